@@ -1,0 +1,73 @@
+package event
+
+// Priority orders the events of one instant: the lower goes first.
+type Priority uint8
+
+// What is furthest from the core goes first, so that a reply can ripple up within one instant.
+const (
+	MemoryPriority Priority = iota
+	CachePriority
+	UnitPriority
+	CorePriority
+)
+
+// A Handler is a component that schedules work for itself. The token is whatever it gave to Schedule.
+type Handler interface {
+	Handle(now Picoseconds, token uint64)
+}
+
+type entry struct {
+	at       Picoseconds
+	handler  Handler
+	token    uint64
+	priority Priority
+}
+
+// Queue runs events in order of time, then priority, then the order in which they were scheduled.
+// The zero value is an empty queue at time zero.
+type Queue struct {
+	// One core keeps only a handful of events pending, so a sorted slice beats a heap. The next event is last.
+	pending []entry
+	now     Picoseconds
+}
+
+// Now returns the time up to which the queue has run.
+func (q *Queue) Now() Picoseconds { return q.now }
+
+// Next returns the time of the earliest pending event, or Never.
+func (q *Queue) Next() Picoseconds {
+	if n := len(q.pending); n > 0 {
+		return q.pending[n-1].at
+	}
+	return Never
+}
+
+// Schedule has h handle token at the given time, which must not be before Now.
+func (q *Queue) Schedule(at Picoseconds, priority Priority, h Handler, token uint64) {
+	if at < q.now {
+		panic("event: scheduled in the past")
+	}
+	i := len(q.pending)
+	q.pending = append(q.pending, entry{})
+	pending := q.pending
+	for ; i > 0; i-- {
+		other := &pending[i-1]
+		if other.at > at || other.at == at && other.priority > priority {
+			break
+		}
+		pending[i] = *other
+	}
+	e := &pending[i]
+	e.at, e.handler, e.token, e.priority = at, h, token, priority
+}
+
+// RunUntil runs every event due at or before t, those scheduled meanwhile included.
+func (q *Queue) RunUntil(t Picoseconds) {
+	for n := len(q.pending); n > 0 && q.pending[n-1].at <= t; n = len(q.pending) {
+		e := &q.pending[n-1]
+		q.pending = q.pending[:n-1]
+		q.now = e.at
+		e.handler.Handle(e.at, e.token)
+	}
+	q.now = max(q.now, t)
+}

@@ -1,0 +1,94 @@
+// Package isa holds what behaviour hands to timing: the shape of each instruction, and a trace of what a
+// shape cannot tell. Its folders decode and execute one architecture each. Nothing here counts a cycle.
+package isa
+
+// Bytes is a size.
+type Bytes int64
+
+// Binary multiples.
+const (
+	KiB Bytes = 1 << (10 * (iota + 1))
+	MiB
+	GiB
+)
+
+// Class groups the instructions that a pipeline treats alike.
+type Class uint8
+
+// The classes. Those from Load to Unit each leave one word in the Trace.
+const (
+	Illegal Class = iota // not an instruction, or not fetchable: met only on a wrong path
+	IntALU
+	BitManip // Zba, Zbb, Zbs, Zicond, Zbkb, Zbkx
+	Crypto   // AES and SHA-2 steps, carry-less multiplication
+	IntMul
+	FloatAdd
+	FloatMul // fused forms too
+	FloatDiv
+	FloatSqrt
+	FloatMisc // compare, convert, move, sign injection
+	Jump      // to a target that the instruction holds
+	Fence
+	CSR
+	System // ecall, ebreak, fence.i and gem5's markers
+
+	Load         // word: an Access
+	Store        // word: an Access
+	Atomic       // word: an Access
+	Branch       // word: the next pc
+	JumpIndirect // word: the next pc
+	IntDiv       // word: the quotient bits that a serial divider works out, 0 to 64
+	Unit         // word: the ticket that the unit's Execute returned
+
+	Classes = iota
+)
+
+var classNames = [Classes]string{
+	"illegal", "int_alu", "bit_manip", "crypto", "int_mul", "float_add", "float_mul", "float_div", "float_sqrt",
+	"float_misc", "jump", "fence", "csr", "system", "load", "store", "atomic", "branch", "jump_indirect", "int_div", "unit",
+}
+
+func (c Class) String() string { return classNames[c] }
+
+// Traced reports whether an instruction of this class leaves a word in the Trace.
+func (c Class) Traced() bool { return c >= Load }
+
+// Reg names a register for a scoreboard: 1 to 31 are integer and 32 to 63 floating point.
+// Zero is no register, or the one that is wired to zero.
+type Reg uint8
+
+// Flags are the traits that an instruction's class leaves open.
+type Flags uint16
+
+// The traits.
+const (
+	Call         Flags = 1 << iota // a jump that pushes the return stack
+	Return                         // a jump that pops it
+	Acquire                        // an atomic with aq set
+	Release                        // an atomic with rl set
+	LoadReserved                   // an atomic that only reads
+	Conditional                    // a store-conditional
+	Blocking                       // a unit's instruction that nothing younger may pass
+	Transfer                       // a unit's instruction that moves data instead of computing
+	UsesMemory                     // a unit's instruction that is ordered with loads and stores
+)
+
+// Shape is all that timing may know of an instruction before it runs.
+type Shape struct {
+	Target  uint64 // of a Branch or a Jump
+	Flags   Flags
+	Class   Class
+	Size    uint8 // in bytes
+	Width   uint8 // bytes that a Load, Store or Atomic touches
+	Sources [3]Reg
+	Results [2]Reg
+}
+
+// Code shows timing the program, wrong paths included. No method faults or changes what the program does.
+// What it has said holds until the hart reports that the code has changed.
+type Code interface {
+	// Shape decodes the instruction at pc. Where there is none, the class is Illegal and the size is still set.
+	Shape(pc uint64) Shape
+	// Physical returns the physical address of pc, or false if it cannot be fetched.
+	Physical(pc uint64) (uint64, bool)
+}

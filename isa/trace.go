@@ -1,0 +1,37 @@
+package isa
+
+// TraceWords is the size of a Trace's ring.
+const TraceWords = 1 << 13
+
+// MaxBatch is the most instructions that a hart may retire between two calls to the timing model.
+// The rest of the ring keeps the words of instructions that are still in the pipeline.
+const MaxBatch = TraceWords / 2
+
+// Trace is a ring with one word for each retired instruction of a Traced class, in program order.
+// With the Code and a starting pc, it is enough to follow the program.
+type Trace struct {
+	Words   [TraceWords]uint64
+	Written uint64 // words ever written; the next goes to Written % TraceWords
+}
+
+// PhysicalBits is the width of a physical address, and PageBits that of an offset within a page.
+const (
+	PhysicalBits = 38
+	PageBits     = 12
+)
+
+// Access is the trace word of a load, store or atomic: its physical address and, above that and only if
+// it crosses into another page, the number of that page's frame.
+type Access uint64
+
+// Address returns the physical address of the first byte.
+func (a Access) Address() uint64 { return uint64(a) & (1<<PhysicalBits - 1) }
+
+// At returns the physical address of the byte at the given offset within the access.
+func (a Access) At(offset uint64) uint64 {
+	const pageSize = 1 << PageBits
+	if inPage := uint64(a)%pageSize + offset; inPage >= pageSize {
+		return uint64(a)>>PhysicalBits<<PageBits + inPage - pageSize
+	}
+	return a.Address() + offset
+}
