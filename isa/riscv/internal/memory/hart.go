@@ -1,0 +1,147 @@
+package memory
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+const tlbEntries = 1 << 13
+
+// TLB lets a hart reach memory without a call. Both halves are direct mapped.
+type TLB struct {
+	Loads, Stores Windows
+}
+
+// Windows is one half of a TLB.
+type Windows [tlbEntries]Window
+
+// For returns the only window that may hold an address.
+func (w *Windows) For(address uint64) *Window { return &w[address/PageSize%tlbEntries] }
+
+// Window is a stretch of one page that may be accessed directly: all of it, unless stores must keep clear of
+// instructions. An access of 1<<n bytes lies within it if address-Start < Fits[n], so one comparison checks the
+// tag, the permission and the crossing of a page. The zero Window holds nothing.
+type Window struct {
+	Start    uint64
+	Physical uint64
+	Host     unsafe.Pointer
+	Fits     [4]uint16
+}
+
+func (w *Window) open(p *page, pageAddress, from, to uint64) {
+	w.Start, w.Physical, w.Host = pageAddress+from, p.physical(from), unsafe.Pointer(&p.data[from])
+	for n := range w.Fits {
+		w.Fits[n] = uint16(max(0, int(to-from)+1-1<<n))
+	}
+}
+
+func (t *TLB) forget(address uint64) {
+	t.Loads.For(address).Fits = [4]uint16{}
+	t.Stores.For(address).Fits = [4]uint16{}
+}
+
+// Watcher is told when watched instructions are written, moved, unmapped or made not executable.
+type Watcher func()
+
+// Port is the side of a Memory that only its hart uses.
+type Port struct {
+	*Memory
+	TLB     *TLB
+	watched []uint64 // the addresses of pages
+}
+
+// Attach connects a Memory to its one hart.
+func Attach(m *Memory, watcher Watcher) Port {
+	m.watcher = watcher
+	return Port{Memory: m, TLB: &m.tlb}
+}
+
+// Refill is Translate for a Read or a Write, and also opens a window around the address if there can be one.
+func (port *Port) Refill(address uint64, need Permission) (uint64, error) {
+	p, err := port.touch(address, need)
+	if err != nil {
+		return 0, err
+	}
+	offset := address % PageSize
+	switch {
+	case need == Read:
+		port.TLB.Loads.For(address).open(p, address-offset, 0, PageSize)
+	case p.watched == nil:
+		port.TLB.Stores.For(address).open(p, address-offset, 0, PageSize)
+	case !p.watched.overlaps(offset, 1):
+		from, to := p.watched.gapAround(offset)
+		port.TLB.Stores.For(address).open(p, address-offset, from, to)
+	}
+	return p.physical(address), nil
+}
+
+// Frame is a page of code as it is now.
+type Frame struct {
+	Data     *[PageSize]byte // nil if the page has a frame but is untouched, and so holds zeros
+	Physical uint64
+}
+
+// Peek returns the executable page at an address without touching it, or false if there is none with a frame.
+func (port *Port) Peek(address uint64) (Frame, bool) {
+	if p := port.pages.find(address); p != nil {
+		return Frame{p.data, p.physical(0)}, p.permission.allows(Execute)
+	}
+	r := port.regionAt(address)
+	if r == nil || !r.Permission.allows(Execute) {
+		return Frame{}, false
+	}
+	frame, ok := port.placedFrame(r, address)
+	return Frame{Physical: uint64(frame) * PageSize}, ok
+}
+
+// Watch marks the halfword at an address, on a touched page, as part of a decoded instruction.
+func (port *Port) Watch(address uint64) {
+	p := port.pages.find(address)
+	if p.watched == nil {
+		p.watched = new(halfwordSet)
+		port.watched = append(port.watched, address)
+	}
+	p.watched[address%PageSize/128] |= 1 << (address / 2 % 64)
+	port.TLB.Stores.For(address).Fits = [4]uint16{}
+}
+
+// UnwatchAll undoes every Watch.
+func (port *Port) UnwatchAll() {
+	for _, address := range port.watched {
+		if p := port.pages.find(address); p != nil {
+			p.watched = nil
+		}
+	}
+	port.watched = port.watched[:0]
+}
+
+// halfwordSet has a bit for each two bytes of a page.
+type halfwordSet [PageSize / 2 / 64]uint64
+
+func (s *halfwordSet) overlaps(offset, size uint64) bool {
+	for i := offset / 2; i <= (offset+size-1)/2; i++ {
+		if s[i/64]>>(i%64)&1 != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// gapAround returns the longest range of offsets that holds the given one and no member.
+func (s *halfwordSet) gapAround(offset uint64) (from, to uint64) {
+	word, below := int(offset/128), uint64(1)<<(offset/2%64)-1
+	from, to = 0, PageSize
+	for i, mask := word, below; i >= 0; i, mask = i-1, ^uint64(0) {
+		if members := s[i] & mask; members != 0 {
+			from = 2 * uint64(i*64+bits.Len64(members))
+			break
+		}
+	}
+	for i, mask := word, ^below; i < len(s); i, mask = i+1, ^uint64(0) {
+		if members := s[i] & mask; members != 0 {
+			to = 2 * uint64(i*64+bits.TrailingZeros64(members))
+			break
+		}
+	}
+	return from, to
+}
