@@ -1,0 +1,35 @@
+package sandbox
+
+import "io/fs"
+
+// Kind is the type of a file, numbered as in a Linux directory entry.
+type Kind uint8
+
+// The kinds.
+const (
+	Pipe    Kind = 1
+	Device  Kind = 2
+	Folder  Kind = 4
+	Regular Kind = 8
+	Link    Kind = 10
+)
+
+// Info is all that the guest may know of a file.
+type Info struct {
+	Path     string
+	Kind     Kind
+	Size     int64
+	Writable bool
+}
+
+func kindOf(mode fs.FileMode) Kind {
+	switch {
+	case mode.IsDir():
+		return Folder
+	case mode.IsRegular():
+		return Regular
+	case mode&fs.ModeSymlink != 0:
+		return Link
+	}
+	return Device
+}
