@@ -1,0 +1,188 @@
+package cache
+
+import (
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/dram"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+type packetKind uint8
+
+const (
+	read      packetKind = iota
+	store                // done when it is answered
+	writeback            // done when it is accepted
+)
+
+// A packet is a request on its way down a bus.
+type packet struct {
+	ready   event.Picoseconds
+	address uint64
+	size    isa.Bytes
+	pc      uint64
+	token   uint64
+	from    *station
+	kind    packetKind
+}
+
+// A bus carries requests from its stations, one at a time, to a cache or to memory.
+type bus struct {
+	queue  *event.Queue
+	clock  event.Clock
+	cache  *Cache // or else
+	memory dram.Memory
+
+	requestTime, responseTime event.Picoseconds
+	headerTime                event.Picoseconds // zero for plain wires, which are never busy
+	width                     isa.Bytes
+
+	waiting []packet // in order of arrival
+	free    event.Picoseconds
+	wake    event.Picoseconds // the earliest event that will look at the waiting packets
+	refused bool              // nothing moves until the far end has room
+	request dram.Request
+}
+
+// The bus's events.
+const (
+	wakeToken uint64 = iota
+	roomToken
+)
+
+func newBus(config *BusConfig, queue *event.Queue, clock event.Clock) *bus {
+	b := &bus{queue: queue, clock: clock, wake: event.Never}
+	if config != nil {
+		b.requestTime, b.responseTime = clock.Time(config.RequestLatency), clock.Time(config.ResponseLatency)
+		b.headerTime, b.width = clock.Period, config.Width
+	}
+	return b
+}
+
+// transferTime returns how long size bytes of data hold the bus.
+func (b *bus) transferTime(size isa.Bytes) event.Picoseconds {
+	if b.width == 0 {
+		return 0
+	}
+	return b.clock.Time(event.Cycles(uint32(size+b.width-1) / uint32(b.width)))
+}
+
+func (b *bus) send(p *packet) {
+	at := max(p.ready, b.free)
+	// If nothing can happen before a read's turn comes, it may as well go now and save an event.
+	early := p.kind == read && len(b.waiting) == 0 && at < b.queue.Next() && (b.cache != nil || b.memory.Immediate())
+	if early && b.deliver(at, p) {
+		return
+	}
+	b.waiting = append(b.waiting, *p)
+	b.wakeAt(at)
+}
+
+func (b *bus) wakeAt(at event.Picoseconds) {
+	if at < b.wake && !b.refused {
+		b.wake = at
+		b.queue.Schedule(at, event.CachePriority, b, wakeToken)
+	}
+}
+
+// Handle sends the packets whose turn has come.
+func (b *bus) Handle(now event.Picoseconds, token uint64) {
+	switch {
+	case token == roomToken:
+		b.refused = false
+	case now == b.wake:
+		b.wake = event.Never
+	default:
+		return // an earlier event took this one's place
+	}
+	for !b.refused && b.free <= now {
+		i := b.choose(now)
+		if i < 0 {
+			break
+		}
+		if p := b.waiting[i]; b.deliver(now, &p) {
+			b.waiting = slices.Delete(b.waiting, i, i+1)
+		}
+	}
+	next := event.Never
+	for i := range b.waiting {
+		next = min(next, b.waiting[i].ready)
+	}
+	b.wakeAt(max(next, b.free))
+}
+
+// choose returns the packet to send now, or -1. Reads go before writes, except before one of their own bytes.
+func (b *bus) choose(now event.Picoseconds) int {
+	firstWrite := -1
+	for i := range b.waiting {
+		p := &b.waiting[i]
+		switch {
+		case p.ready > now:
+		case p.kind == read:
+			for j := range i {
+				if w := &b.waiting[j]; w.kind != read && w.overlaps(p) {
+					return j
+				}
+			}
+			return i
+		case firstWrite < 0:
+			firstWrite = i
+		}
+	}
+	return firstWrite
+}
+
+func (p *packet) overlaps(other *packet) bool {
+	return p.address < other.address+uint64(other.size) && other.address < p.address+uint64(p.size)
+}
+
+// deliver hands p to the far end and reports whether it was taken. As in gem5, the packet gets there at once,
+// and the bus's latency is paid on the way to the answer.
+func (b *bus) deliver(at event.Picoseconds, p *packet) bool {
+	edge := b.clock.Edge(at)
+	var transfer event.Picoseconds
+	if p.kind != read {
+		transfer = b.transferTime(p.size)
+	}
+	t := target{address: p.address, size: p.size, since: at, from: p.from, token: p.token, write: p.kind != read}
+	var done event.Picoseconds
+	var answered bool
+	switch {
+	case b.cache == nil:
+		r := &b.request
+		r.Address, r.Size, r.Write, r.BusDelay = p.address, p.size, t.write, edge-at+b.requestTime+transfer
+		r.Reply, r.Token = (*memoryHandler)(p.from), p.token<<sizeBits|uint64(p.size)
+		var outcome dram.Outcome
+		done, outcome = b.memory.Send(at, r)
+		answered, b.refused = outcome == dram.Answered, outcome == dram.Refused
+	case p.kind == writeback:
+		b.refused = !b.cache.absorb(edge+b.requestTime, transfer, p)
+	default:
+		var outcome Outcome
+		done, outcome = b.cache.access(edge+b.requestTime, &t, p.pc)
+		answered, b.refused = outcome == Hit, outcome == Refused
+	}
+	if b.refused {
+		b.occupy(edge, 0)
+		if b.cache != nil {
+			b.cache.AwaitRoom(b, roomToken)
+		} else {
+			b.memory.AwaitRoom(b, roomToken)
+		}
+		return false
+	}
+	b.occupy(edge, transfer)
+	if p.kind == writeback {
+		p.from.owner.arrived(at, p.token, writeback, false)
+	} else if answered {
+		p.from.respond(done, &t)
+	}
+	return true
+}
+
+func (b *bus) occupy(edge, transfer event.Picoseconds) {
+	if b.headerTime > 0 {
+		b.free = edge + b.headerTime + transfer
+	}
+}

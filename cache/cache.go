@@ -1,0 +1,219 @@
+package cache
+
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// Cache is one cache. It is a Port.
+type Cache struct {
+	blocked      bool // it refuses every access, hits included
+	writeThrough bool
+	readOnly     bool
+	tags
+
+	config                                   DataConfig
+	tagTime, readTime, fillTime, respondTime event.Picoseconds
+	queue                                    *event.Queue
+	clock                                    event.Clock
+
+	below      station
+	misses     []miss // the first `awaited` are in use
+	awaited    int
+	crowded    int // misses that can take no more targets
+	writes     int // write buffers in use
+	waiters    []waiter
+	retrying   bool // the waiters are about to be told
+	lastAnswer event.Picoseconds
+	prefetcher *prefetcher
+
+	stats     Stats
+	quietUses uint64 // uses of a line that were not hits
+}
+
+type waiter struct {
+	handler event.Handler
+	token   uint64
+}
+
+func newCache(config DataConfig, below *bus) *Cache {
+	clock := below.clock
+	c := &Cache{
+		config: config, queue: below.queue, clock: clock, writeThrough: config.WritePolicy == WriteThrough,
+		tagTime:     clock.Time(config.TagLatency),
+		readTime:    clock.Time(max(config.TagLatency, config.DataLatency)),
+		fillTime:    clock.Time(config.DataLatency),
+		respondTime: clock.Time(config.ResponseLatency),
+		misses:      make([]miss, config.MSHRs),
+		lastAnswer:  -1,
+	}
+	c.init(config.LevelConfig)
+	c.below = station{bus: below, owner: c}
+	if config.Prefetcher != nil {
+		c.prefetcher = newPrefetcher(*config.Prefetcher)
+	}
+	return c
+}
+
+// Line returns the size of a line.
+func (c *Cache) Line() isa.Bytes { return c.config.Line }
+
+// ReadLatency returns the cycles that a plain read hit takes.
+func (c *Cache) ReadLatency() event.Cycles { return max(c.config.TagLatency, c.config.DataLatency) }
+
+// WriteLatency returns the cycles that a plain write hit takes.
+func (c *Cache) WriteLatency() event.Cycles { return c.config.TagLatency }
+
+// Stats returns the counters.
+func (c *Cache) Stats() Stats {
+	stats := c.stats
+	stats.Hits = c.uses - c.quietUses // so that a plain hit has one counter to step
+	return stats
+}
+
+// ReadHit performs a read of size bytes if it is a plain hit, which takes ReadLatency. Otherwise, and always if the
+// read crosses a line, it changes nothing and reports false: the caller goes on to Access, which may yet hit.
+func (c *Cache) ReadHit(address, size uint64) bool {
+	l := c.hints[address>>(c.shift&63)%hintSlots]
+	if l.block != (address+size-1)>>(c.shift&63) || c.blocked {
+		return false
+	}
+	c.uses++
+	l.used = c.uses
+	return true
+}
+
+// WriteHit is ReadHit for a write, which takes WriteLatency.
+func (c *Cache) WriteHit(address, size uint64) bool {
+	l := c.hints[address>>(c.shift&63)%hintSlots]
+	if l.block != (address+size-1)>>(c.shift&63) || c.blocked || c.writeThrough {
+		return false
+	}
+	c.uses++
+	l.used, l.dirty = c.uses, true
+	return true
+}
+
+// Access implements Port. A write-through cache answers every write as a Hit, once it is in the write buffer.
+func (c *Cache) Access(now event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
+	t := target{address: r.Address, size: r.Size, write: r.Write, reply: r.Reply, token: r.Token, since: now}
+	return c.access(c.clock.Edge(now), &t, r.PC)
+}
+
+// access serves t, whose look-up starts at the given clock edge.
+func (c *Cache) access(start event.Picoseconds, t *target, pc uint64) (event.Picoseconds, Outcome) {
+	if c.blocked {
+		c.stats.Refusals++
+		return 0, Refused
+	}
+	l := c.find(c.block(t.address))
+	switch {
+	case t.write && c.writeThrough:
+		if l != nil {
+			c.touch(l)
+		} else {
+			c.stats.Misses++
+			c.stats.MissTime += uint64(start + c.tagTime - t.since)
+		}
+		c.sendWrite(start+c.tagTime, t.address, t.size, store)
+		return start + c.tagTime, Hit
+	case l == nil:
+		c.stats.Misses++
+		c.await(start+c.tagTime, t, pc)
+		c.prefetch(start+c.tagTime, t.address, pc)
+		return 0, Pending
+	}
+
+	c.touch(l)
+	done := start + c.readTime
+	switch {
+	case t.write:
+		l.dirty, done = true, start+c.tagTime
+	case l.ready > done:
+		done += l.ready - start // gem5 charges the whole wait on top of the hit
+	}
+	if t.from != nil && t.from.takesOwnership(t.size == c.config.Line && !t.write) {
+		t.dirty, l.dirty = l.dirty, false
+	}
+	if l.ready <= start+c.readTime {
+		c.hint(l)
+	}
+	if l.prefetched {
+		l.prefetched = false
+		c.stats.UsefulPrefetches++
+		c.prefetch(start+c.tagTime, t.address, pc)
+	}
+	return done, Hit
+}
+
+// AwaitRoom implements Port.
+func (c *Cache) AwaitRoom(h event.Handler, token uint64) {
+	c.waiters = append(c.waiters, waiter{h, token})
+	if !c.retrying {
+		c.reviewRoom(c.queue.Now())
+	}
+}
+
+// reviewRoom follows any change in what is free. As in gem5, those that were refused hear of room a picosecond
+// after it is made, and nobody gets in before them.
+func (c *Cache) reviewRoom(now event.Picoseconds) {
+	full := c.full()
+	if !full && len(c.waiters) > 0 && !c.retrying {
+		c.retrying = true
+		c.queue.Schedule(now+1, event.CachePriority, (*retryHandler)(c), 0)
+	}
+	c.blocked = full || c.retrying
+}
+
+func (c *Cache) full() bool {
+	return c.awaited == len(c.misses) || c.crowded > 0 || c.writes >= c.config.WriteBuffers
+}
+
+type retryHandler Cache
+
+func (h *retryHandler) Handle(now event.Picoseconds, _ uint64) {
+	c := (*Cache)(h)
+	if c.blocked = c.full(); !c.blocked {
+		told := len(c.waiters) // those refused again join the end
+		for i := range told {
+			c.waiters[i].handler.Handle(now, c.waiters[i].token)
+		}
+		c.waiters = c.waiters[:copy(c.waiters, c.waiters[told:])]
+	}
+	c.retrying = false
+	c.reviewRoom(now)
+}
+
+// Warm brings the tags of this cache and those below to where an access would leave them.
+// It takes no time and moves no counter.
+func (c *Cache) Warm(address uint64, write bool) {
+	c.warm(address, write, true)
+}
+
+func (c *Cache) warm(address uint64, write, fetch bool) {
+	next, block := c.below.bus.cache, c.block(address)
+	l := c.find(block)
+	switch {
+	case l != nil:
+		c.touch(l)
+		c.quietUses++
+	case !write || !c.writeThrough:
+		if next != nil && fetch {
+			next.warm(address, false, true)
+		}
+		l = c.victim(block)
+		if next != nil && l.dirty {
+			next.warm(c.address(l.block), true, false)
+		} else if next != nil && l.block != noBlock {
+			next.noteEviction(c.address(l.block))
+		}
+		c.replace(l, block)
+		c.quietUses++
+	}
+	switch {
+	case write && !c.writeThrough:
+		l.dirty = true
+	case write && next != nil:
+		next.warm(address, true, true)
+	}
+}

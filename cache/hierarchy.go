@@ -1,0 +1,81 @@
+// Package cache times the caches and buses between a core and memory, by the rules of gem5's classic memory
+// system. It holds tags and queues, never data. All addresses are physical.
+package cache
+
+import (
+	"github.com/cyclesweep/cyclesweep/dram"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// Request is an access within one line. What is needed is copied, so a Request can be filled in again and again.
+type Request struct {
+	Address uint64
+	Size    isa.Bytes
+	Write   bool
+	PC      uint64 // of the instruction, for a prefetcher
+	// Reply handles Token, as an event at the instant of the answer, if the outcome is Pending. It may be nil.
+	// Of two answers due at one instant, the second comes a picosecond later, and so misses that clock edge.
+	Reply event.Handler
+	Token uint64
+}
+
+// Outcome is what became of a request.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Hit     Outcome = iota // the time of the answer came back with it, and no event follows
+	Pending                // Request.Reply will be called
+	Refused                // nothing happened: see Port.AwaitRoom
+)
+
+// Port is a way into the memory system.
+type Port interface {
+	// Access offers a request. The event queue must have run up to now, and no further.
+	// The time returned is that of the answer, and is set only for a Hit.
+	Access(now event.Picoseconds, r *Request) (event.Picoseconds, Outcome)
+	// AwaitRoom follows a refusal. It has h handle token once, when the request is worth offering again.
+	AwaitRoom(h event.Handler, token uint64)
+	// Line returns the size of the aligned blocks that a request must keep within.
+	Line() isa.Bytes
+}
+
+// Hierarchy is a core's caches, wired to memory.
+type Hierarchy struct {
+	L1I, L1D *Cache
+	L2       *Cache // nil if there is none
+	// DMA joins the L1s on their bus. It never refuses. The L1D first writes back a dirty line that it reads,
+	// and gives up a line that it writes.
+	DMA Port
+}
+
+// New builds the empty caches that a valid Config describes.
+func New(config Config, queue *event.Queue, clock event.Clock, memory dram.Memory) *Hierarchy {
+	h := new(Hierarchy)
+	shared := newBus(config.MemoryBus, queue, clock)
+	shared.memory = memory
+	if config.L2 != nil {
+		h.L2 = newCache(*config.L2, shared)
+		shared = newBus(config.L2Bus, queue, clock)
+		shared.cache = h.L2
+	}
+	h.L1I = newCache(DataConfig{LevelConfig: config.L1I, WriteBuffers: 1}, shared)
+	h.L1I.readOnly = true
+	h.L1D = newCache(config.L1D, shared)
+	h.DMA = newDMA(h.L1D)
+	return h
+}
+
+// Stats are one cache's counters. Write-backs from above and prefetches count as neither hits nor misses.
+type Stats struct {
+	Hits             uint64 `stat:"hits" help:"accesses that found their line"`
+	Misses           uint64 `stat:"misses" help:"accesses that did not find their line"`
+	MergedMisses     uint64 `stat:"mshr_hits" help:"misses to a line that was already on its way"`
+	MissTime         uint64 `stat:"miss_time_ps" help:"picoseconds from a miss to its answer, summed"`
+	Refusals         uint64 `stat:"refusals" help:"accesses turned away for want of an MSHR, a target or a write buffer"`
+	Replacements     uint64 `stat:"replacements" help:"lines evicted to make room"`
+	Writebacks       uint64 `stat:"writebacks" help:"dirty lines and written-through stores sent to the next level"`
+	Prefetches       uint64 `stat:"prefetches" help:"lines that the prefetcher asked for"`
+	UsefulPrefetches uint64 `stat:"useful_prefetches" help:"prefetched lines that an access then wanted"`
+}

@@ -1,0 +1,174 @@
+package cache
+
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// A target is an access that a cache owes an answer.
+type target struct {
+	address uint64
+	size    isa.Bytes
+	since   event.Picoseconds
+	from    *station      // where it came from over a bus, or else
+	reply   event.Handler // whom to tell, if anyone
+	token   uint64
+	write   bool
+	dirty   bool // the answer hands over a line that memory does not have
+}
+
+// A miss is an MSHR: a line on its way, and the accesses that wait for it. A prefetch has none.
+type miss struct {
+	block   uint64
+	targets []target
+}
+
+func (c *Cache) findMiss(block uint64) *miss {
+	for i := range c.misses[:c.awaited] {
+		if c.misses[i].block == block {
+			return &c.misses[i]
+		}
+	}
+	return nil
+}
+
+// await has t wait for its line, which is asked for at the given time unless it is already on its way.
+func (c *Cache) await(at event.Picoseconds, t *target, pc uint64) {
+	block := c.block(t.address)
+	m := c.findMiss(block)
+	if m == nil {
+		m = c.fetch(at, block, pc)
+	} else {
+		c.stats.MergedMisses++
+		if len(m.targets) == 0 {
+			c.stats.UsefulPrefetches++
+		}
+	}
+	if m.targets = append(m.targets, *t); len(m.targets) == c.config.Targets {
+		c.crowded++
+		c.blocked = true
+	}
+}
+
+// fetch takes an MSHR for block and asks the next level for it.
+func (c *Cache) fetch(at event.Picoseconds, block, pc uint64) *miss {
+	m := &c.misses[c.awaited]
+	m.block, m.targets = block, m.targets[:0]
+	if c.awaited++; c.awaited == len(c.misses) {
+		c.blocked = true
+	}
+	c.below.send(&packet{ready: at, kind: read, address: c.address(block), size: c.config.Line, token: block, pc: pc})
+	return m
+}
+
+// arrived implements owner.
+func (c *Cache) arrived(now event.Picoseconds, token uint64, kind packetKind, dirty bool) {
+	if kind == read {
+		c.fill(now, token, dirty)
+	} else {
+		c.writes--
+	}
+	c.reviewRoom(now)
+}
+
+// fill takes in the line that an MSHR awaited, whose first bytes arrive now, and answers its targets.
+func (c *Cache) fill(now event.Picoseconds, block uint64, dirty bool) {
+	edge, transfer := c.clock.Edge(now), c.below.bus.transferTime(c.config.Line)
+	l := c.find(block) // warming or a write-back may have brought it meanwhile
+	if l == nil {
+		l = c.install(edge+c.tagTime, block)
+	}
+	m := c.findMiss(block)
+	l.ready = edge + c.fillTime + transfer
+	l.dirty = l.dirty || dirty
+	l.prefetched = len(m.targets) == 0
+	for i := range m.targets {
+		t := &m.targets[i]
+		l.dirty = l.dirty || t.write
+		at := edge + c.respondTime
+		if t.address != m.targets[0].address {
+			at += transfer // the word that missed first comes first
+		}
+		c.stats.MissTime += uint64(at - t.since)
+		c.answer(at, t)
+	}
+	if len(m.targets) == c.config.Targets {
+		c.crowded--
+	}
+	c.awaited--
+	*m, c.misses[c.awaited] = c.misses[c.awaited], *m
+}
+
+func (c *Cache) answer(at event.Picoseconds, t *target) {
+	switch {
+	case t.from != nil:
+		t.from.respond(at, t)
+	case t.reply != nil:
+		if c.lastAnswer >= at && c.lastAnswer-at < c.clock.Period {
+			at = c.lastAnswer + 1
+		}
+		c.lastAnswer = at
+		c.queue.Schedule(at, event.CachePriority, t.reply, t.token)
+	}
+}
+
+// install makes room for block. What it evicts can leave at the given time.
+func (c *Cache) install(at event.Picoseconds, block uint64) *line {
+	l := c.victim(block)
+	if l.block != noBlock {
+		c.stats.Replacements++
+		if next := c.below.bus.cache; l.dirty {
+			c.writeBack(at, l)
+		} else if next != nil {
+			next.noteEviction(c.address(l.block))
+		}
+	}
+	c.replace(l, block)
+	c.quietUses++
+	return l
+}
+
+// noteEviction hears that the level above dropped a clean line, which gem5 counts as a use of this level's copy.
+func (c *Cache) noteEviction(address uint64) {
+	if l := c.find(c.block(address)); l != nil {
+		c.touch(l)
+		c.quietUses++
+	}
+}
+
+func (c *Cache) writeBack(at event.Picoseconds, l *line) {
+	l.dirty = false
+	c.sendWrite(at, c.address(l.block), c.config.Line, writeback)
+}
+
+// sendWrite takes a write buffer. A fill cannot be refused, so its victim gets one even if all are taken.
+func (c *Cache) sendWrite(at event.Picoseconds, address uint64, size isa.Bytes, kind packetKind) {
+	c.stats.Writebacks++
+	if c.writes++; c.writes >= c.config.WriteBuffers {
+		c.blocked = true
+	}
+	c.below.send(&packet{ready: at, kind: kind, address: address, size: size})
+}
+
+// absorb takes a write-back from above, whose data takes transfer to arrive, unless the cache is blocked.
+func (c *Cache) absorb(start, transfer event.Picoseconds, p *packet) bool {
+	if c.blocked {
+		c.stats.Refusals++
+		return false
+	}
+	block := c.block(p.address)
+	l := c.find(block)
+	if l != nil {
+		c.touch(l)
+		c.quietUses++
+	}
+	if c.writeThrough || l == nil && p.size < c.config.Line {
+		c.sendWrite(start+c.tagTime, p.address, p.size, writeback)
+		return true
+	}
+	if l == nil {
+		l = c.install(start+2*c.tagTime, block)
+	}
+	l.dirty, l.ready = true, start+c.fillTime+max(c.tagTime, transfer)
+	return true
+}

@@ -1,0 +1,74 @@
+package cache
+
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// An owner sends packets through a station and hears when each is done.
+type owner interface {
+	arrived(now event.Picoseconds, token uint64, kind packetKind, dirty bool)
+}
+
+// A station is one sender's place on a bus. Each has a way back of its own.
+type station struct {
+	bus   *bus
+	owner owner
+	// The way back is booked ahead of time. These bound the latest run of bookings.
+	busyFrom, busyUntil event.Picoseconds
+}
+
+// An answer's event packs these flags under the packet's token, and a request to memory its size.
+const (
+	answersStore = 1 << iota
+	answersDirty
+	answerBits = iota
+
+	sizeBits = 16
+)
+
+func (s *station) send(p *packet) {
+	p.from = s
+	s.bus.send(p)
+}
+
+// takesOwnership reports whether a dirty line that is read whole through s becomes the reader's to write back.
+func (s *station) takesOwnership(wholeLine bool) bool {
+	c, ok := s.owner.(*Cache)
+	return wholeLine && ok && !c.readOnly && !c.writeThrough
+}
+
+// respond carries back the answer to t, which is ready at the given time.
+func (s *station) respond(at event.Picoseconds, t *target) {
+	b, token := s.bus, t.token<<answerBits
+	at = b.clock.Edge(at)
+	if t.dirty {
+		token |= answersDirty
+	}
+	if t.write {
+		token |= answersStore
+	} else if hold := b.headerTime + b.transferTime(t.size); at+hold > s.busyFrom {
+		if at >= s.busyUntil {
+			s.busyFrom = at
+		}
+		at = max(at, s.busyUntil)
+		s.busyUntil = at + hold
+	}
+	b.queue.Schedule(at+b.responseTime, event.CachePriority, s, token)
+}
+
+// Handle is the arrival of an answer.
+func (s *station) Handle(now event.Picoseconds, token uint64) {
+	kind := read
+	if token&answersStore != 0 {
+		kind = store
+	}
+	s.owner.arrived(now, token>>answerBits, kind, token&answersDirty != 0)
+}
+
+// A memoryHandler takes memory's late answers to a station's reads.
+type memoryHandler station
+
+func (h *memoryHandler) Handle(now event.Picoseconds, token uint64) {
+	(*station)(h).respond(now, &target{token: token >> sizeBits, size: isa.Bytes(token % (1 << sizeBits))})
+}
