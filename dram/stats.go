@@ -20,7 +20,6 @@ type DDR3Stats struct {
 	MergedWrites   uint64 `stat:"merged_writes" help:"write bursts merged with one already queued"`
 	RefusedReads   uint64 `stat:"refused_reads" help:"reads that found the read queue full"`
 	RefusedWrites  uint64 `stat:"refused_writes" help:"writes that found the write queue full"`
-	ReadQueueArea  uint64 `stat:"read_queue_area_ps" help:"time that bursts spent in the read queue, summed: over the elapsed time, its mean length"`
 	WriteQueueArea uint64 `stat:"write_queue_area_ps" help:"time that bursts spent in the write queue, summed: over the elapsed time, its mean length"`
 	DeviceReads    uint64 `stat:"device_reads" help:"RD commands"`
 	DeviceWrites   uint64 `stat:"device_writes" help:"WR commands"`
@@ -31,7 +30,7 @@ type DDR3Stats struct {
 	Refreshes      uint64 `stat:"refreshes" help:"REF commands, over all ranks"`
 	Turnarounds    uint64 `stat:"turnarounds" help:"changes of the data bus between reading and writing"`
 	QueueTime      uint64 `stat:"queue_time_ps" help:"time from queueing each read burst to its RD, summed"`
-	AccessTime     uint64 `stat:"access_time_ps" help:"time from queueing each read burst to the end of its data, summed"`
+	AccessTime     uint64 `stat:"access_time_ps" help:"time from queueing each read burst to the end of its data, summed: over the elapsed time, the mean length of the read queue"`
 	BusTime        uint64 `stat:"bus_time_ps" help:"time for which the data bus was busy"`
 }
 
