@@ -74,7 +74,8 @@ type Memory interface {
 }
 
 // A Plan collects the cost of one instruction. The instruction starts once every resource that it waits for is
-// ready. It then makes its memory accesses, if any, and finishes after the longest latency given to Use or Move.
+// ready. It then makes its memory accesses, if any, and finishes after the longest latency given to Use or Move,
+// or after one cycle if it only starts work in the background.
 type Plan interface {
 	// Imm and Work are those of the instruction's Call.
 	Imm() uint32
