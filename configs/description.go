@@ -1,0 +1,75 @@
+package configs
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/yamltree"
+)
+
+// A Description is a machine that settings can still change. It is never modified, so goroutines may share it.
+type Description struct {
+	tree   *yamltree.Node
+	layers int // files and sets of settings that the user has laid over the presets
+}
+
+// A Setting gives a value to one dotted key.
+type Setting struct {
+	Key    string
+	Value  string // in YAML: 32KiB, none or {model: fixed, latency: 20}
+	Origin string // where it was written, for messages
+}
+
+// ParseSettings reads the arguments of --set.
+func ParseSettings(assignments []string) ([]Setting, error) {
+	settings := make([]Setting, len(assignments))
+	for i, assignment := range assignments {
+		key, value, ok := strings.Cut(assignment, "=")
+		if key = strings.TrimSpace(key); !ok || key == "" {
+			return nil, fmt.Errorf("--set %s: write KEY=VALUE, as in --set l1d.size=64KiB", yamltree.Abridge(assignment))
+		}
+		settings[i] = Setting{key, strings.TrimSpace(value), "--set"}
+	}
+	return settings, nil
+}
+
+// With returns the description with the settings laid over it. Of two that name one key, the later wins.
+func (d *Description) With(settings ...Setting) (*Description, error) {
+	next := &Description{d.tree, d.layers + 1}
+	for _, setting := range settings {
+		value, err := yamltree.ParseValue(setting.Origin, setting.Value)
+		if err != nil {
+			return nil, fmt.Errorf("%w (in the value of %s)", err, yamltree.Abridge(setting.Key))
+		}
+		change, err := keys.For[Machine]().Normalize(value.Under(setting.Key), "", next.layers)
+		if err != nil {
+			return nil, err
+		}
+		next.tree = keys.Merge(next.tree, change)
+	}
+	return next, nil
+}
+
+// Ignored is a key that the user gave although it does not apply to the machine, as memory.latency does not to DDR3.
+// One that was only inherited, and that a later file or setting made pointless, is dropped without a word.
+type Ignored struct {
+	Key       string
+	Origin    string
+	Condition string // when it would apply
+	fix       string
+}
+
+func (i Ignored) String() string {
+	return fmt.Sprintf("%s: %s: it applies only when %s; %s, or remove it", i.Origin, i.Key, i.Condition, i.fix)
+}
+
+// Resolve checks the description as a whole and returns the machine.
+func (d *Description) Resolve() (*Machine, []Ignored, error) {
+	machine, unused, err := keys.Decode[Machine](d.tree)
+	var ignored []Ignored
+	for _, key := range unused {
+		ignored = append(ignored, Ignored{key.Key, key.At.String(), key.Condition, key.Fix})
+	}
+	return machine, ignored, err
+}

@@ -1,0 +1,83 @@
+// Package configs describes machines: the presets, and the strict loader for the YAML files that extend them.
+// It also embeds the bundled experiments. docs/machines.md is the guide, and docs/keys.md lists every key.
+package configs
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/cache"
+	"github.com/cyclesweep/cyclesweep/dram"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/linux"
+	"github.com/cyclesweep/cyclesweep/isa"
+	"github.com/cyclesweep/cyclesweep/units"
+	_ "github.com/cyclesweep/cyclesweep/units/bundled" // the presets list them
+)
+
+// Machine is a resolved description: every key has its value, and a key that does not apply is zero.
+type Machine struct {
+	cache.Config `yaml:",inline"`
+	Memory       dram.Config           `yaml:"memory" help:"Main memory."`
+	OS           linux.Config          `yaml:"os" help:"The operating system that the guest sees."`
+	Units        map[string]units.Unit `yaml:"units" help:"Custom instructions and accelerators."`
+	Offload      map[string]Offload    `yaml:"offload" help:"Functions that are priced as hardware, each under a name of your choice."`
+}
+
+// Offload prices each call of a function as hardware. The function still computes its true result.
+type Offload struct {
+	Symbol   string          `yaml:"symbol" kind:"behaviour" help:"The function's name in the ELF file."`
+	Latency  event.Cycles    `yaml:"latency" min:"1" max:"1000000000" help:"Cycles that one call computes for."`
+	Transfer OffloadTransfer `yaml:"transfer" help:"What it costs to move one call's operands and results."`
+}
+
+// OffloadTransfer costs Latency, and then Bytes over BytesPerCycle.
+type OffloadTransfer struct {
+	Latency       event.Cycles `yaml:"latency" default:"0" min:"0" max:"1000000000" help:"Cycles for each call, whatever it moves."`
+	Bytes         isa.Bytes    `yaml:"bytes" default:"0" min:"0" max:"1GiB" help:"What one call moves, in and out together."`
+	BytesPerCycle int          `yaml:"bytes_per_cycle" default:"8" min:"1" max:"65536" help:"The width of the path."`
+}
+
+// Validate checks what no one section can.
+func (m *Machine) Validate() error {
+	named := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(m.Offload)) {
+		symbol := m.Offload[name].Symbol
+		if other, taken := named[symbol]; taken {
+			return fmt.Errorf("offload.%s.symbol: offload.%s prices %s too; keep one of the two", name, other, symbol)
+		}
+		named[symbol] = name
+	}
+	return m.Config.Validate()
+}
+
+// LoadMachine reads a preset or a file, and applies settings of the form KEY=VALUE, as --set does.
+func LoadMachine(nameOrFile string, set ...string) (*Machine, error) {
+	description, err := OpenMachine(nameOrFile)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := ParseSettings(set)
+	if err != nil {
+		return nil, err
+	}
+	if description, err = description.With(settings...); err != nil {
+		return nil, err
+	}
+	machine, ignored, err := description.Resolve()
+	if err == nil && len(ignored) > 0 {
+		return nil, errors.New(ignored[0].String())
+	}
+	return machine, err
+}
+
+// YAML returns a file that describes the machine in full. Equal machines give the same bytes.
+func (m *Machine) YAML() []byte {
+	return append([]byte("format: "+keys.Format+"\n"), keys.Encode(m).YAML()...)
+}
+
+// JSON returns the keys that YAML does, on one line.
+func (m *Machine) JSON() []byte { return keys.Encode(m).AppendJSON(nil) }
