@@ -19,7 +19,7 @@ type Config struct {
 	Model Model     `yaml:"model" enum:"ddr3,fixed" help:"A DDR3 channel with its controller, or a memory of fixed latency."`
 	Size  isa.Bytes `yaml:"size" min:"1MiB" max:"256GiB" default:"8GiB" kind:"behaviour" help:"The capacity."`
 
-	Latency  event.Cycles `yaml:"latency" when:"model=fixed" min:"1" max:"100000" help:"Core cycles from a request to the first beat of its answer."`
+	Latency  event.Cycles `yaml:"latency" when:"model=fixed" min:"1" max:"100000" default:"20" help:"Core cycles from a request to the first beat of its answer."`
 	BusWidth isa.Bytes    `yaml:"bus_width" when:"model=fixed" min:"1B" max:"4KiB" default:"8B" help:"What the read channel returns each cycle."`
 
 	Device     string     `yaml:"device" when:"model=ddr3" enum:"DDR3-1066,DDR3-1333,DDR3-1600,DDR3-1866" default:"DDR3-1600" help:"The speed grade that supplies every timing not given under timing."`
