@@ -1,0 +1,78 @@
+package traffic
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cyclesweep/cyclesweep/dram"
+	"github.com/cyclesweep/cyclesweep/event"
+)
+
+var memory = dram.Default()
+
+func newBench() Bench {
+	events := new(event.Queue)
+	return Bench{Events: events, Memory: dram.New(memory, events, memory.Clock(), 0)}
+}
+
+func replay(trace string) (accepted []Access, result Result, err error) {
+	bench := newBench()
+	bench.Accepted = func(a Access) error {
+		accepted = append(accepted, a)
+		return nil
+	}
+	result, err = bench.Run(NewTraceReader("t", strings.NewReader(trace), memory.Clock(), memory.Size), event.Never)
+	return accepted, result, err
+}
+
+func TestReplayTakesOneRequestAClockAndRunsToTheLastAnswer(t *testing.T) {
+	accepted, result, err := replay("\uFEFF0x10 READ 80\r\n\n# a note\n2000\tP_MEM_WR 80\n0X4000 write 3")
+	require.NoError(t, err)
+	assert.Equal(t, []Access{{100000, 0, false}, {101250, 0x2000, true}, {102500, 0x4000, true}}, accepted)
+	assert.InDelta(t, 52.5, result.ReadLatency(), 0)
+	assert.Equal(t, event.Picoseconds(152500), result.Duration)
+}
+
+func TestBadTracesNameTheLineAndTheCause(t *testing.T) {
+	for trace, message := range map[string]string{
+		"":                            "t: the trace has no requests",
+		"0x0 READ 1\n\n0x40 W 2":      `t:3: "W" is no operation`,
+		"0x40 R":                      "t:1: a request has three fields",
+		"zz READ 1":                   `t:1: the address "zz"`,
+		"0x200000000 READ 1":          "raise memory.size",
+		"0x0 READ -1":                 `t:1: the cycle "-1"`,
+		"0x0 READ 999999999999999999": "t:1: the cycle",
+		strings.Repeat("a", 1<<17):    "t:1: the line is too long",
+	} {
+		_, _, err := replay(trace)
+		assert.ErrorContains(t, err, message)
+	}
+}
+
+func TestAWrittenTraceReplaysToTheSameResult(t *testing.T) {
+	var trace bytes.Buffer
+	bench := newBench()
+	bench.Accepted = func(a Access) error { return WriteTrace(&trace, a, memory.Clock()) }
+	const duration = 50 * event.Microsecond
+	want, err := bench.Run(Load{Random, 60, 20 * event.Nanosecond, DefaultRange}.Generate(3), duration)
+	require.NoError(t, err)
+	got, err := newBench().Run(NewTraceReader("t", &trace, memory.Clock(), memory.Size), duration)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+	assert.InDelta(t, 0.6, float64(got.Reads)/float64(got.Reads+got.Writes), 0.03)
+}
+
+func FuzzTrace(f *testing.F) {
+	f.Add("0x0 READ 0\n0x40 WRITE 2880000000000\n")
+	f.Add("1ffffffff BOFF 7 \r\n#\n0 read 1")
+	f.Fuzz(func(t *testing.T, trace string) {
+		accepted, result, err := replay(trace)
+		if err == nil {
+			assert.Len(t, accepted, int(result.Reads+result.Writes))
+		}
+	})
+}
