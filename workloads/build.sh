@@ -50,5 +50,5 @@ if $check; then
     [[ -e $built/${file##*/} ]] || fail "$file is in no programs.txt: list it or delete it"
   done
 else
-  install -m 644 "$built"/*.elf elf/
+  install -m 755 "$built"/*.elf elf/ # QEMU runs only executable files
 fi

@@ -1,5 +1,5 @@
 // The runtime of the bundled RISC-V guests. It needs three Linux calls (write, mmap and exit_group) and no libc.
-// A guest defines main: it asks for its options, calls options_done, works inside a region, and prints.
+// A guest defines main: it asks for its options, calls options_done, works between roi_begin and roi_end, and prints.
 #ifndef GUEST_H
 #define GUEST_H
 
@@ -7,10 +7,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "cyclesweep.h"
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 // Keeps a function's symbol and calling convention, so that a region or an offload can name it.
 #define NAMED __attribute__((noipa))
+
+// Code that is unrolled and inlined has constant indices: array elements become registers, or immediates.
+#define UNROLLED(i, from, to) _Pragma("GCC unroll 64") for (unsigned i = from; i < to; i++)
+#define INLINE static inline __attribute__((always_inline))
+
+// Eight aligned bytes of any type, little-endian.
+typedef uint64_t __attribute__((may_alias)) doubleword;
 
 // The most that a guest draws or prints.
 #define MAX_BYTES ((size_t)256 << 20)
@@ -32,6 +41,8 @@ unsigned option_choice(const char *name, const char *const choices[], unsigned f
 bytes option_hex(const char *name);
 // Returns --hex MESSAGE, or --bytes N drawn from the seed, or else fallback_size drawn bytes.
 bytes option_message(size_t fallback_size);
+// --warm-up N: how many times to do the work before the region, to fill the caches and predictors.
+static inline unsigned option_warm_ups(void) { return option_number("--warm-up", 0, 0, 1000); }
 // Refuses any argument that none of the above asked for.
 void options_done(void);
 
@@ -48,10 +59,6 @@ bytes draw(size_t size);
 void print(const char *text);
 void print_hex(const void *data, size_t size);
 void print_hex_line(const void *data, size_t size);
-
-// The region markers write x0, so that QEMU and hardware pass over them.
-static inline void region_begin(void) { __asm__ volatile(".insn r 0x33, 4, 0, x0, x0, x0" ::: "memory"); }
-static inline void region_end(void) { __asm__ volatile(".insn r 0x33, 4, 0, x0, x1, x1" ::: "memory"); }
 
 void *memcpy(void *restrict to, const void *restrict from, size_t size);
 void *memset(void *to, int value, size_t size);

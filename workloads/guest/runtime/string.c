@@ -4,23 +4,21 @@
 // Otherwise the compiler would turn these loops into calls to themselves.
 #pragma GCC optimize("no-tree-loop-distribute-patterns")
 
-typedef uint64_t __attribute__((may_alias)) word;
-
 void *memcpy(void *restrict to, const void *restrict from, size_t size) {
     uint8_t *out = to;
     const uint8_t *in = from;
-    if (((uintptr_t)out | (uintptr_t)in) % sizeof(word) == 0)
-        for (; size >= sizeof(word); size -= sizeof(word), out += sizeof(word), in += sizeof(word))
-            *(word *)out = *(const word *)in;
+    if (((uintptr_t)out | (uintptr_t)in) % 8 == 0)
+        for (; size >= 8; size -= 8, out += 8, in += 8)
+            *(doubleword *)out = *(const doubleword *)in;
     while (size--) *out++ = *in++;
     return to;
 }
 
 void *memset(void *to, int value, size_t size) {
     uint8_t *out = to;
-    if ((uintptr_t)out % sizeof(word) == 0)
-        for (; size >= sizeof(word); size -= sizeof(word), out += sizeof(word))
-            *(word *)out = (uint8_t)value * 0x0101010101010101u;
+    if ((uintptr_t)out % 8 == 0)
+        for (; size >= 8; size -= 8, out += 8)
+            *(doubleword *)out = (uint8_t)value * 0x0101010101010101u;
     while (size--) *out++ = value;
     return to;
 }
