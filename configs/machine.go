@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/cache"
+	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
@@ -20,6 +21,7 @@ import (
 
 // Machine is a resolved description: every key has its value, and a key that does not apply is zero.
 type Machine struct {
+	Core         cpu.Config `yaml:"core" help:"The core."`
 	cache.Config `yaml:",inline"`
 	Memory       dram.Config           `yaml:"memory" help:"Main memory."`
 	OS           linux.Config          `yaml:"os" help:"The operating system that the guest sees."`

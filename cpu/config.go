@@ -1,0 +1,31 @@
+package cpu
+
+import (
+	"fmt"
+
+	"github.com/cyclesweep/cyclesweep/cpu/internal/minor"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
+)
+
+// Config is the core section of a machine.
+type Config struct {
+	Pipeline  string         `yaml:"pipeline" enum:"minor,avr" help:"The model of the core."`
+	Clock     event.Hertz    `yaml:"clock" min:"1kHz" max:"100GHz" help:"The clock of the core, its caches and its buses."`
+	ISA       string         `yaml:"isa" when:"pipeline=minor|cva6" kind:"behaviour" default:"rv64gc" help:"The extensions that the core has, such as rv64gc_zba_zbb."`
+	Width     int            `yaml:"width" when:"pipeline=minor" default:"2" min:"1" max:"2" help:"Instructions decoded, issued and committed in a cycle."`
+	Predictor predict.Config `yaml:"predictor" when:"pipeline=minor|cva6" help:"Branch prediction."`
+	Minor     minor.Config   `yaml:"minor" when:"pipeline=minor" help:"The buffers and functional units of the minor pipeline."`
+}
+
+// Validate checks the ISA string.
+func (c Config) Validate() error {
+	if c.Pipeline == "avr" {
+		return nil
+	}
+	if _, err := riscv.ParseExtensions(c.ISA); err != nil {
+		return fmt.Errorf("isa: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+// Package cpu keeps time in the core. It follows what a hart has retired through a model of a pipeline,
+// and never computes a value.
+package cpu
+
+import (
+	"fmt"
+
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/minor"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
+	"github.com/cyclesweep/cyclesweep/event"
+)
+
+type (
+	// Wiring is what a core is connected to.
+	Wiring = engine.Wiring
+	// Units is how the core sees the machine's plug-in units.
+	Units = engine.Units
+	// Cause is what a cycle is charged to. Its String is its name in the CPI stack.
+	Cause = engine.Cause
+	// Site is what one instruction of the program has cost.
+	Site = engine.Site
+	// Observer watches every cycle and instruction.
+	Observer = engine.Observer
+	// Passage is one instruction's way through the pipeline.
+	Passage = engine.Passage
+	// Stats are the branch predictor's counters.
+	Stats = predict.Stats
+)
+
+// The causes that are named outside the pipelines, and the number of causes.
+const (
+	Base          = engine.Base
+	UnitCompute   = engine.UnitCompute
+	UnitTransfer  = engine.UnitTransfer
+	ContextSwitch = engine.ContextSwitch
+	Idle          = engine.Idle
+	FastForward   = engine.FastForward
+	Causes        = engine.Causes
+)
+
+// Core times one RISC-V hart. Its driver runs a batch on the hart and calls Advance. Whenever the hart has
+// stopped for more than the end of a batch, the driver calls Drain, deals with the stop, and calls Resume.
+type Core struct {
+	engine    *engine.Engine
+	predictor *predict.Predictor
+}
+
+// New returns a core that is about to fetch from entry.
+func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
+	var pipeline engine.Pipeline
+	predictor := predict.New(config.Predictor)
+	world := engine.NewWorld(wiring, config.Clock.Clock(), predictor)
+	switch config.Pipeline {
+	case "minor":
+		pipeline = minor.New(config.Minor, config.Width, world)
+	default:
+		return nil, fmt.Errorf("core.pipeline: %q does not run RISC-V programs", config.Pipeline)
+	}
+	return &Core{engine.New(pipeline, world, entry), predictor}, nil
+}
+
+// Advance takes in the n instructions that the hart has just retired. The last few may stay in the pipeline.
+func (c *Core) Advance(n int) { c.engine.Advance(n) }
+
+// Drain runs until everything given to Advance has committed.
+func (c *Core) Drain() { c.engine.Drain() }
+
+// Settle drains, and then runs until the core has nothing on its way to memory, buffered stores included.
+func (c *Core) Settle() { c.engine.Settle() }
+
+// Resume tells a drained core where the hart goes on. It refetches only if the program was heading elsewhere.
+func (c *Core) Resume(pc uint64) { c.engine.Resume(pc) }
+
+// Forget tells a drained core that the code has changed. Resume must follow.
+func (c *Core) Forget() { c.engine.Forget() }
+
+// Stall holds a drained core for n cycles, charged to the instruction at pc. The event queue goes on meanwhile.
+func (c *Core) Stall(pc uint64, cause Cause, n event.Cycles) { c.engine.Stall(pc, cause, n) }
+
+// Skip stands in for Advance on a drained core: it passes over n instructions at a cycle each.
+// Resume must come before the next Advance or Warm.
+func (c *Core) Skip(n int) { c.engine.Skip(n) }
+
+// Warm is Skip, except that the instructions still train the caches and the predictor.
+// It follows the program as Advance does, so it needs Resume after each stop of the hart.
+func (c *Core) Warm(n int) { c.engine.Warm(n) }
+
+// Now returns the cycles run so far. After Drain it is the cycle in which the last instruction committed.
+func (c *Core) Now() event.Cycles { return c.engine.Now() }
+
+// Collect visits every instruction that has cost something since the last call. The cycles add up to the
+// change in Now. A Site is valid only during its visit.
+func (c *Core) Collect(visit func(*Site)) { c.engine.Collect(visit) }
+
+// Stats returns the predictor's running counters.
+func (c *Core) Stats() *Stats { return &c.predictor.Stats }
+
+// Observe shows o everything from now on. The core takes no shortcuts while it is watched.
+func (c *Core) Observe(o Observer) { c.engine.Observe(o) }

@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"github.com/cyclesweep/cyclesweep/cache"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// kind says what a step asks or does. questions.go fills in the operands of each.
+type kind uint8
+
+const (
+	end kind = iota
+	askFetch
+	askRead
+	askWrite
+	askCoverage
+	askValue
+	askPrediction
+	doConfirm
+	askSignals
+
+	// Replay has no quick way for the rest.
+	askRest
+	askUnit
+	doCorrect
+	doDrop
+	doSleep
+	begin
+	fork
+)
+
+// answer puts one question to the machine.
+func (w *World) answer(q *step) uint64 {
+	now := w.start + event.Cycles(q.cycle)
+	switch q.kind {
+	case askFetch:
+		return w.fetch(now, q)
+	case askRead, askWrite, askRest:
+		return w.access(now, q)
+	case askCoverage:
+		return uint64(w.coverage(q))
+	case askValue:
+		return w.operand(q.word)
+	case askPrediction:
+		return w.predictor.Predict(q.argument, q.width, predict.Kind(q.otherWidth), q.argument+uint64(q.extra))
+	case askSignals:
+		return w.takeSignals(now)
+	case askUnit:
+		w.catchUp(now)
+		wait := w.Units.Issue(w.operand(q.word), now, w, 1<<q.signal, 1<<q.width)
+		w.noteDue()
+		return uint64(wait)
+	case doConfirm:
+		w.predictor.Confirm(uint32(q.extra))
+	case doCorrect:
+		w.predictor.Correct(uint32(q.extra), q.argument)
+	case doDrop:
+		w.predictor.Drop(uint32(q.extra))
+	case doSleep:
+		w.sleep(now, q)
+	}
+	return 0
+}
+
+// operand returns the word of the trace at a place in the segment.
+func (w *World) operand(place int16) uint64 { return w.word(w.firstWord + Word(place)) }
+
+func (w *World) takeSignals(now event.Cycles) uint64 {
+	if now >= w.due {
+		w.catchUp(now)
+		w.noteDue()
+	}
+	signals := w.signals
+	w.signals = 0
+	return uint64(signals)
+}
+
+// sleep moves the segment later, so that its next cycle is the one that sees a signal.
+func (w *World) sleep(now event.Cycles, q *step) {
+	wake := now + 1
+	for w.signals == 0 {
+		if w.Queue.Next() == event.Never {
+			panic("cpu: the pipeline waits for a reply that nothing will send")
+		}
+		wake = max(wake, w.due)
+		w.catchUp(wake)
+		w.noteDue()
+	}
+	w.spendAtOnce(w.byID[q.extra], Cause(q.width), wake-now-1)
+}
+
+func (w *World) spendAtOnce(inst *Inst, cause Cause, n event.Cycles) {
+	w.start += n
+	w.site(inst).Cycles[cause] += n
+	if w.observer != nil {
+		w.observer.Charge(&inst.Site, cause, n)
+	}
+}
+
+func (w *World) fetch(now event.Cycles, q *step) uint64 {
+	w.request = cache.Request{Address: q.argument, Size: 1, PC: q.argument}
+	outcome, missed := w.send(w.L1I, now, q.signal, w.L1I.ReadLatency())
+	if missed {
+		w.site(w.byID[q.extra]).FetchMisses++
+	}
+	return uint64(outcome)
+}
+
+func (w *World) access(now event.Cycles, q *step) uint64 {
+	inst, access := w.byID[q.extra], isa.Access(w.operand(q.word))
+	line := uint64(w.L1D.Line())
+	first := min(uint64(q.width), line-access.Address()&(line-1))
+	var answer uint64
+	r := &w.request
+	r.Address, r.Size, r.Write, r.PC = access.Address(), isa.Bytes(first), inst.Writes(), inst.PC
+	if q.kind == askRest {
+		r.Address, r.Size = access.At(first), isa.Bytes(q.width)-r.Size
+	} else if first < uint64(q.width) {
+		answer = crosses
+	}
+	latency := w.L1D.ReadLatency()
+	if r.Write {
+		latency = w.L1D.WriteLatency()
+	}
+	outcome, missed := w.send(w.L1D, now, q.signal, latency)
+	if missed {
+		w.site(inst).DataMisses++
+	}
+	return answer | uint64(outcome)
+}
+
+// send gives w.request to a cache. A hit that takes longer than usual comes back as a signal, like a miss.
+func (w *World) send(to *cache.Cache, now event.Cycles, signal Signal, usual event.Cycles) (outcome Outcome, missed bool) {
+	r := &w.request
+	r.Reply, r.Token = w, 1<<signal
+	switch done, how := to.Access(w.catchUp(now), r); {
+	case how == cache.Refused:
+		to.AwaitRoom(w, r.Token)
+		outcome = Refused
+	case how == cache.Pending:
+		outcome, missed = Pending, true
+	case done > w.clock.Time(now+usual):
+		w.Queue.Schedule(done, event.CorePriority, w, r.Token)
+		outcome = Pending
+	}
+	w.noteDue()
+	return outcome, missed
+}
+
+func (w *World) coverage(q *step) Coverage {
+	load, store := isa.Access(w.operand(q.word)).Address(), isa.Access(w.operand(int16(q.extra))).Address()
+	loadEnd, storeEnd := load+uint64(q.width), store+uint64(q.otherWidth)
+	switch {
+	case load-store+uint64(q.width)-1 >= uint64(q.width+q.otherWidth-1): // one comparison, which a host predicts well
+		return Disjoint
+	case store <= load && loadEnd <= storeEnd:
+		return Covered
+	default:
+		return Partial
+	}
+}

@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// Site is what one instruction of the program has cost.
+type Site struct {
+	isa.Shape
+	PC           uint64
+	Instructions uint64 // times that it committed
+	FetchMisses  uint64 // L1I misses of fetches that started at it, on a wrong path too
+	DataMisses   uint64 // L1D misses
+	Cycles       [Causes]event.Cycles
+}
+
+// Inst is one instruction of the program, as the timing model decoded it. Pipelines only read it.
+type Inst struct {
+	next    *Inst // the one that follows, once asked for
+	id      uint32
+	version uint32 // of the code, when this was last checked
+	charged bool   // it is in program.charged
+	Site
+}
+
+// End returns the address of the instruction that follows.
+func (i *Inst) End() uint64 { return i.PC + uint64(i.Size) }
+
+// Control reports whether this is a branch or a jump.
+func (i *Inst) Control() bool {
+	return i.Class == isa.Branch || i.Class == isa.Jump || i.Class == isa.JumpIndirect
+}
+
+// Writes reports whether a load, store or atomic writes to memory.
+func (i *Inst) Writes() bool {
+	return i.Class == isa.Store || i.Class == isa.Atomic && i.Flags&isa.LoadReserved == 0
+}
+
+// Latency returns the cause that waiting for this instruction's result is charged to.
+func (i *Inst) Latency() Cause {
+	switch i.Class {
+	case isa.IntMul:
+		return Multiply
+	case isa.IntDiv:
+		return Divide
+	case isa.FloatAdd, isa.FloatMul, isa.FloatDiv, isa.FloatSqrt, isa.FloatMisc:
+		return Float
+	case isa.Load, isa.Atomic:
+		return Load
+	case isa.Store:
+		return Store
+	case isa.CSR, isa.System, isa.Fence:
+		return Serialize
+	case isa.Unit:
+		if i.Flags&isa.Transfer != 0 {
+			return UnitTransfer
+		}
+		return UnitCompute
+	default:
+		return Dependency
+	}
+}
+
+// program holds every instruction that timing has looked at.
+type program struct {
+	code    isa.Code
+	byID    []*Inst // zero is no instruction
+	byPC    map[uint64]*Inst
+	recent  [1 << 10]*Inst // spares most jumps the map
+	version uint32
+	charged []*Inst // those whose Site is not zero
+}
+
+// At returns the instruction at pc, which may be on a wrong path and of class isa.Illegal.
+func (p *program) At(pc uint64) *Inst {
+	recent := &p.recent[pc/2%uint64(len(p.recent))]
+	if inst := *recent; inst != nil && inst.PC == pc && inst.version == p.version {
+		return inst
+	}
+	inst := p.byPC[pc]
+	if inst == nil || inst.version != p.version {
+		if shape := p.code.Shape(pc); inst == nil || inst.Shape != shape {
+			inst = &Inst{id: uint32(len(p.byID)), Site: Site{Shape: shape, PC: pc}}
+			p.byID = append(p.byID, inst)
+			p.byPC[pc] = inst
+		}
+		inst.version, inst.next = p.version, nil
+	}
+	*recent = inst
+	return inst
+}
+
+// After returns the instruction that follows inst in memory.
+func (p *program) After(inst *Inst) *Inst {
+	if inst.next == nil || inst.next.version != p.version {
+		inst.next = p.At(inst.End())
+	}
+	return inst.next
+}
+
+// site returns an instruction's account, for adding to.
+func (p *program) site(inst *Inst) *Site {
+	if !inst.charged {
+		inst.charged = true
+		p.charged = append(p.charged, inst)
+	}
+	return &inst.Site
+}
+
+// collect visits and clears every account.
+func (p *program) collect(visit func(*Site)) {
+	for _, inst := range p.charged {
+		visit(&inst.Site)
+		inst.Site, inst.charged = Site{Shape: inst.Shape, PC: inst.PC}, false
+	}
+	p.charged = p.charged[:0]
+}

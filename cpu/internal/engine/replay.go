@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
+	"github.com/cyclesweep/cyclesweep/event"
+)
+
+// replay follows remembered segments from step i, and is where nearly all the time of a run goes. It returns the
+// question that got a new answer, and that answer; or zero if it stopped between segments, in e.state.
+//
+// The cases here are only quick ways to what World.answer would say.
+func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
+	w, steps := e.World, e.memo.steps
+	for {
+		s := &steps[i]
+		var got uint64
+		switch s.kind {
+		case end:
+			w.start += event.Cycles(s.cycle)
+			w.firstWord += Word(s.word)
+			w.available -= int(s.width)
+			if s.answer == 0 {
+				e.memo.unpaid = append(e.memo.unpaid, i)
+				s.other = e.memo.states[s.extra].first
+			}
+			s.answer++
+			if i = s.other; i == 0 || w.available <= segmentInstructions {
+				e.state = uint32(s.extra)
+				s.other = e.memo.states[s.extra].first
+				return 0, 0
+			}
+			continue
+		case askFetch:
+			if w.eventsDue(s) || !w.L1I.ReadHit(s.argument, 1) {
+				got = w.answer(s)
+			}
+		case askRead:
+			if w.eventsDue(s) || !w.L1D.ReadHit(w.operand(s.word), uint64(s.width)) {
+				got = w.answer(s)
+			}
+		case askWrite:
+			if w.eventsDue(s) || !w.L1D.WriteHit(w.operand(s.word), uint64(s.width)) {
+				got = w.answer(s)
+			}
+		case askCoverage:
+			got = uint64(w.coverage(s))
+		case askValue:
+			got = w.operand(s.word)
+		case askPrediction:
+			got = w.predictor.Predict(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
+		case doConfirm:
+			w.predictor.Confirm(uint32(s.extra))
+		case askSignals:
+			if w.eventsDue(s) || w.signals != 0 {
+				got = w.answer(s)
+			}
+		default:
+			got = w.answer(s)
+		}
+		if got != s.answer {
+			branch := s.other
+			for branch != 0 && steps[branch].answer != got {
+				branch = steps[branch].other
+			}
+			if branch == 0 {
+				return i, got
+			}
+			i = branch
+		}
+		i++
+	}
+}
+
+func (w *World) eventsDue(s *step) bool { return w.start+event.Cycles(s.cycle) >= w.due }

@@ -1,0 +1,53 @@
+package minor
+
+import (
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+func (s bufferedStore) isFence() bool { return s.inst.Class != isa.Store }
+
+// fenced reports whether a committed fence still waits for older stores.
+func (p *Pipeline) fenced() bool { return slices.ContainsFunc(p.stores, bufferedStore.isFence) }
+
+func (p *Pipeline) storesUnsent() bool {
+	return slices.ContainsFunc(p.stores, func(s bufferedStore) bool { return s.access.unsent() })
+}
+
+// drainStores sends buffered stores to the cache, in order and up to the first fence. Stores never merge.
+func (p *Pipeline) drainStores() {
+	for len(p.stores) > 0 && p.stores[0].isFence() {
+		p.stores = remove(p.stores, 0)
+	}
+	sent := 0
+	for i := 0; i < len(p.stores) && sent < p.config.StoresDrained && p.maySend(); i++ {
+		s := &p.stores[i]
+		if !s.access.unsent() {
+			continue
+		}
+		if s.isFence() || !p.send(s.inst, s.word, &s.access) {
+			return
+		}
+		sent++
+	}
+}
+
+// coverage compares a load with the youngest buffered store that it overlaps.
+func (p *Pipeline) coverage(load *operation) engine.Coverage {
+	for i := len(p.stores) - 1; i >= 0; i-- {
+		if s := &p.stores[i]; !s.isFence() {
+			if c := p.world.Coverage(load.inst, load.word, s.inst, s.word); c != engine.Disjoint {
+				return c
+			}
+		}
+	}
+	return engine.Disjoint
+}
+
+// oldestStoreExpires reports whether a buffered store's address is about to leave the trace. Issue then waits
+// for it, which takes a miss of thousands of cycles.
+func (p *Pipeline) oldestStoreExpires() bool {
+	return len(p.stores) > 0 && !p.stores[0].isFence() && p.world.Age(p.stores[0].word) >= engine.MaxAge
+}

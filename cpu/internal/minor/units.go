@@ -1,0 +1,161 @@
+package minor
+
+import (
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// unit names a functional unit.
+type unit uint8
+
+const (
+	noUnit unit = iota
+	integerUnit
+	secondIntegerUnit
+	multiplyUnit
+	divideUnit
+	floatUnit
+	addressUnit
+	// The plug-in units time themselves. These two are only the ways into them and out.
+	computePort
+	transferPort
+	unitCount
+)
+
+type unitState struct {
+	gap event.Cycles // until it takes another instruction
+	// frozen means that an instruction waits at its end to commit. Nothing in the unit moves, and nothing enters.
+	frozen bool
+}
+
+func unitOf(inst *engine.Inst) unit {
+	switch inst.Class {
+	case isa.Fence, isa.CSR, isa.System:
+		return noUnit
+	case isa.IntMul:
+		return multiplyUnit
+	case isa.IntDiv:
+		return divideUnit
+	case isa.FloatAdd, isa.FloatMul, isa.FloatDiv, isa.FloatSqrt, isa.FloatMisc:
+		return floatUnit
+	case isa.Load, isa.Store, isa.Atomic:
+		return addressUnit
+	case isa.Unit:
+		if inst.Flags&isa.Transfer != 0 {
+			return transferPort
+		}
+		return computePort
+	default:
+		return integerUnit
+	}
+}
+
+// alike returns the last unit that can do what u does.
+func (p *Pipeline) alike(u unit) unit {
+	if u == integerUnit {
+		return u + unit(p.config.IntegerUnits-1)
+	}
+	return u
+}
+
+// freeUnit returns the first unit like u that can take an instruction now, or noUnit.
+func (p *Pipeline) freeUnit(u unit) unit {
+	for last := p.alike(u); u <= last; u++ {
+		if p.units[u] == (unitState{}) {
+			return u
+		}
+	}
+	return noUnit
+}
+
+func (p *Pipeline) enterUnit(o *operation, timing *Operation) {
+	if o.unit == noUnit {
+		return
+	}
+	p.units[o.unit].gap = max(timing.Interval, 1)
+	if o.signal != 0 {
+		return
+	}
+	o.left, o.ready = max(timing.Latency, 1), timing.Latency
+	for i := range p.inFlight {
+		if ahead := &p.inFlight[i]; ahead.unit == o.unit {
+			o.left = max(o.left, ahead.left+1) // a quick instruction cannot pass a slow one
+		}
+	}
+	if o.unit == addressUnit {
+		o.ready += p.config.AssumedLoad
+		o.after = p.mustPrecede(o.inst)
+	}
+}
+
+// leaveUnit lets an instruction out of the end of its unit.
+func (p *Pipeline) leaveUnit(o *operation) {
+	u := o.unit
+	o.unit = noUnit
+	p.units[u].frozen = false
+	for i := range p.inFlight {
+		if other := &p.inFlight[i]; u >= computePort && other.unit == u && other.atEnd() {
+			p.units[u].frozen = true
+		}
+	}
+}
+
+func (o *operation) atEnd() bool { return o.left == 0 && o.signal == 0 }
+
+// advanceUnits moves every unit that is not frozen on by a cycle.
+func (p *Pipeline) advanceUnits() {
+	before := p.units
+	for u := range p.units {
+		if !before[u].frozen {
+			countDown(&p.units[u].gap)
+		}
+	}
+	for i := range p.inFlight {
+		if o := &p.inFlight[i]; (!before[o.unit].frozen || o.unit >= computePort) && countDown(&o.left) {
+			p.units[o.unit].frozen = true
+		}
+	}
+}
+
+// offer hands an instruction to its plug-in unit. It returns the signal of its result, or zero and the cause.
+func (p *Pipeline) offer(inst *engine.Inst) (engine.Signal, engine.Cause) {
+	if p.awaited.Has(unitRetrySignal) {
+		return 0, p.refusal
+	}
+	done := p.freeSignal(firstUnitSignal)
+	if done == signalCount || inst.Flags&isa.UsesMemory != 0 && !p.memoryIdle() {
+		return 0, inst.Latency()
+	}
+	if p.refusal = p.world.Offer(done, unitRetrySignal); p.refusal != engine.Base {
+		p.await(unitRetrySignal)
+		return 0, p.refusal
+	}
+	p.await(done)
+	return done, engine.Base
+}
+
+// blocker returns a plug-in unit's instruction that inst may not start beside.
+func (p *Pipeline) blocker(inst *engine.Inst) *operation {
+	if p.awaited>>firstUnitSignal == 0 {
+		return nil
+	}
+	blocks := isa.Blocking
+	if unitOf(inst) == addressUnit {
+		blocks |= isa.UsesMemory
+	}
+	for i := range p.inFlight {
+		if o := &p.inFlight[i]; o.signal != 0 && o.inst.Flags&blocks != 0 {
+			return o
+		}
+	}
+	return nil
+}
+
+func (p *Pipeline) receiveResults(raised engine.Signals) {
+	for i := range p.inFlight {
+		if o := &p.inFlight[i]; o.signal != 0 && raised.Has(o.signal) {
+			o.signal, p.units[o.unit].frozen = 0, true
+		}
+	}
+}

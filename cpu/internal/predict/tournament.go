@@ -1,0 +1,158 @@
+package predict
+
+import "math/bits"
+
+const (
+	tagMask    = 1<<16 - 1
+	pathLength = 3
+	// pathHistory is how much of the global history goes into the index of an indirect target.
+	pathHistory = 1<<13 - 1
+)
+
+// tournament is gem5's default predictor. Histories change at prediction and are repaired after a wrong path;
+// counters train later. Tables are indexed by 4-byte word, so two compressed branches may share entries.
+type tournament struct {
+	history        uint32
+	localHistories []uint32
+	local          []counter
+	global         []globalEntry
+	targets        []target
+	targetTagShift uint8
+	stack          []uint64 // circular: overflow loses the oldest
+	top            int
+	indirect       indirectTargets
+}
+
+type globalEntry struct {
+	direction counter
+	chooser   counter // high trusts the global direction
+}
+
+// target is empty while its address is zero.
+type target struct {
+	address uint64
+	tag     uint64
+}
+
+func newTournament(c TournamentConfig) tournament {
+	setBits := bits.Len(uint(c.IndirectSets)) - 1
+	return tournament{
+		localHistories: make([]uint32, c.LocalHistories),
+		local:          make([]counter, c.LocalCounters),
+		global:         make([]globalEntry, c.GlobalCounters),
+		targets:        make([]target, c.Targets),
+		targetTagShift: uint8(bits.Len(uint(c.Targets)) + 1),
+		stack:          make([]uint64, c.ReturnStack),
+		indirect:       indirectTargets{sets: make([][2]target, c.IndirectSets), pathShift: setBits / pathLength, random: 1},
+	}
+}
+
+func (t *tournament) predict(made *prediction, end uint64, stats *Stats) uint64 {
+	pc := made.pc
+	made.global = t.history
+	var known uint64
+	if e := entry(t.targets, pc>>2); e.address != 0 && e.tag == t.targetTag(pc) {
+		known = e.address
+		stats.TargetHits++
+	}
+	if made.kind&Conditional != 0 {
+		history, global := entry(t.localHistories, pc>>2), entry(t.global, uint64(t.history))
+		localTaken, globalTaken := entry(t.local, uint64(*history)).high(), global.direction.high()
+		made.local, made.localTaken, made.globalTaken = *history, localTaken, globalTaken
+		taken := localTaken
+		if global.chooser.high() {
+			taken = globalTaken
+		}
+		if !taken {
+			known = 0
+		}
+		*history = *history<<1 | bit(known != 0)
+	} else {
+		known = t.predictJump(made, end, known)
+	}
+	made.taken = known != 0
+	t.history = t.history<<1 | bit(known != 0)
+	if known == 0 {
+		return FallThrough
+	}
+	return known
+}
+
+func (t *tournament) targetTag(pc uint64) uint64 { return pc >> (t.targetTagShift & 63) & tagMask }
+
+// predictJump prefers the return stack or the indirect table to what the target buffer knows.
+func (t *tournament) predictJump(made *prediction, end, known uint64) uint64 {
+	switch {
+	case made.kind&Call != 0:
+		t.moveTop(1)
+		t.stack[t.top] = end
+	case made.kind&Return != 0:
+		made.popped = t.stack[t.top]
+		t.moveTop(-1)
+		if made.popped != 0 {
+			known = made.popped
+		}
+	}
+	if usesPath(made) {
+		if found := t.indirect.find(made); found != 0 {
+			known = found
+		}
+		if known != 0 {
+			end = known
+		}
+		t.indirect.push(end)
+	}
+	return known
+}
+
+func (t *tournament) moveTop(by int) {
+	switch t.top += by; t.top {
+	case -1:
+		t.top = len(t.stack) - 1
+	case len(t.stack):
+		t.top = 0
+	}
+}
+
+func (t *tournament) undo(made *prediction) {
+	t.history = made.global
+	switch {
+	case made.kind&Conditional != 0:
+		*entry(t.localHistories, made.pc>>2) = made.local
+	case made.kind&Call != 0:
+		t.moveTop(-1)
+	case made.kind&Return != 0:
+		t.moveTop(1)
+		t.stack[t.top] = made.popped
+	}
+	if usesPath(made) {
+		t.indirect.last--
+	}
+}
+
+func (t *tournament) correct(made *prediction, next uint64) {
+	t.history = made.global<<1 | bit(made.taken)
+	if made.kind&Conditional != 0 {
+		*entry(t.localHistories, made.pc>>2) = made.local<<1 | bit(made.taken)
+	}
+	switch {
+	case !made.taken:
+	case made.kind&Indirect == 0:
+		*entry(t.targets, made.pc>>2) = target{address: next, tag: t.targetTag(made.pc)}
+	case usesPath(made):
+		t.indirect.last--
+		t.indirect.learn(made, next)
+		t.indirect.push(next)
+	}
+}
+
+func (t *tournament) train(made *prediction) {
+	global := entry(t.global, uint64(made.global))
+	global.direction.train(made.taken)
+	if made.kind&Conditional != 0 {
+		entry(t.local, uint64(made.local)).train(made.taken)
+		if made.localTaken != made.globalTaken {
+			global.chooser.train(made.globalTaken == made.taken)
+		}
+	}
+}
