@@ -44,6 +44,7 @@ const (
 type Core struct {
 	engine    *engine.Engine
 	predictor *predict.Predictor
+	view      *view
 }
 
 // New returns a core that is about to fetch from entry.
@@ -57,11 +58,16 @@ func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 	default:
 		return nil, fmt.Errorf("core.pipeline: %q does not run RISC-V programs", config.Pipeline)
 	}
-	return &Core{engine.New(pipeline, world, entry), predictor}, nil
+	return &Core{engine: engine.New(pipeline, world, entry), predictor: predictor}, nil
 }
 
 // Advance takes in the n instructions that the hart has just retired. The last few may stay in the pipeline.
-func (c *Core) Advance(n int) { c.engine.Advance(n) }
+func (c *Core) Advance(n int) {
+	if c.view != nil {
+		c.view.follow(n)
+	}
+	c.engine.Advance(n)
+}
 
 // Drain runs until everything given to Advance has committed.
 func (c *Core) Drain() { c.engine.Drain() }
@@ -77,6 +83,10 @@ func (c *Core) Forget() { c.engine.Forget() }
 
 // Stall holds a drained core for n cycles, charged to the instruction at pc. The event queue goes on meanwhile.
 func (c *Core) Stall(pc uint64, cause Cause, n event.Cycles) { c.engine.Stall(pc, cause, n) }
+
+// Drop stands in for Advance on a settled core: it passes over the batch in no time, and learns nothing from it.
+// Resume must come before the next Advance or Warm.
+func (c *Core) Drop() { c.engine.Drop() }
 
 // Skip stands in for Advance on a drained core: it passes over n instructions at a cycle each.
 // Resume must come before the next Advance or Warm.

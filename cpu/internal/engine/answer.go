@@ -94,8 +94,8 @@ func (w *World) sleep(now event.Cycles, q *step) {
 func (w *World) spendAtOnce(inst *Inst, cause Cause, n event.Cycles) {
 	w.start += n
 	w.site(inst).Cycles[cause] += n
-	if w.observer != nil {
-		w.observer.Charge(&inst.Site, cause, n)
+	for _, o := range w.observers {
+		o.Charge(&inst.Site, cause, n)
 	}
 }
 

@@ -9,6 +9,7 @@ package engine
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/cyclesweep/cyclesweep/event"
 )
@@ -38,7 +39,18 @@ func New(pipeline Pipeline, world *World, entry uint64) *Engine {
 func (e *Engine) Now() event.Cycles { return e.start }
 
 // Observe shows o everything from now on.
-func (e *Engine) Observe(o Observer) { e.observer = o }
+func (e *Engine) Observe(o Observer) { e.observers = append(e.observers, o) }
+
+// Dismiss undoes Observe.
+func (e *Engine) Dismiss(o Observer) {
+	e.observers = slices.DeleteFunc(e.observers, func(other Observer) bool { return other == o })
+}
+
+// Uncommitted returns how many of the instructions given to Advance have yet to commit.
+func (e *Engine) Uncommitted() int {
+	e.restore()
+	return e.available + e.inFlight
+}
 
 // Collect visits and clears every instruction's account.
 func (e *Engine) Collect(visit func(*Site)) {
@@ -53,7 +65,7 @@ func (e *Engine) Advance(n int) {
 	}
 	e.available += n
 	e.noteDue()
-	if e.Plain || e.observer != nil {
+	if e.Plain || len(e.observers) > 0 {
 		e.restore()
 		for e.available > segmentInstructions {
 			e.runSegment(nil)
@@ -174,8 +186,8 @@ func (e *Engine) tick() {
 	e.elapsed++
 	inst, cause := e.pipeline.Tick()
 	t.spend(inst, cause)
-	if e.observer != nil {
-		e.observer.Charge(&inst.Site, cause, 1)
+	for _, o := range e.observers {
+		o.Charge(&inst.Site, cause, 1)
 	}
 	if t.progress || !t.polled {
 		e.waiting = e.waiting[:0]

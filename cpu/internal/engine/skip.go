@@ -6,16 +6,22 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// Skip passes over n instructions at a cycle each. They commit nowhere, so no account counts them.
-func (e *Engine) Skip(n int) {
-	e.restore()
+// Drop passes over all that the hart has retired since a drain. It commits nowhere, so no account counts it.
+func (e *Engine) Drop() {
+	e.Settle() // buffered stores still need their words of the trace
 	e.firstWord = Word(e.Trace.Written)
 	e.nextWord, e.lost = e.firstWord, true
+}
+
+// Skip drops n instructions at a cycle each.
+func (e *Engine) Skip(n int) {
+	e.Drop()
 	e.Stall(e.nextPC, FastForward, event.Cycles(n))
 }
 
 // Warm is Skip, but shows the instructions to the caches and the predictor.
 func (e *Engine) Warm(n int) {
+	e.Settle()
 	lineSize := uint64(e.L1I.Line())
 	word, inst, line := e.firstWord, e.At(e.nextPC), ^uint64(0)
 	for range n {

@@ -35,8 +35,8 @@ type World struct {
 	nextPC    uint64 // where the program goes after the last instruction issued
 	settling  bool
 
-	tape     tape
-	observer Observer
+	tape      tape
+	observers []Observer
 }
 
 // NewWorld returns the world of a core that has not started.
@@ -72,15 +72,17 @@ func (w *World) Issue(inst *Inst) Word {
 func (w *World) Commit(inst *Inst, times *Times) {
 	w.inFlight--
 	w.tape.commit(inst)
-	if w.observer != nil {
-		w.observer.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp(), Committed: true})
+	for _, o := range w.observers {
+		o.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp(), Committed: true})
 	}
 }
 
 // Discard tells an observer of an instruction that leaves without committing.
 func (w *World) Discard(inst *Inst, times *Times) {
-	if w.observer != nil && inst != nil {
-		w.observer.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp()})
+	for _, o := range w.observers {
+		if inst != nil {
+			o.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp()})
+		}
 	}
 }
 
