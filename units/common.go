@@ -47,6 +47,7 @@ type Coprocessor struct {
 	Clock    event.Hertz  `yaml:"clock" min:"1MHz" max:"100GHz" help:"The clock that the unit's latencies count."`
 	Queue    int          `yaml:"queue" min:"1" max:"1024" help:"Instructions that may wait to start before the core has to."`
 	Crossing event.Cycles `yaml:"crossing" min:"0" max:"1000000" help:"Cycles of the receiving clock for an instruction to reach the queue, and again for an answer to return."`
+	DMALines int          `yaml:"dma_lines" min:"1" max:"64" help:"Cache lines that its DMA may have in flight."`
 }
 
 // Physical holds figures from synthesis or from a paper.

@@ -1,0 +1,220 @@
+package attach
+
+import (
+	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/units"
+)
+
+// A wait is a time and the kind of work that lasts until then. The time is Never while it depends on memory.
+type wait struct {
+	until event.Picoseconds
+	cause cpu.Cause
+}
+
+func (w *wait) extend(to wait) {
+	if to.until > w.until {
+		*w = to
+	}
+}
+
+// A callback tells the core something.
+type callback struct {
+	core  event.Handler // nil if nobody listens
+	token uint64
+}
+
+// A job is an instruction on its way through a unit, or one step of a thread switch.
+type job struct {
+	plan
+	spans   []span
+	done    callback
+	arrives event.Picoseconds // at the head of a coprocessor's queue
+}
+
+// assign copies a job into storage that outlives the original.
+func (j *job) assign(p *plan, spans []span, done callback) {
+	claims := append(j.claims[:0], p.claims...)
+	j.plan, j.spans, j.done = *p, append(j.spans[:0], spans...), done
+	j.claims = claims
+}
+
+// A meter adds up the time that at least one of a series of periods covers.
+type meter struct{ total, until event.Picoseconds }
+
+func (m *meter) cover(from, to event.Picoseconds) {
+	if to > m.until {
+		m.total, m.until = m.total+to-max(from, m.until), to
+	}
+}
+
+// scheduler keeps the time of one unit.
+type scheduler struct {
+	wiring   *Wiring
+	clock    event.Clock
+	blocking bool
+	depth    int          // of a coprocessor's queue, or 0 in the core
+	crossing event.Cycles // 0 in the core
+
+	ready [][]wait          // by resource and copy
+	idle  wait              // when all that has started will be over
+	swap  event.Picoseconds // when the thread switch that has started will be over
+	mover mover
+	backlog
+
+	refused  callback // the core, if it waits for a time that is not known yet
+	resident *Thread  // whose state the unit holds, as far as cost goes
+
+	stalled       stall               // the instruction that is next to start
+	waited        []event.Picoseconds // by resource
+	busy, compute meter
+	saves, loads  uint64
+}
+
+// A stall is a wait for a resource, which is counted when it ends.
+type stall struct {
+	resource units.Resource
+	since    event.Picoseconds
+	open     bool
+}
+
+func (s *scheduler) connect(wiring *Wiring, settings *units.Common, pools []units.Pool) {
+	s.wiring, s.clock, s.blocking = wiring, wiring.Clock, settings.Blocking
+	s.mover = mover{scheduler: s, port: wiring.L1D, window: 1}
+	if c := settings.Coprocessor; settings.Placement == units.AsCoprocessor {
+		s.clock, s.depth, s.crossing = c.Clock.Clock(), c.Queue, c.Crossing
+		s.mover.port, s.mover.window = wiring.DMA, c.DMALines
+	}
+	for _, pool := range pools {
+		s.ready = append(s.ready, make([]wait, pool.Copies))
+	}
+	s.waited = make([]event.Picoseconds, len(pools))
+}
+
+// Issue implements cpu.Units.
+func (s *Set) Issue(ticket uint64, cycle event.Cycles, core event.Handler, done, retry uint64) cpu.Cause {
+	record, now := &s.executed[ticket], s.Clock.Time(cycle)
+	u, p := record.unit, record.planFor(record.work)
+	if u.resident != s.thread {
+		u.takeOver(s.thread, now, s.Clock.Time(s.trap))
+	}
+
+	var w wait
+	switch {
+	case u.swapsQueued > 0:
+		w = wait{event.Never, cpu.ContextSwitch}
+	case u.swap > now:
+		w = wait{u.swap, cpu.ContextSwitch}
+	case u.depth == 0:
+		if w = u.earliest(p, len(record.spans) > 0, now); w.until <= now {
+			u.start(p, record.spans, callback{core, done}, now)
+			return cpu.Base
+		}
+	case u.queued == u.depth:
+		w = wait{event.Never, u.headCause}
+	default:
+		u.enqueue(record, p, callback{core, done}, now)
+		return cpu.Base
+	}
+	if u.refused = (callback{core, retry}); w.until != event.Never {
+		u.wakeCore(w.until)
+	}
+	return w.cause
+}
+
+// wakeCore has a refused core try again at the given time.
+func (s *scheduler) wakeCore(at event.Picoseconds) {
+	if c := s.refused; c.core != nil {
+		s.refused.core = nil
+		s.wiring.Queue.Schedule(s.wiring.Clock.Edge(at), event.CorePriority, c.core, c.token)
+	}
+}
+
+// earliest returns when a plan can start, as things stand, and picks the copy of each resource that it will take.
+func (s *scheduler) earliest(p *plan, usesMemory bool, now event.Picoseconds) wait {
+	if s.stalled.open {
+		s.waited[s.stalled.resource] += now - s.stalled.since
+		s.stalled.open = false
+	}
+	start := wait{now, p.cause}
+	for i := range p.claims {
+		c := &p.claims[i]
+		copies := s.ready[c.resource]
+		c.copy = 0
+		for k := 1; k < len(copies); k++ {
+			if copies[k].until < copies[c.copy].until {
+				c.copy = k
+			}
+		}
+		w := copies[c.copy]
+		if w.until != event.Never && c.kind == produce {
+			continue
+		}
+		if w.until != event.Never && c.kind == await {
+			w.until -= s.clock.Time(c.cycles)
+		}
+		if w.until > start.until {
+			start, s.stalled = w, stall{c.resource, now, true}
+		}
+	}
+	if s.mover.active && usesMemory {
+		start = wait{event.Never, s.mover.job.cause}
+	}
+	return start
+}
+
+// start begins a plan whose resources are ready.
+func (s *scheduler) start(p *plan, spans []span, done callback, now event.Picoseconds) {
+	if len(spans) == 0 {
+		s.book(p, done, now, now)
+		return
+	}
+	s.mover.begin(p, spans, done, now)
+}
+
+// book sets every time that follows from a plan, whose memory accesses, if it had any, end at base.
+func (s *scheduler) book(p *plan, done callback, started, base event.Picoseconds) {
+	finish := base + s.clock.Time(max(p.latency, 1))
+	s.meter(p.cause, started, base+s.clock.Time(p.latency))
+	end := finish
+	for i := range p.claims {
+		c := &p.claims[i]
+		ready := wait{finish, p.cause}
+		switch c.kind {
+		case await:
+			continue
+		case use:
+			ready.until = base + s.clock.Time(c.cycles)
+		case produce:
+			clock := c.clock
+			if clock.Period == 0 {
+				clock = s.clock
+			}
+			from := clock.Edge(base)
+			ready.until = from + clock.Time(c.cycles)
+			s.meter(p.cause, from, ready.until)
+			end = max(end, ready.until)
+		}
+		s.ready[c.resource][c.copy].extend(ready)
+	}
+	s.idle.extend(wait{end, p.cause})
+	if p.cause == cpu.ContextSwitch {
+		s.swap = end
+	}
+	if s.blocking {
+		finish = end
+	}
+	if core := s.wiring.Clock; done.core != nil {
+		s.wiring.Queue.Schedule(core.Edge(finish)+core.Time(s.crossing), event.CorePriority, done.core, done.token)
+	}
+}
+
+func (s *scheduler) meter(cause cpu.Cause, from, to event.Picoseconds) {
+	if cause == cpu.UnitCompute {
+		s.compute.cover(from, to)
+	}
+	if s.mover.active {
+		from = s.mover.started
+	}
+	s.busy.cover(from, to)
+}

@@ -1,0 +1,167 @@
+// Package attach connects a machine's plug-in units to a run. To the hart, a Set decodes and executes their
+// instructions. To the core, it says when each may issue and when it is done.
+package attach
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/cache"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
+	"github.com/cyclesweep/cyclesweep/units"
+)
+
+// Set is the enabled units of one run. It is a riscv.Custom and, after Connect, a cpu.Units.
+type Set struct {
+	units    []*unit // by name
+	disabled []string
+
+	// A ticket is an index into executed, which is a ring as long as the trace.
+	executed []execution
+	tickets  uint64
+	call     units.Call
+	memory   guestMemory
+
+	Wiring
+	stateSize isa.Bytes
+	thread    *Thread
+	trap      event.Cycles // before a lazy swap
+}
+
+// Wiring is what the units' timing is connected to.
+type Wiring struct {
+	Queue    *event.Queue
+	Clock    event.Clock // the core's
+	L1D, DMA cache.Port
+}
+
+type unit struct {
+	name     string
+	settings *units.Common
+	units.Hardware
+	instructions []*instruction
+	initial      []func()  // each zeroes one of the States
+	saveOffset   isa.Bytes // of its States, within a thread's SaveArea
+	scheduler
+}
+
+type instruction struct {
+	*units.Instruction
+	Encoding
+	unit  *unit
+	count uint64
+}
+
+// New builds the hardware of the enabled units. It fails if one breaks the contract or two encodings overlap.
+func New(machine map[string]units.Unit) (*Set, error) {
+	s := new(Set)
+	for _, name := range slices.Sorted(maps.Keys(machine)) {
+		if !machine[name].Settings().Enabled {
+			s.disabled = append(s.disabled, name)
+			continue
+		}
+		u := &unit{name: name, settings: machine[name].Settings()}
+		machine[name].Build(&u.Hardware)
+		s.units = append(s.units, u)
+		if err := s.admit(u); err != nil {
+			return nil, err
+		}
+		u.initial, u.saveOffset = u.save(nil), s.stateSize
+		for _, state := range u.States {
+			s.stateSize += aligned(state.Size)
+		}
+	}
+	s.thread = s.NewThread()
+	return s, nil
+}
+
+func (s *Set) admit(u *unit) error {
+	if u.settings.Opcode == units.Custom3 {
+		return fmt.Errorf("units.%s.opcode: custom-3 overlaps gem5's region markers, which take all of it: use custom-0, custom-1 or custom-2", u.name)
+	}
+	for _, pool := range u.Pools {
+		if pool.Copies < 1 {
+			return fmt.Errorf("units.%s: the resource %s has %d copies: it needs at least one", u.name, pool.Name, pool.Copies)
+		}
+	}
+	for i := range u.Instructions {
+		in := &instruction{Instruction: &u.Instructions[i], unit: u}
+		var err error
+		if in.Encoding, err = ParseEncoding(in.Instruction, u.settings.Opcode); err != nil {
+			return fmt.Errorf("units.%s: instruction %s: %w", u.name, in.Name, err)
+		}
+		if in.Name == "" || in.Execute == nil || in.Time == nil {
+			return fmt.Errorf("units.%s: instruction %q needs a Name, an Execute and a Time", u.name, in.Name)
+		}
+		if err := s.checkOverlap(in); err != nil {
+			return err
+		}
+		u.instructions = append(u.instructions, in)
+	}
+	return nil
+}
+
+func (s *Set) checkOverlap(in *instruction) error {
+	for _, u := range s.units {
+		for _, other := range u.instructions {
+			switch word, found := in.overlap(other.Encoding); {
+			case found && u == in.unit:
+				return fmt.Errorf("units.%s: its instructions %s and %s both claim the word %#08x", u.name, other.Name, in.Name, word)
+			case found:
+				return fmt.Errorf("units.%s (%s) and units.%s (%s) both claim the word %#08x on %s: give one another opcode, or set enabled: false",
+					u.name, other.Name, in.unit.name, in.Name, word, u.settings.Opcode)
+			}
+		}
+	}
+	return nil
+}
+
+// Decode implements riscv.Custom.
+func (s *Set) Decode(word uint32) (riscv.CustomInstruction, error) {
+	const opcodeAndFunct3 = 7<<12 | (1<<opcodeBits - 1)
+	var nearest *instruction
+	for _, u := range s.units {
+		for _, in := range u.instructions {
+			switch differing := (word ^ in.Match) & in.Mask; {
+			case differing == 0:
+				return s.decode(in, word)
+			case differing&opcodeAndFunct3 == 0:
+				nearest = in
+			}
+		}
+	}
+	switch {
+	case nearest != nil:
+		return nil, fmt.Errorf("it would be %s of units.%s, but bits 31 to 7 must read %q", nearest.Name, nearest.unit.name, nearest.Instruction.Encoding)
+	case len(s.disabled) > 0:
+		return nil, errors.New("no enabled unit has it, and units." + s.disabled[0] + ".enabled is false")
+	}
+	return nil, nil
+}
+
+// Connect gives the units their place in time. It must come before the core issues to them.
+func (s *Set) Connect(wiring Wiring) {
+	s.Wiring = wiring
+	for _, u := range s.units {
+		u.connect(&s.Wiring, u.settings, u.Pools)
+	}
+}
+
+// Used returns the names of the units that have executed an instruction.
+func (s *Set) Used() []string {
+	var names []string
+	for _, u := range s.units {
+		if u.used() {
+			names = append(names, u.name)
+		}
+	}
+	return names
+}
+
+func (u *unit) used() bool {
+	return slices.ContainsFunc(u.instructions, func(in *instruction) bool { return in.count > 0 })
+}
