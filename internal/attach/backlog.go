@@ -102,8 +102,7 @@ func (s *Set) Drain(core Core, pc uint64) {
 func (s *Set) stallWhile(core Core, pc uint64, pending func() wait) {
 	for w := pending(); w.until > s.Clock.Time(core.Now()); w = pending() {
 		if w.until == event.Never {
-			// The core's own stores may be what the unit waits for, and they move only as the core ticks.
-			w.until = s.Clock.Time(core.Now() + 1)
+			w.until = max(s.Queue.Next(), s.Clock.Time(core.Now()+1))
 		}
 		core.Stall(pc, w.cause, s.Clock.Cycle(w.until)-core.Now())
 	}
