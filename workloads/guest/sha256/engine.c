@@ -1,0 +1,20 @@
+// The blocks on the engine. Its buffer takes the next block while it compresses the last.
+#include "cyclesweep.h"
+#include "sha256.h"
+
+static void feed(const uint8_t *block, size_t count) {
+    for (; count; count--, block += BLOCK_BYTES) {
+        shaeld(block);
+        shaec();
+    }
+}
+
+void sha256_blocks(uint32_t hash[8], const uint8_t *message, size_t count, const uint8_t *tail, size_t tail_count) {
+    doubleword *pairs = (doubleword *)hash;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) shaehw(i, pairs[i]);
+    feed(message, count);
+    feed(tail, tail_count);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) pairs[i] = shaehr(i);
+}
