@@ -1,6 +1,9 @@
 package riscv
 
-import "github.com/cyclesweep/cyclesweep/isa"
+import (
+	"github.com/cyclesweep/cyclesweep/isa"
+	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
+)
 
 // Custom decodes the instructions that a machine adds on the four custom opcodes.
 type Custom interface {
@@ -19,4 +22,55 @@ type CustomInstruction interface {
 	// Execute takes the values of the shape's Sources, and returns those of its Results and the word for the
 	// trace. An error that wraps an *AccessError is a memory fault, and any other an illegal instruction.
 	Execute(sources [3]uint64, memory *Memory) (results [2]uint64, ticket uint64, err error)
+}
+
+// customTable remembers what the machine's Custom has said of each word.
+type customTable struct {
+	decoder Custom
+	byWord  map[uint32]*customEntry // nil for a word that nothing claims
+	entries []*customEntry
+}
+
+type customEntry struct {
+	instruction CustomInstruction
+	shape       isa.Shape
+	err         error
+	index       int // in entries
+}
+
+// find returns nil unless the word is claimed.
+func (t *customTable) find(word uint32) *customEntry {
+	if _, ok := decode.CustomOpcode(word); !ok || t.decoder == nil {
+		return nil
+	}
+	entry, asked := t.byWord[word]
+	if asked {
+		return entry
+	}
+	if instruction, err := t.decoder.Decode(word); err != nil {
+		entry = &customEntry{err: err}
+	} else if instruction != nil {
+		entry = &customEntry{instruction: instruction, shape: instruction.Shape(), index: len(t.entries)}
+		t.entries = append(t.entries, entry)
+	}
+	if entry != nil {
+		entry.shape.Size = 4
+	}
+	t.byWord[word] = entry
+	return entry
+}
+
+func (h *Hart) executeCustom(entry *customEntry) error {
+	x, shape := h.registers(), &entry.shape
+	sources := [3]uint64{x[shape.Sources[0]], x[shape.Sources[1]], x[shape.Sources[2]]}
+	results, ticket, err := entry.instruction.Execute(sources, h.memory.Memory)
+	if err != nil {
+		return err
+	}
+	x[destination(uint8(shape.Results[0]))] = results[0]
+	x[destination(uint8(shape.Results[1]))] = results[1]
+	if shape.Class.Traced() {
+		h.record(ticket)
+	}
+	return nil
 }

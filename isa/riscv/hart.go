@@ -3,10 +3,11 @@
 package riscv
 
 import (
-	"errors"
+	"unsafe"
 
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
+	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/memory"
 )
 
 // Extensions is a set of standard extensions. Its Letters method gives Linux's AT_HWCAP.
@@ -41,39 +42,119 @@ type State struct {
 // Hart runs one thread at a time. Between calls to Run its State may be read, copied and changed.
 type Hart struct {
 	State
+
+	trace       *isa.Trace
+	memory      memory.Port
+	extensions  Extensions
+	reservation reservation
+	result      uint8 // the register that SetResult writes
+	stale       bool  // the code is no longer what has been decoded or told
+	stop        Stop  // of the Run in progress
+
+	custom      customTable
+	code        map[uint64]*codePage // by page number
+	lastPage    *codePage
+	breakpoints map[uint64]bool // false for one that has been cleared
+	scratch     []op            // the block being translated
+	recent      [recentOps]recentOp
 }
 
 // NewHart returns a hart with zeroed registers. A Memory serves only one. custom may be nil.
 func NewHart(mem *Memory, extensions Extensions, custom Custom, trace *isa.Trace) *Hart {
-	return &Hart{}
+	h := &Hart{
+		trace:       trace,
+		extensions:  extensions,
+		custom:      customTable{decoder: custom, byWord: map[uint32]*customEntry{}},
+		code:        map[uint64]*codePage{},
+		breakpoints: map[uint64]bool{},
+	}
+	h.memory = memory.Attach(mem, func() { h.stale = true })
+	return h
 }
+
+// registers views X, F and discard as one array, which an op indexes with no bounds check.
+func (h *Hart) registers() *[256]uint64 { return (*[256]uint64)(unsafe.Pointer(h)) }
 
 // Run executes until it has retired budget instructions, or something needs the driver. Under a timing model
 // the budget is at most isa.MaxBatch.
 func (h *Hart) Run(budget int) Stop {
-	return Stop{Reason: Faulted, Fault: &Fault{Err: errors.ErrUnsupported}}
+	h.X[0], h.PC, h.stop = 0, h.PC&^1, Stop{}
+	if h.stale {
+		return Stop{Reason: CodeChanged}
+	}
+	remaining := budget
+	var next *op // nil if it has to be looked up
+	for remaining > 0 && h.stop.Reason == Budget {
+		if next == nil {
+			next = h.enter()
+		} else {
+			next, remaining = h.advance(next, remaining, remaining == budget)
+		}
+	}
+	h.stop.Retired = budget - remaining
+	if h.stop.Reason == AtBreakpoint {
+		h.reportedBreakpoint = ^h.PC
+	} else if h.stop.Retired > 0 {
+		h.reportedBreakpoint = 0
+	}
+	return h.stop
+}
+
+// advance runs the fast loop from an op, and then deals with whatever ended it. It returns the op to go on from,
+// if it knows it, and the budget that remains.
+func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
+	// The fast loop pays for a block on entering it. If the budget ends within this one, a pause marks the spot.
+	var pause *op
+	var paused decode.Op
+	if int(from.left) > budget {
+		pause = from.after(budget)
+		paused, pause.code = pause.code, opPause
+	}
+	p, remaining, jumped := h.execute(from, budget)
+	if pause != nil {
+		pause.code = paused
+	}
+	if jumped {
+		return h.link(p, remaining), remaining
+	}
+	h.PC = p.pc
+	switch {
+	case p == pause || remaining == 0:
+		return p, remaining
+	case p.code == opBreakpoint:
+		passed := nothingRetired && remaining == budget && h.reportedBreakpoint == ^p.pc
+		if h.breakpoints[p.pc] && !passed {
+			h.stop.Reason = AtBreakpoint
+		}
+		return p.target, remaining
+	}
+	if err := h.executeRare(p); err != nil {
+		h.fault(p.pc, err)
+		return nil, remaining
+	}
+	if h.PC += uint64(p.size); h.stale {
+		h.stop.Reason = CodeChanged
+	}
+	return p.after(1), remaining - 1
 }
 
 // Switch replaces the State, as a change of thread or a signal does, and so breaks any load reservation.
-func (h *Hart) Switch(to State) { h.State = to }
+func (h *Hart) Switch(to State) { h.State, h.reservation = to, reservation{} }
 
 // SetResult completes the counter read or gem5 operation at which Run has just stopped.
-func (h *Hart) SetResult(value uint64) {}
+func (h *Hart) SetResult(value uint64) { h.registers()[h.result] = value }
 
 // SetBreakpoint makes Run stop before the instruction at pc. Setting and clearing one again is cheap.
-func (h *Hart) SetBreakpoint(pc uint64) {}
+func (h *Hart) SetBreakpoint(pc uint64) {
+	if _, known := h.breakpoints[pc]; !known && h.translated(pc) != nil {
+		h.dropBlocks()
+	}
+	h.breakpoints[pc] = true
+}
 
 // ClearBreakpoint undoes SetBreakpoint.
-func (h *Hart) ClearBreakpoint(pc uint64) {}
-
-// RefreshCode answers CodeChanged. Until it is called, Shape and Physical describe the code as it was.
-func (h *Hart) RefreshCode() {}
-
-// Shape implements isa.Code.
-func (h *Hart) Shape(pc uint64) isa.Shape { return isa.Shape{Size: 2} }
-
-// Physical implements isa.Code.
-func (h *Hart) Physical(pc uint64) (uint64, bool) { return 0, false }
-
-// Disassemble returns the instruction that Shape describes, as text without tabs.
-func (h *Hart) Disassemble(pc uint64) string { return "" }
+func (h *Hart) ClearBreakpoint(pc uint64) {
+	if h.breakpoints[pc] {
+		h.breakpoints[pc] = false
+	}
+}

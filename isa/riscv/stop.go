@@ -1,9 +1,8 @@
 package riscv
 
 import (
+	"errors"
 	"fmt"
-
-	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // Reason says why Run returned.
@@ -87,4 +86,34 @@ func (f *Fault) Error() string {
 
 func (f *Fault) Unwrap() error { return f.Err }
 
-var _ isa.Code = (*Hart)(nil)
+var (
+	errEbreak     = errors.New("ebreak, with no debugger to stop for")
+	errMisaligned = errors.New("an atomic access must be aligned to its size")
+)
+
+// fault stops the hart at an instruction that has failed.
+func (h *Hart) fault(pc uint64, err error) {
+	f := &Fault{Signal: SIGILL, PC: pc, Address: pc, Err: err}
+	var access *AccessError
+	isAccess := errors.As(err, &access)
+	switch {
+	case errors.Is(err, errEbreak):
+		f.Signal = SIGTRAP
+	case errors.Is(err, errMisaligned):
+		f.Signal = SIGBUS
+	case errors.Is(err, ErrOutOfMemory):
+		f.Signal = SIGKILL
+	case isAccess:
+		f.Signal = SIGSEGV
+	default:
+		f.Err = fmt.Errorf("illegal instruction: %w", err)
+	}
+	if isAccess {
+		f.Address = access.Address
+	}
+	if !isAccess || access.Need != Execute {
+		f.Word, _ = h.word(pc)
+		f.Instruction = h.Disassemble(pc)
+	}
+	h.stop.Reason, h.stop.Fault = Faulted, f
+}

@@ -28,6 +28,11 @@ type Window struct {
 	Fits     [4]uint16
 }
 
+// Holds reports whether an access of 1, 2, 4 or 8 bytes lies within the window.
+func (w *Window) Holds(address uint64, width uint8) bool {
+	return address-w.Start < uint64(w.Fits[bits.TrailingZeros8(width)&3])
+}
+
 func (w *Window) open(p *page, pageAddress, from, to uint64) {
 	w.Start, w.Physical, w.Host = pageAddress+from, p.physical(from), unsafe.Pointer(&p.data[from])
 	for n := range w.Fits {

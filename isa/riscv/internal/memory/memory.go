@@ -90,7 +90,7 @@ func New(options Options) *Memory {
 		limit = min(limit, options.Limit)
 	}
 	return &Memory{
-		pages:  pageTable{},
+		pages:  pageTable{leaves: map[uint64]*leaf{}},
 		frames: newFrameAllocator(uint64(physical/PageSize), options.Seed),
 		limit:  int(limit / PageSize),
 	}

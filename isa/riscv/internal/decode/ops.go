@@ -1,0 +1,187 @@
+package decode
+
+// Op names a behaviour. Instructions that differ only in their width or their register file share one.
+type Op uint8
+
+// The behaviours, named after the mnemonic of their plainest instruction.
+const (
+	Illegal Op = iota
+
+	LUI
+	AUIPC
+	JAL
+	JALR
+	BEQ
+	BNE
+	BLT
+	BGE
+	BLTU
+	BGEU
+	LB
+	LH
+	LW
+	LD
+	LBU
+	LHU
+	LWU
+	FLW
+	SB
+	SH
+	SW
+	SD
+	ADDI
+	SLTI
+	SLTIU
+	XORI
+	ORI
+	ANDI
+	SLLI
+	SRLI
+	SRAI
+	ADD
+	SUB
+	SLL
+	SLT
+	SLTU
+	XOR
+	SRL
+	SRA
+	OR
+	AND
+	ADDIW
+	SLLIW
+	SRLIW
+	SRAIW
+	ADDW
+	SUBW
+	SLLW
+	SRLW
+	SRAW
+	FENCE
+
+	MUL
+	MULH
+	MULHSU
+	MULHU
+	MULW
+	DIV
+	DIVU
+	REM
+	REMU
+
+	ADDUW
+	SH1ADD
+	SH2ADD
+	SH3ADD
+	SH1ADDUW
+	SH2ADDUW
+	SH3ADDUW
+	SLLIUW
+	ANDN
+	ORN
+	XNOR
+	ROL
+	ROR
+	RORI
+	ROLW
+	RORW
+	RORIW
+	MAX
+	MAXU
+	MIN
+	MINU
+	CLZ
+	CLZW
+	CTZ
+	CTZW
+	CPOP
+	CPOPW
+	SEXTB
+	SEXTH
+	ORCB
+	REV8
+	BCLR
+	BEXT
+	BINV
+	BSET
+	CZEROEQZ
+	CZERONEZ
+	PACK
+	PACKH
+	PACKW
+	BREV8
+	XPERM4
+	XPERM8
+
+	CLMUL
+	CLMULH
+	CLMULR
+	AES64DS
+	AES64DSM
+	AES64ES
+	AES64ESM
+	AES64IM
+	AES64KS1I
+	AES64KS2
+	SHA256SIG0
+	SHA256SIG1
+	SHA256SUM0
+	SHA256SUM1
+	SHA512SIG0
+	SHA512SIG1
+	SHA512SUM0
+	SHA512SUM1
+
+	LR
+	SC
+	AMOSWAP
+	AMOADD
+	AMOXOR
+	AMOAND
+	AMOOR
+	AMOMIN
+	AMOMAX
+	AMOMINU
+	AMOMAXU
+
+	FMADD
+	FMSUB
+	FNMSUB
+	FNMADD
+	FADD
+	FSUB
+	FMUL
+	FDIV
+	FSQRT
+	FSGNJ
+	FSGNJN
+	FSGNJX
+	FMIN
+	FMAX
+	FEQ
+	FLT
+	FLE
+	FCLASS
+	FCVTW  // to a signed word
+	FCVTWU // to an unsigned word
+	FCVTL
+	FCVTLU
+	FCVTFW // from a signed word
+	FCVTFWU
+	FCVTFL
+	FCVTFLU
+	FCVTFF // from the other format
+	FMVWX
+
+	CSRRW
+	CSRRS
+	CSRRC
+	ECALL
+	EBREAK
+	FENCEI
+	RegionBegin
+	RegionEnd
+	M5Op
+
+	Ops // the number of them
+)

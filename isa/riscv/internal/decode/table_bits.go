@@ -1,0 +1,81 @@
+package decode
+
+import "github.com/cyclesweep/cyclesweep/isa"
+
+var bitManipulation = []row{
+	{ADDUW, "add.uw", "0000100 ttttt sssss 000 ddddd 0111011", "rd, rs1, rs2", isa.BitManip, Zba},
+	{SH1ADD, "sh1add", "0010000 ttttt sssss 010 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zba},
+	{SH2ADD, "sh2add", "0010000 ttttt sssss 100 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zba},
+	{SH3ADD, "sh3add", "0010000 ttttt sssss 110 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zba},
+	{SH1ADDUW, "sh1add.uw", "0010000 ttttt sssss 010 ddddd 0111011", "rd, rs1, rs2", isa.BitManip, Zba},
+	{SH2ADDUW, "sh2add.uw", "0010000 ttttt sssss 100 ddddd 0111011", "rd, rs1, rs2", isa.BitManip, Zba},
+	{SH3ADDUW, "sh3add.uw", "0010000 ttttt sssss 110 ddddd 0111011", "rd, rs1, rs2", isa.BitManip, Zba},
+	{SLLIUW, "slli.uw", "000010 iiiiii sssss 001 ddddd 0011011", "rd, rs1, shamt", isa.BitManip, Zba},
+
+	{ANDN, "andn", "0100000 ttttt sssss 111 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb | Zbkb},
+	{ORN, "orn", "0100000 ttttt sssss 110 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb | Zbkb},
+	{XNOR, "xnor", "0100000 ttttt sssss 100 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb | Zbkb},
+	{ROL, "rol", "0110000 ttttt sssss 001 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb | Zbkb},
+	{ROR, "ror", "0110000 ttttt sssss 101 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb | Zbkb},
+	{RORI, "rori", "011000 iiiiii sssss 101 ddddd 0010011", "rd, rs1, shamt", isa.BitManip, Zbb | Zbkb},
+	{ROLW, "rolw", "0110000 ttttt sssss 001 ddddd 0111011", "rd, rs1, rs2", isa.BitManip, Zbb | Zbkb},
+	{RORW, "rorw", "0110000 ttttt sssss 101 ddddd 0111011", "rd, rs1, rs2", isa.BitManip, Zbb | Zbkb},
+	{RORIW, "roriw", "0110000 iiiii sssss 101 ddddd 0011011", "rd, rs1, shamt", isa.BitManip, Zbb | Zbkb},
+	{REV8, "rev8", "0110101 11000 sssss 101 ddddd 0010011", "rd, rs1", isa.BitManip, Zbb | Zbkb},
+	{PACKW, "zext.h", "0000100 00000 sssss 100 ddddd 0111011", "rd, rs1", isa.BitManip, Zbb | Zbkb},
+	{MAX, "max", "0000101 ttttt sssss 110 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb},
+	{MAXU, "maxu", "0000101 ttttt sssss 111 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb},
+	{MIN, "min", "0000101 ttttt sssss 100 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb},
+	{MINU, "minu", "0000101 ttttt sssss 101 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbb},
+	{CLZ, "clz", "0110000 00000 sssss 001 ddddd 0010011", "rd, rs1", isa.BitManip, Zbb},
+	{CLZW, "clzw", "0110000 00000 sssss 001 ddddd 0011011", "rd, rs1", isa.BitManip, Zbb},
+	{CTZ, "ctz", "0110000 00001 sssss 001 ddddd 0010011", "rd, rs1", isa.BitManip, Zbb},
+	{CTZW, "ctzw", "0110000 00001 sssss 001 ddddd 0011011", "rd, rs1", isa.BitManip, Zbb},
+	{CPOP, "cpop", "0110000 00010 sssss 001 ddddd 0010011", "rd, rs1", isa.BitManip, Zbb},
+	{CPOPW, "cpopw", "0110000 00010 sssss 001 ddddd 0011011", "rd, rs1", isa.BitManip, Zbb},
+	{SEXTB, "sext.b", "0110000 00100 sssss 001 ddddd 0010011", "rd, rs1", isa.BitManip, Zbb},
+	{SEXTH, "sext.h", "0110000 00101 sssss 001 ddddd 0010011", "rd, rs1", isa.BitManip, Zbb},
+	{ORCB, "orc.b", "0010100 00111 sssss 101 ddddd 0010011", "rd, rs1", isa.BitManip, Zbb},
+
+	{BCLR, "bclr", "0100100 ttttt sssss 001 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbs},
+	{BCLR, "bclri", "010010 iiiiii sssss 001 ddddd 0010011", "rd, rs1, shamt", isa.BitManip, Zbs},
+	{BEXT, "bext", "0100100 ttttt sssss 101 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbs},
+	{BEXT, "bexti", "010010 iiiiii sssss 101 ddddd 0010011", "rd, rs1, shamt", isa.BitManip, Zbs},
+	{BINV, "binv", "0110100 ttttt sssss 001 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbs},
+	{BINV, "binvi", "011010 iiiiii sssss 001 ddddd 0010011", "rd, rs1, shamt", isa.BitManip, Zbs},
+	{BSET, "bset", "0010100 ttttt sssss 001 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbs},
+	{BSET, "bseti", "001010 iiiiii sssss 001 ddddd 0010011", "rd, rs1, shamt", isa.BitManip, Zbs},
+
+	{CZEROEQZ, "czero.eqz", "0000111 ttttt sssss 101 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zicond},
+	{CZERONEZ, "czero.nez", "0000111 ttttt sssss 111 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zicond},
+
+	{PACK, "pack", "0000100 ttttt sssss 100 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbkb},
+	{PACKH, "packh", "0000100 ttttt sssss 111 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbkb},
+	{PACKW, "packw", "0000100 ttttt sssss 100 ddddd 0111011", "rd, rs1, rs2", isa.BitManip, Zbkb},
+	{BREV8, "brev8", "0110100 00111 sssss 101 ddddd 0010011", "rd, rs1", isa.BitManip, Zbkb},
+	{XPERM4, "xperm4", "0010100 ttttt sssss 010 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbkx},
+	{XPERM8, "xperm8", "0010100 ttttt sssss 100 ddddd 0110011", "rd, rs1, rs2", isa.BitManip, Zbkx},
+}
+
+var cryptography = []row{
+	{CLMUL, "clmul", "0000101 ttttt sssss 001 ddddd 0110011", "rd, rs1, rs2", isa.Crypto, Zbc | Zbkc},
+	{CLMULH, "clmulh", "0000101 ttttt sssss 011 ddddd 0110011", "rd, rs1, rs2", isa.Crypto, Zbc | Zbkc},
+	{CLMULR, "clmulr", "0000101 ttttt sssss 010 ddddd 0110011", "rd, rs1, rs2", isa.Crypto, Zbc},
+
+	{AES64DS, "aes64ds", "0011101 ttttt sssss 000 ddddd 0110011", "rd, rs1, rs2", isa.Crypto, Zknd},
+	{AES64DSM, "aes64dsm", "0011111 ttttt sssss 000 ddddd 0110011", "rd, rs1, rs2", isa.Crypto, Zknd},
+	{AES64ES, "aes64es", "0011001 ttttt sssss 000 ddddd 0110011", "rd, rs1, rs2", isa.Crypto, Zkne},
+	{AES64ESM, "aes64esm", "0011011 ttttt sssss 000 ddddd 0110011", "rd, rs1, rs2", isa.Crypto, Zkne},
+	{AES64KS2, "aes64ks2", "0111111 ttttt sssss 000 ddddd 0110011", "rd, rs1, rs2", isa.Crypto, Zknd | Zkne},
+	{AES64IM, "aes64im", "0011000 00000 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknd},
+	{AES64KS1I, "aes64ks1i", "0011000 1iiii sssss 001 ddddd 0010011", "rd, rs1, rnum", isa.Crypto, Zknd | Zkne},
+
+	{SHA256SUM0, "sha256sum0", "0001000 00000 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+	{SHA256SUM1, "sha256sum1", "0001000 00001 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+	{SHA256SIG0, "sha256sig0", "0001000 00010 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+	{SHA256SIG1, "sha256sig1", "0001000 00011 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+	{SHA512SUM0, "sha512sum0", "0001000 00100 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+	{SHA512SUM1, "sha512sum1", "0001000 00101 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+	{SHA512SIG0, "sha512sig0", "0001000 00110 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+	{SHA512SIG1, "sha512sig1", "0001000 00111 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+}
