@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
@@ -66,6 +67,20 @@ func (e Encoding) Imm(word uint32) (imm uint32) {
 		}
 	}
 	return imm
+}
+
+// Word assembles an instruction from its immediate and whichever of rd, rs1, rs2 and rs3 it has.
+func (e Encoding) Word(imm uint32, registers [4]isa.Reg) uint32 {
+	word := e.Match
+	for i, f := range registerFields {
+		word |= uint32(registers[i]) << f.shift &^ (e.Mask | e.immediate)
+	}
+	for bit := opcodeBits; bit < 32; bit++ {
+		if e.immediate>>bit&1 != 0 {
+			word, imm = word|imm&1<<bit, imm>>1
+		}
+	}
+	return word
 }
 
 // overlap returns a word that both encodings claim, if there is one.

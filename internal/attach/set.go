@@ -151,6 +151,14 @@ func (s *Set) Connect(wiring Wiring) {
 	}
 }
 
+// Instructions returns those of an enabled unit.
+func (s *Set) Instructions(name string) []units.Instruction {
+	if i := slices.IndexFunc(s.units, func(u *unit) bool { return u.name == name }); i >= 0 {
+		return s.units[i].Instructions
+	}
+	return nil
+}
+
 // Used returns the names of the units that have executed an instruction.
 func (s *Set) Used() []string {
 	var names []string

@@ -4,7 +4,6 @@
 #include "guest.h"
 
 #define BLOCK_BYTES 16
-#define INLINE static inline __attribute__((always_inline))
 
 // Makes any tables, before the region of interest.
 void aes_prepare(void);

@@ -16,9 +16,8 @@ void aes_ecb(const doubleword *key, int key_bits, const doubleword *in, doublewo
         aesst(HALF, HALF, out + 2 * HALF);
     }
     // The count is part of the instruction, so what is left goes in powers of two.
-#pragma GCC unroll 4
-    for (int shift = 0; shift < 4; shift++) {
-        const int run = HALF >> shift;
+    UNROLLED(shift, 0, 4) {
+        const unsigned run = HALF >> shift;
         if (blocks & run) {
             aesld(0, run, in);
             aesenc(0, run);

@@ -48,10 +48,9 @@ INLINE uint64_t substituted(const uint8_t *middle, uint64_t column, int from, in
 #include "unit.h"
 
 // Each read waits only for its own two words.
-INLINE void expand(const int key_bits, const doubleword *key, word *subkeys) {
+INLINE void expand(const unsigned key_bits, const doubleword *key, word *subkeys) {
     start_expansion(key_bits, key);
-#pragma GCC unroll 30
-    for (int i = 0; i < 2 * (ROUNDS(key_bits) + 1); i++) ((doubleword *)subkeys)[i] = i < key_bits / 64 ? key[i] : aeskr(i);
+    UNROLLED(i, 0, 2 * (ROUNDS(key_bits) + 1)) ((doubleword *)subkeys)[i] = i < key_bits / 64 ? key[i] : aeskr(i);
 }
 
 #else
@@ -61,15 +60,13 @@ INLINE uint64_t substitute_word(const uint8_t *middle, uint64_t w, int turn) {
            substituted(middle, w, (turn + 2) % 4, 2) ^ substituted(middle, w, (turn + 3) % 4, 3);
 }
 
-INLINE void expand(const int key_bits, const doubleword *key, word *subkeys) {
+INLINE void expand(const unsigned key_bits, const doubleword *key, word *subkeys) {
     static const uint8_t round_constants[] = {0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80, 0x1b, 0x36};
-    const int key_words = key_bits / 32;
+    const unsigned key_words = key_bits / 32;
     const uint8_t *middle = tables_middle();
     uint64_t w[8];
-#pragma GCC unroll 8
-    for (int i = 0; i < key_words; i++) subkeys[i] = w[i] = ((const word *)key)[i];
-#pragma GCC unroll 52
-    for (int i = key_words; i < 4 * (ROUNDS(key_bits) + 1); i++) {
+    UNROLLED(i, 0, key_words) subkeys[i] = w[i] = ((const word *)key)[i];
+    UNROLLED(i, key_words, 4 * (ROUNDS(key_bits) + 1)) {
         uint64_t last = w[(i - 1) % key_words];
         if (i % key_words == 0) last = substitute_word(middle, last, 1) ^ round_constants[i / key_words - 1];
         if (key_words == 8 && i % 8 == 4) last = substitute_word(middle, last, 0);
@@ -80,8 +77,7 @@ INLINE void expand(const int key_bits, const doubleword *key, word *subkeys) {
 #endif
 
 INLINE void middle_round(const uint8_t *middle, uint64_t to[4], const uint64_t s[4], const word *subkey) {
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
+    UNROLLED(i, 0, 4)
         to[i] = subkey[i] ^ mixed(middle, s[i], 0) ^ mixed(middle, s[(i + 1) % 4], 1) ^
                 mixed(middle, s[(i + 2) % 4], 2) ^ mixed(middle, s[(i + 3) % 4], 3);
 }
@@ -91,15 +87,13 @@ static void encrypt(const word *subkeys, int rounds, const word *in, word *out, 
     const word *last = subkeys + 4 * rounds;
     for (; blocks; blocks--, in += 4, out += 4) {
         uint64_t s[4], t[4];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) t[i] = in[i] ^ subkeys[i];
+        UNROLLED(i, 0, 4) t[i] = in[i] ^ subkeys[i];
         middle_round(middle, s, t, subkeys + 4);
         for (const word *subkey = subkeys + 8; subkey != last; subkey += 8) {
             middle_round(middle, t, s, subkey);
             middle_round(middle, s, t, subkey + 4);
         }
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
+        UNROLLED(i, 0, 4)
             out[i] = last[i] ^ substituted(middle, s[i], 0, 0) ^ substituted(middle, s[(i + 1) % 4], 1, 1) ^
                      substituted(middle, s[(i + 2) % 4], 2, 2) ^ substituted(middle, s[(i + 3) % 4], 3, 3);
     }

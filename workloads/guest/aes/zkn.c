@@ -10,11 +10,10 @@
 // The round number with which aes64ks1i neither rotates nor adds a constant.
 #define SUBSTITUTE_ONLY 10
 
-INLINE void ecb(const int key_bits, const doubleword *key, const doubleword *in, doubleword *out, size_t blocks) {
-    const int pairs = key_bits / 64, rounds = ROUNDS(key_bits);
+INLINE void ecb(const unsigned key_bits, const doubleword *key, const doubleword *in, doubleword *out, size_t blocks) {
+    const unsigned pairs = key_bits / 64, rounds = ROUNDS(key_bits);
     uint64_t k[30];
-#pragma GCC unroll 30
-    for (int i = 0; i < 2 * (rounds + 1); i++) {
+    UNROLLED(i, 0, 2 * (rounds + 1)) {
         if (i < pairs) {
             k[i] = key[i];
             continue;
@@ -26,8 +25,7 @@ INLINE void ecb(const int key_bits, const doubleword *key, const doubleword *in,
     }
     for (const doubleword *end = in + 2 * blocks; in != end; in += 2, out += 2) {
         uint64_t low = in[0] ^ k[0], high = in[1] ^ k[1];
-#pragma GCC unroll 13
-        for (int round = 1; round < rounds; round++) {
+        UNROLLED(round, 1, rounds) {
             uint64_t next = ZKNE("aes64esm", low, "r", high);
             high = ZKNE("aes64esm", high, "r", low) ^ k[2 * round + 1];
             low = next ^ k[2 * round];

@@ -1,10 +1,7 @@
 // Hashes a message and its complement on the Keccak unit, and prints both digests. With --in-flight 2 the two share
 // the round logic, which needs two states. Region 0 is the hashing, lanes moved one by one. Region 1 goes on to
 // permute each state --permutations times with no transfers, and the first lane of each is printed last.
-#include "cyclesweep.h"
 #include "guest.h"
-
-#define INLINE static inline __attribute__((always_inline))
 
 enum { HASHING, PERMUTING };
 
@@ -13,39 +10,35 @@ typedef struct {
     uint64_t digest[8], last_lane;
 } stream;
 
-INLINE void absorb(const int state, const int rate_lanes, const doubleword *block) {
-#pragma GCC unroll 18
-    for (int lane = 0; lane < rate_lanes; lane++) shatx(state, lane, block[lane]);
+INLINE void absorb(const unsigned state, const unsigned rate_lanes, const doubleword *block) {
+    UNROLLED(lane, 0, rate_lanes) shatx(state, lane, block[lane]);
     shatp(state, 0);
 }
 
 // Works on one stream, or on two at once. The counts that pick a state or a lane are constants.
-INLINE void run(const int in_flight, const int digest_bytes, stream *streams, size_t blocks, size_t permutations) {
-    const int rate_lanes = 25 - digest_bytes / 4;
-#define EACH_STATE _Pragma("GCC unroll 2") for (int state = 0; state < in_flight; state++)
+INLINE void run(const unsigned in_flight, const unsigned digest_bytes, stream *streams, size_t blocks, size_t permutations) {
+    const unsigned rate_lanes = 25 - digest_bytes / 4;
     work_begin(HASHING);
-    EACH_STATE {
-#pragma GCC unroll 25
-        for (int lane = 0; lane < 25; lane++) shatw(state, lane, 0);
+    UNROLLED(state, 0, in_flight) {
+        UNROLLED(lane, 0, 25) shatw(state, lane, 0);
     }
     for (size_t block = 0; block < blocks; block++) {
-        EACH_STATE absorb(state, rate_lanes, streams[state].padded + block * rate_lanes);
+        UNROLLED(state, 0, in_flight) absorb(state, rate_lanes, streams[state].padded + block * rate_lanes);
     }
-    EACH_STATE {
-#pragma GCC unroll 8
-        for (int lane = 0; lane < (digest_bytes + 7) / 8; lane++) streams[state].digest[lane] = shatrd(state, lane);
+    UNROLLED(state, 0, in_flight) {
+        UNROLLED(lane, 0, (digest_bytes + 7) / 8) streams[state].digest[lane] = shatrd(state, lane);
     }
     work_end(HASHING);
 
     work_begin(PERMUTING);
     while (permutations--) {
-        EACH_STATE shatp(state, 0);
+        UNROLLED(state, 0, in_flight) shatp(state, 0);
     }
     work_end(PERMUTING);
-    EACH_STATE streams[state].last_lane = shatrd(state, 0);
+    UNROLLED(state, 0, in_flight) streams[state].last_lane = shatrd(state, 0);
 }
 
-INLINE void run_both(const int digest_bytes, int in_flight, stream streams[2], size_t blocks, size_t permutations) {
+INLINE void run_both(const unsigned digest_bytes, int in_flight, stream streams[2], size_t blocks, size_t permutations) {
     if (in_flight == 2) {
         run(2, digest_bytes, streams, blocks, permutations);
         return;

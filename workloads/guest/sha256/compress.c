@@ -1,5 +1,4 @@
 // SHA-256's compression function on the core: in plain C, with Zknh, or with the split adder.
-#include "cyclesweep.h"
 #include "sha256.h"
 
 #ifdef SPLIT_ADDER
@@ -61,11 +60,10 @@ static const uint32_t round_constants[64] = {
 };
 
 // Sixteen rounds bring the variables and the schedule's ring back to where they began, so nothing is moved.
-static inline __attribute__((always_inline)) void sixteen_rounds(uint32_t v[8], uint32_t w[16], const uint32_t *k, bool extend) {
+INLINE void sixteen_rounds(uint32_t v[8], uint32_t w[16], const uint32_t *k, bool extend) {
     uint32_t b_xor_c = v[1] ^ v[2];
-#pragma GCC unroll 16
-    for (int t = 0; t < 16; t++) {
-#define V(i) v[((i) - t) & 7]
+    UNROLLED(t, 0, 16) {
+#define V(i) v[((i) - t) % 8]
         if (extend) w[t] = ADD(ADD(w[t], w[(t + 9) & 15]), ADD(sigma0(w[(t + 1) & 15]), sigma1(w[(t + 14) & 15])));
         uint32_t choice = V(6) ^ (V(4) & (V(5) ^ V(6)));
         uint32_t t1 = ADD(ADD(ADD(V(7), ADD(k[t], w[t])), choice), sum1(V(4)));
@@ -79,8 +77,7 @@ static inline __attribute__((always_inline)) void sixteen_rounds(uint32_t v[8], 
 static void compress(uint32_t hash[8], const uint8_t *block, size_t count) {
     for (; count; count--, block += BLOCK_BYTES) {
         uint32_t v[8], w[16];
-#pragma GCC unroll 8
-        for (int i = 0; i < 8; i++) {
+        UNROLLED(i, 0, 8) {
             v[i] = hash[i];
             load_words(&w[2 * i], ((const doubleword *)block)[i]);
         }
@@ -89,8 +86,7 @@ static void compress(uint32_t hash[8], const uint8_t *block, size_t count) {
         sixteen_rounds(v, w, k, false);
 #pragma GCC unroll 1
         for (k += 16; k < round_constants + 64; k += 16) sixteen_rounds(v, w, k, true);
-#pragma GCC unroll 8
-        for (int i = 0; i < 8; i++) hash[i] = ADD(hash[i], v[i]);
+        UNROLLED(i, 0, 8) hash[i] = ADD(hash[i], v[i]);
     }
 }
 

@@ -1,5 +1,4 @@
 // The blocks on the engine. Its buffer takes the next block while it compresses the last.
-#include "cyclesweep.h"
 #include "sha256.h"
 
 static void feed(const uint8_t *block, size_t count) {
@@ -11,10 +10,8 @@ static void feed(const uint8_t *block, size_t count) {
 
 void sha256_blocks(uint32_t hash[8], const uint8_t *message, size_t count, const uint8_t *tail, size_t tail_count) {
     doubleword *pairs = (doubleword *)hash;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) shaehw(i, pairs[i]);
+    UNROLLED(i, 0, 4) shaehw(i, pairs[i]);
     feed(message, count);
     feed(tail, tail_count);
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) pairs[i] = shaehr(i);
+    UNROLLED(i, 0, 4) pairs[i] = shaehr(i);
 }
