@@ -1,11 +1,25 @@
 package report
 
-import "github.com/cyclesweep/cyclesweep/results"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/results"
+)
 
 // Analysis is a sweep with its statistics.
 type Analysis struct {
 	*Sweep
 	Rows []Row // by setting, then by region
+
+	regions []string
+	digests []digest // as Points
+	uses    []use    // as Points
+	remarks []string
+	ranked  []influence // the axes that vary, the one that matters most first
+	rivals  []int       // the baselines that gave a speed-up, the hardest to beat first
+	clocked bool        // clocks differ between runs, so cycles alone do not tell time
 }
 
 // Row is one region at one setting.
@@ -22,7 +36,9 @@ type Means struct {
 	Cycles       results.Estimate
 	Picoseconds  float64
 	Instructions float64
-	points       []int
+
+	offloadCalls, offloadCycles float64
+	points                      []int
 }
 
 // Comparison sets the workload against one baseline.
@@ -51,9 +67,114 @@ func (a *Analysis) Runs(means Means) ([]*results.Run, error) {
 		if runs[i], err = a.Load(point); err != nil {
 			return nil, err
 		}
+		if runs[i] == nil {
+			return nil, fmt.Errorf("the record of point %s went away while the report was being written", a.Points[point].ID)
+		}
 	}
 	return runs, nil
 }
 
-// columns returns the axis and the keys that move with it.
-func (a Axis) columns() []Axis { return append([]Axis{a}, a.With...) }
+func newAnalysis(sweep *Sweep) *Analysis {
+	a := &Analysis{Sweep: sweep, regions: sweep.Regions, uses: findUses(sweep)}
+	if len(a.regions) == 0 {
+		a.regions = []string{DefaultRegion}
+	}
+	return a
+}
+
+// summarise works out the statistics from the digests.
+func (a *Analysis) summarise() {
+	a.Rows = make([]Row, 0, len(a.Settings)*len(a.regions))
+	for i := range a.Settings {
+		setting := &a.Settings[i]
+		for r, region := range a.regions {
+			row := Row{Setting: setting, Region: region, Workload: a.means(setting.Workload, r)}
+			row.Comparisons = make([]Comparison, len(a.Baselines))
+			for b, points := range setting.Baselines {
+				row.Comparisons[b] = Comparison{a.means(points, r), a.speedup(points, setting.Workload, r)}
+			}
+			a.Rows = append(a.Rows, row)
+		}
+	}
+	a.clocked = a.clocksDiffer()
+	a.rivals = a.rankBaselines()
+	a.ranked = a.rankAxes()
+}
+
+func (a *Analysis) totals(point, region int) *totals {
+	if d := &a.digests[point]; d.status == results.OK {
+		return d.regions[region]
+	}
+	return nil
+}
+
+func (a *Analysis) means(points []int, region int) Means {
+	var m Means
+	var cycles []float64
+	for _, point := range points {
+		m.Program = a.Points[point].Workload
+		if t := a.totals(point, region); t != nil {
+			m.points = append(m.points, point)
+			cycles = append(cycles, float64(t.cycles))
+			m.Picoseconds += float64(t.time)
+			m.Instructions += float64(t.instructions)
+			m.offloadCalls += float64(t.offload.Calls)
+			m.offloadCycles += float64(t.offload.Cycles)
+		}
+	}
+	m.Cycles = results.Mean(cycles)
+	for _, sum := range []*float64{&m.Picoseconds, &m.Instructions, &m.offloadCalls, &m.offloadCycles} {
+		*sum /= float64(max(len(cycles), 1))
+	}
+	return m
+}
+
+func (m Means) measured() bool { return m.Cycles.Seeds > 0 }
+
+func (a *Analysis) speedup(baseline, workload []int, region int) results.Estimate {
+	var before, after []event.Picoseconds
+	for seed := range min(len(baseline), len(workload)) {
+		if b, w := a.totals(baseline[seed], region), a.totals(workload[seed], region); b != nil && w != nil {
+			before, after = append(before, b.time), append(after, w.time)
+		}
+	}
+	return results.Speedup(before, after)
+}
+
+func (a *Analysis) clocksDiffer() bool {
+	var first event.Picoseconds
+	for _, d := range a.digests {
+		for _, t := range d.regions {
+			if t == nil || t.cycles == 0 {
+				continue
+			}
+			period := t.time / event.Picoseconds(t.cycles)
+			if first != 0 && period != first {
+				return true
+			}
+			first = period
+		}
+	}
+	return false
+}
+
+func (a *Analysis) rankBaselines() []int {
+	var rivals []int
+	typical := make([]float64, len(a.Baselines))
+	rows := a.all()
+	for b := range a.Baselines {
+		if spread := spreadOf(rows, speedupOver(b)); spread.count > 0 {
+			rivals, typical[b] = append(rivals, b), spread.geometric
+		}
+	}
+	slices.SortStableFunc(rivals, byKey(func(b int) float64 { return typical[b] }))
+	return rivals
+}
+
+// subject names the workload in a sentence.
+func (a *Analysis) subject() string {
+	if len(a.Rows) == 0 || slices.ContainsFunc(a.Rows, func(r Row) bool { return r.Workload.Program != a.Rows[0].Workload.Program }) {
+		return "The workload"
+	}
+	return a.Rows[0].Workload.Program
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Absent stands for a value that could not be measured.
@@ -59,3 +60,26 @@ func (c Cell) Suffixed(unit string) Cell {
 }
 
 func (c Cell) String() string { return c.Text }
+
+// Printable returns a name on one line, with nothing in it that a terminal or a file format would act on.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case !unicode.IsGraphic(r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Shorten keeps a text within so many characters by cutting out its middle.
+func Shorten(text string, most int) string {
+	runes := []rune(text)
+	if len(runes) <= most {
+		return text
+	}
+	head := (most - 1) / 2
+	return string(runes[:head]) + "…" + string(runes[len(runes)-(most-1-head):])
+}

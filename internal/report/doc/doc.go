@@ -8,6 +8,8 @@ type Section struct {
 	Blocks []Block
 	// Detail keeps the section out of summary.md: it appears in report.html alone.
 	Detail bool
+	// Alert sets the section off from the rest.
+	Alert bool
 }
 
 // Block is a Paragraph, a List, a Code, a Table or a Figure.
@@ -79,6 +81,8 @@ type Series struct {
 	Name    string
 	Points  []Point
 	Scatter bool // leave the points unjoined
+	// Series with the same Colour share one, and so do those with the same Stroke. Zero is the next unused one.
+	Colour, Stroke int
 }
 
 // Point is a value and, unless Low equals High, its interval.

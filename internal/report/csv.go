@@ -1,0 +1,215 @@
+package report
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/results"
+)
+
+// use is the part that a point plays in the sweep.
+type use struct {
+	workload bool
+	baseline string // its name, if it is one
+	values   []int  // for each axis, an index into its Values, or shared
+}
+
+// shared stands for an axis across whose values one run serves.
+const shared = -1
+
+func findUses(s *Sweep) []use {
+	uses := make([]use, len(s.Points))
+	note := func(point int, setting *Setting) *use {
+		u := &uses[point]
+		if u.values == nil {
+			u.values = slices.Clone(setting.Values)
+		}
+		for axis, value := range setting.Values {
+			if u.values[axis] != value {
+				u.values[axis] = shared
+			}
+		}
+		return u
+	}
+	for i := range s.Settings {
+		setting := &s.Settings[i]
+		for _, point := range setting.Workload {
+			note(point, setting).workload = true
+		}
+		for b, points := range setting.Baselines {
+			for _, point := range points {
+				note(point, setting).baseline = s.Baselines[b]
+			}
+		}
+	}
+	return uses
+}
+
+func (u use) roles() []string {
+	var roles []string
+	if u.workload {
+		roles = append(roles, "workload")
+	}
+	if u.baseline != "" {
+		roles = append(roles, "baseline")
+	}
+	return roles
+}
+
+// Columns beside the axes' own. An axis named workload is not repeated in points.csv, which has that column anyway.
+var (
+	pointsBefore = []string{"point", "role", "workload", "baseline"}
+	pointsAfter  = []string{"seed", "region", "status", "reason", "cycles", "time_ps", "instructions"}
+	summaryAfter = []string{
+		"region", "baseline", "speedup", "speedup_low", "speedup_high", "seeds",
+		"cycles", "cycles_sd", "cycles_low", "cycles_high", "time_ps", "instructions",
+		"baseline_cycles", "baseline_time_ps", "baseline_instructions", "amdahl_limit",
+	}
+)
+
+// writeRuns reads every record, and writes points.csv and stats.csv as it goes.
+func (a *Analysis) writeRuns(pointsFile, statsFile io.Writer) error {
+	points, stats := csv.NewWriter(pointsFile), csv.NewWriter(statsFile)
+	points.Write(slices.Concat(pointsBefore, a.axisHeader("workload"), pointsAfter))
+	stats.Write([]string{"point", "region", "name", "value"})
+	err := a.read(func(i int, run *results.Run) error {
+		for _, region := range a.regions {
+			measure := a.measure(run, region)
+			for _, role := range a.uses[i].roles() {
+				points.Write(a.pointRow(i, role, run, region, measure))
+			}
+			if measure != nil && run.Status == results.OK {
+				writeCounters(stats, asText(a.Points[i].ID), asText(region), measure)
+			}
+		}
+		if err := points.Error(); err != nil {
+			return err
+		}
+		return stats.Error()
+	})
+	points.Flush()
+	stats.Flush()
+	return cmp.Or(err, points.Error(), stats.Error())
+}
+
+func (a *Analysis) pointRow(i int, role string, run *results.Run, region string, measure *results.Measure) []string {
+	point, baseline := a.Points[i], ""
+	if role == "baseline" {
+		baseline = a.uses[i].baseline
+	}
+	figures := []string{"", "", ""}
+	if measure != nil && run.Status != results.Error {
+		figures = []string{whole(measure.Cycles), whole(measure.Time), whole(measure.Instructions)}
+	}
+	return slices.Concat(
+		[]string{asText(point.ID), role, asText(point.Workload), asText(baseline)},
+		a.axisCells(a.uses[i].values, "workload"),
+		[]string{whole(point.Seed), asText(region), string(run.Status), asText(run.Reason)},
+		figures)
+}
+
+func writeCounters(stats *csv.Writer, point, region string, measure *results.Measure) {
+	write := func(name, value string) { stats.Write([]string{point, region, asText(name), value}) }
+	for _, cause := range sortedKeys(measure.CPIStack) {
+		write("cpi_stack."+cause, whole(measure.CPIStack[cause]))
+	}
+	for _, class := range sortedKeys(measure.Mix) {
+		write("instruction_mix."+class, whole(measure.Mix[class]))
+	}
+	for _, name := range sortedKeys(measure.Offloads) {
+		write("offload."+name+".calls", whole(measure.Offloads[name].Calls))
+		write("offload."+name+".cycles", whole(measure.Offloads[name].Cycles))
+	}
+	for _, name := range sortedKeys(measure.Counters) {
+		write(name, whole(measure.Counters[name]))
+	}
+}
+
+// writeSummary writes summary.csv. A row with nothing to compare keeps its place, with the figures left empty.
+func (a *Analysis) writeSummary(file io.Writer) error {
+	table := csv.NewWriter(file)
+	table.Write(slices.Concat(a.axisHeader(""), summaryAfter))
+	for _, row := range a.all() {
+		place := append(a.axisCells(row.Setting.Values, ""), asText(row.Region))
+		w := row.Workload
+		own := figuresIf(w.measured(), w.Cycles.Value, w.Cycles.Spread, w.Cycles.Low, w.Cycles.High, w.Picoseconds, w.Instructions)
+		if len(a.Baselines) == 0 {
+			table.Write(slices.Concat(place, make([]string, 4), []string{strconv.Itoa(w.Cycles.Seeds)}, own, make([]string, 4)))
+		}
+		for b, c := range row.Comparisons {
+			if b >= len(row.Setting.Baselines) || len(row.Setting.Baselines[b]) == 0 {
+				continue
+			}
+			limit := amdahlLimit(b)(row)
+			table.Write(slices.Concat(place, []string{asText(a.Baselines[b])},
+				figuresIf(c.Speedup.Seeds > 0, c.Speedup.Value, c.Speedup.Low, c.Speedup.High),
+				[]string{strconv.Itoa(c.Speedup.Seeds)}, own,
+				figuresIf(c.Baseline.measured(), c.Baseline.Cycles.Value, c.Baseline.Picoseconds, c.Baseline.Instructions),
+				figuresIf(limit.Seeds > 0, limit.Value)))
+		}
+	}
+	table.Flush()
+	return table.Error()
+}
+
+func (s *Sweep) axisHeader(without string) []string {
+	var header []string
+	for _, axis := range s.Axes {
+		for _, column := range axis.columns() {
+			if column.Key != without {
+				header = append(header, asText(column.Key))
+			}
+		}
+	}
+	return header
+}
+
+func (s *Sweep) axisCells(values []int, without string) []string {
+	var cells []string
+	for i, axis := range s.Axes {
+		for _, column := range axis.columns() {
+			switch {
+			case column.Key == without:
+			case values[i] == shared:
+				cells = append(cells, "")
+			case column.Values[values[i]].Numeric:
+				cells = append(cells, strconv.FormatFloat(column.Values[values[i]].Number, 'f', -1, 64))
+			default:
+				cells = append(cells, asText(column.Values[values[i]].Text))
+			}
+		}
+	}
+	return cells
+}
+
+// asText keeps a spreadsheet from taking a name for a formula.
+func asText(text string) string {
+	if text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0 {
+		return "'" + text
+	}
+	return text
+}
+
+func whole[N ~int64 | ~uint64](n N) string { return strconv.FormatUint(uint64(n), 10) }
+
+// figuresIf gives plain decimals, or as many empty cells. Fractions keep twelve digits: the rest can differ between hosts.
+func figuresIf(known bool, values ...float64) []string {
+	cells := make([]string, len(values))
+	if !known {
+		return cells
+	}
+	for i, value := range values {
+		if value < 1e12 {
+			value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64)
+		}
+		cells[i] = strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return cells
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

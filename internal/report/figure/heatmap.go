@@ -1,0 +1,148 @@
+package figure
+
+import (
+	"math"
+
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+)
+
+// Gains run from pale to blue, and losses from pale to red.
+var (
+	gains  = []colour{0xf4f6f8, 0xb5d4e9, 0x5a9fcd, 0x1c64a8, 0x0a3161}
+	losses = []colour{0xf4f6f8, 0xf6c3a6, 0xe0805c, 0xb5352b}
+)
+
+// shading turns values into colours.
+type shading struct {
+	least, most float64
+	ratio       bool
+}
+
+func newShading(chart doc.HeatMap) shading {
+	s := shading{math.Inf(1), math.Inf(-1), chart.Ratio}
+	for _, row := range chart.Values {
+		for _, v := range row {
+			if finite(v) {
+				s.least, s.most = min(s.least, v), max(s.most, v)
+			}
+		}
+	}
+	s.ratio = s.ratio && s.least > 0
+	return s
+}
+
+// between returns the value a fraction of the way from the least to the most.
+func (s shading) between(fraction float64) float64 {
+	if s.ratio {
+		return s.least * math.Pow(s.most/s.least, fraction)
+	}
+	return s.least + (s.most-s.least)*fraction
+}
+
+func (s shading) colour(v float64) colour {
+	switch {
+	case s.least == s.most:
+		return gains[1]
+	case !s.ratio:
+		return ramp(gains, (v-s.least)/(s.most-s.least))
+	case s.least >= 1:
+		return ramp(gains, math.Log(v/s.least)/math.Log(s.most/s.least))
+	}
+	reach := math.Log(max(s.most, 1/s.least))
+	if v < 1 {
+		return ramp(losses, 0.15-0.85*math.Log(v)/reach)
+	}
+	return ramp(gains, math.Log(v)/reach)
+}
+
+func (d *Drawing) heatMap(chart doc.HeatMap) {
+	const plotWidth, widestCell, plotHeight, tallestCell, cellText = 210.0, 44.0, 170.0, 22.0, 7.0
+	shades := newShading(chart)
+	if shades.least > shades.most || len(chart.Columns) == 0 || len(chart.Rows) == 0 {
+		return
+	}
+	columns, rows := float64(len(chart.Columns)), float64(len(chart.Rows))
+	cellWidth, cellHeight := min(plotWidth/columns, widestCell), min(plotHeight/rows, tallestCell)
+	left := margin + lineHeight + widest(chart.Rows, textSize) + 6
+	// The plot is centred in a band that is tall enough for the upright titles.
+	band := max(rows*cellHeight, min(plotHeight, widest([]string{chart.YLabel, chart.ValueLabel}, textSize)-lineHeight))
+	top := 2*margin + (band-rows*cellHeight)/2
+	right, bottom := left+columns*cellWidth, top+rows*cellHeight
+
+	numbered := cellWidth >= textWidth("0.00", cellText)+5 && cellHeight >= cellText+2
+	for r, row := range chart.Values[:min(len(chart.Values), len(chart.Rows))] {
+		for c, v := range row[:min(len(row), len(chart.Columns))] {
+			if !finite(v) {
+				continue
+			}
+			x, y, shade := left+float64(c)*cellWidth, bottom-float64(r+1)*cellHeight, shades.colour(v)
+			d.box(shade, x+0.2, y+0.2, x+cellWidth-0.2, y+cellHeight-0.2, chart.Columns[c]+", "+chart.Rows[r]+": "+doc.Number(v).Text)
+			if numbered {
+				d.write(label{text: brief(v), at: point{x + cellWidth/2, y + cellHeight/2}, align: middle, size: cellText, colour: shade.ink()})
+			}
+		}
+	}
+	for r := 0; r < len(chart.Rows); r += int(math.Ceil(textSize / cellHeight)) {
+		d.write(label{text: chart.Rows[r], at: point{left - 3, bottom - (float64(r)+0.5)*cellHeight}, align: end})
+	}
+	d.upright(chart.YLabel, margin+textSize/2, 2*margin, 2*margin+band)
+	d.colourBar(shades, chart.ValueLabel, right+8, 2*margin, 2*margin+band)
+	under := d.columnLabels(chart.Columns, left, cellWidth, bottom)
+	d.centred(chart.XLabel, (left+right)/2, under+lineHeight/2+1)
+	d.height = max(under+lineHeight, 2*margin+band+lineHeight) + margin
+}
+
+// columnLabels sets the labels level if they fit, and otherwise aslant. It returns where they end.
+func (d *Drawing) columnLabels(names []string, left, pitch, top float64) float64 {
+	const slant = 45
+	longest := widest(names, textSize)
+	level := longest+3 <= pitch || longest < 2*lineHeight && len(names) > 12
+	needs := longest + 3
+	if !level {
+		needs = lineHeight + 1
+	}
+	for c := 0; c < len(names); c += int(math.Ceil(needs / pitch)) {
+		name := label{text: names[c], at: point{left + (float64(c)+0.5)*pitch, top + 7}, align: middle}
+		if !level {
+			name.at.y, name.align, name.turn = top+4, end, slant
+			name.size = min(textSize, textSize*name.at.x*math.Sqrt2/(textWidth(name.text, textSize)+margin))
+		}
+		d.write(name)
+	}
+	if level {
+		return top + lineHeight + 2
+	}
+	return top + longest/math.Sqrt2 + 8
+}
+
+// colourBar draws the key to the shades, and ends the drawing beside it.
+func (d *Drawing) colourBar(shades shading, title string, left, top, bottom float64) {
+	const width, steps = 7, 48
+	y := func(fraction float64) float64 { return bottom - (bottom-top)*fraction }
+	for i := range steps {
+		// Each step covers all above it, so that no seam shows between them.
+		d.box(shades.colour(shades.between((float64(i)+0.5)/steps)), left, top, left+width, y(float64(i)/steps), "")
+	}
+	var names []string
+	for _, fraction := range []float64{0, 0.25, 0.5, 0.75, 1} {
+		name := brief(shades.between(fraction))
+		if len(names) == 0 || name != names[len(names)-1] {
+			names = append(names, name)
+			d.write(label{text: name, at: point{left + width + 2, y(fraction)}, size: smallText})
+		}
+	}
+	x := left + width + widest(names, smallText) + 9
+	d.upright(title, x, top, bottom)
+	d.width = x + textSize/2 + margin
+}
+
+// brief gives a value in about four characters.
+func brief(v float64) string {
+	switch size := math.Abs(v); {
+	case size >= 999.5:
+		return abbreviated(v, 3)
+	case size >= 0.1 && size < 1:
+		return doc.Fixed(v, 2).Text
+	}
+	return doc.Number(v).Text
+}

@@ -1,0 +1,276 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+)
+
+// What one figure can show and still be read.
+const (
+	mostSeries      = 8
+	mostCurvePoints = 200
+	mostBars        = 24
+	mostHeatCells   = 40 // along each side
+)
+
+// figures chooses the figures of the main result: curves along the numeric axes that matter most, or bars if there
+// is none, and heat maps of the two axes that matter most.
+func (a *Analysis) figures() []doc.Block {
+	const mainBudget, otherBudget, heatBudget, mostCurveAxes = 6, 2, 4, 3
+	var numeric, others []int
+	for _, i := range a.ranked {
+		if a.Axes[i.axis].numeric() && i.swing > 0 {
+			numeric = append(numeric, i.axis)
+		} else {
+			others = append(others, i.axis)
+		}
+	}
+	var figures []doc.Block
+	for rank, axis := range numeric[:min(len(numeric), mostCurveAxes)] {
+		if rank == 0 {
+			figures = append(figures, a.curveFigures(axis, mainBudget)...)
+		} else if len(a.Axes[axis].Values) > 2 {
+			figures = append(figures, a.curveFigures(axis, otherBudget)...)
+		}
+	}
+	if len(numeric) == 0 {
+		figures = append(figures, a.barFigure())
+	}
+	if axes := slices.Concat(numeric, others); len(axes) > 1 {
+		for _, f := range a.facets(a.variedBut(axes[0], axes[1]), heatBudget) {
+			figures = append(figures, a.heatFigure(f, axes[0], axes[1]))
+		}
+	}
+	return figures
+}
+
+// facet is the part of the results that one figure shows: one gauge, in one region, with some axes held.
+type facet struct {
+	gauge
+	rows []*Row
+	held []int
+}
+
+// facets spends a budget of figures first on regions, then on the values of the held axes, then on baselines.
+func (a *Analysis) facets(held []int, budget int) []facet {
+	var facets []facet
+	regions := thin(a.regions, budget)
+	for _, g := range a.gauges() {
+		var more []facet
+		for _, region := range regions {
+			for _, rows := range thin(groupBy(having(a.inRegion(region), g.of), held), budget/len(regions)) {
+				more = append(more, facet{g, rows, held})
+			}
+		}
+		if len(facets)+len(more) > budget {
+			break
+		}
+		facets = append(facets, more...)
+	}
+	return facets
+}
+
+func (a *Analysis) facetName(kind string, f facet) string {
+	baseline := ""
+	if f.isRatio() && len(a.rivals) > 1 {
+		baseline = a.Baselines[f.baseline]
+	}
+	return join("-", kind, baseline, a.regionName(f.rows[0]), a.label(f.rows[0], f.held))
+}
+
+// placePhrase goes on a caption, as in ", at machine=minor, in region sign".
+func (a *Analysis) placePhrase(row *Row, axes []int) string {
+	return around(", at ", a.where(row, axes), "") + around(", in region ", a.regionName(row), "")
+}
+
+func (g gauge) kind() string { return strings.Fields(g.label)[0] }
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// curveFigures draws all baselines and settings together if they fit, and otherwise a figure for each facet.
+func (a *Analysis) curveFigures(axis, budget int) []doc.Block {
+	var figures []doc.Block
+	others, gauges := a.variedBut(axis), a.gauges()
+	along := a.shortKey(a.Axes[axis].Key)
+	if len(a.lines(a.inRegion(a.regions[0]), axis))*len(gauges) <= mostSeries {
+		for _, region := range thin(a.regions, budget) {
+			if rows := having(a.inRegion(region), cyclesOf); len(rows) > 0 {
+				figure := a.curveFigure(rows, gauges, axis, nil)
+				figure.Name = join("-", gauges[0].kind(), along, a.regionName(rows[0]))
+				figures = append(figures, figure)
+			}
+		}
+		return figures
+	}
+	var held []int
+	if len(others) > 0 {
+		series := a.ranked[slices.IndexFunc(a.ranked, func(i influence) bool { return i.axis != axis })].axis
+		held = a.variedBut(axis, series)
+	}
+	for _, f := range a.facets(held, budget) {
+		figure := a.curveFigure(f.rows, []gauge{f.gauge}, axis, held)
+		figure.Name = a.facetName(f.kind()+"-"+along, f)
+		figures = append(figures, figure)
+	}
+	return figures
+}
+
+func (a *Analysis) curveFigure(rows []*Row, gauges []gauge, axis int, held []int) doc.Figure {
+	chart := doc.Curves{X: a.scale(axis), Y: doc.Scale{Label: gauges[0].label}}
+	if len(gauges) > 1 {
+		chart.Y.Label = "speed-up"
+	}
+	least, most, intervals := math.Inf(1), 0.0, ""
+	for rank, g := range gauges {
+		for l, line := range thin(a.lines(rows, axis), mostSeries) {
+			series := doc.Series{Name: a.label(line[0], a.variedBut(append(held, axis)...))}
+			if len(gauges) > 1 {
+				series.Name, series.Colour, series.Stroke = join(", ", "over "+a.Baselines[g.baseline], series.Name), rank+1, l+1
+			}
+			for _, row := range thin(having(line, g.of), mostCurvePoints) {
+				e := g.of(row)
+				series.Points = append(series.Points, doc.Point{X: a.at(row, axis).Number, Y: e.Value, Low: e.Low, High: e.High})
+				least, most = min(least, e.Value), max(most, e.Value)
+				if e.Spread > 0 {
+					intervals = " Whiskers give the 95% intervals, where those are wider than the markers."
+				}
+			}
+			chart.Series = append(chart.Series, series)
+		}
+	}
+	chart.Y.Log, chart.Levels = most > 8*least, a.levels(rows, gauges)
+	return doc.Figure{Chart: chart, Caption: capital(chart.Y.Label) + " against " + a.Axes[axis].Key + a.placePhrase(rows[0], held) + "." + intervals}
+}
+
+// scale ticks an axis at its own values, and is logarithmic if that spaces them more evenly.
+func (a *Analysis) scale(axis int) doc.Scale {
+	scale := doc.Scale{Label: a.Axes[axis].title()}
+	for _, value := range a.Axes[axis].Values {
+		scale.Ticks = append(scale.Ticks, doc.Tick{At: value.Number, Label: value.Text})
+	}
+	slices.SortFunc(scale.Ticks, byKey(func(t doc.Tick) float64 { return t.At }))
+	positive := filter(scale.Ticks, func(t doc.Tick) bool { return t.At > 0 })
+	if n := len(positive); n > 2 && scale.Ticks[0].At >= 0 {
+		low, high := positive[0].At, positive[n-1].At
+		middle := (positive[(n-1)/2].At + positive[n/2].At) / 2
+		scale.Log = high >= 4*low && math.Abs(math.Log(middle/low)/math.Log(high/low)-0.5) < math.Abs((middle-low)/(high-low)-0.5)
+	}
+	return scale
+}
+
+// levels returns the lines worth drawing across speed-ups: break-even if it is near, published figures, and a steady Amdahl limit.
+func (a *Analysis) levels(rows []*Row, gauges []gauge) []doc.Tick {
+	var levels []doc.Tick
+	add := func(at float64, label string) {
+		if level := (doc.Tick{At: at, Label: label}); !slices.Contains(levels, level) {
+			levels = append(levels, level)
+		}
+	}
+	for _, g := range filter(gauges, gauge.isRatio) {
+		if s := spreadOf(rows, g.of); s.count > 0 && s.least < 2 {
+			add(1, "break-even")
+		}
+		if limit := spreadOf(rows, amdahlLimit(g.baseline)); limit.count > 0 && limit.most < 1.02*limit.least {
+			add(limit.most, "Amdahl limit, "+doc.Times(limit.most).Text)
+		}
+		for _, p := range a.Published {
+			if slices.ContainsFunc(rows, func(row *Row) bool { return a.covers(p, row, g.baseline) }) {
+				add(p.Speedup, "published, "+p.cell().Text)
+			}
+		}
+	}
+	return thin(levels, mostFindings)
+}
+
+func (a *Analysis) barFigure() doc.Figure {
+	gauges := a.gauges()
+	gauges = gauges[:min(len(gauges), mostSeries)]
+	all := having(a.all(), cyclesOf)
+	rows := thin(all, max(mostBars/len(gauges), mostBars/2))
+	chart := a.bars(rows, gauges)
+	chart.Levels = a.levels(rows, gauges)
+	return doc.Figure{Name: gauges[0].kind(), Chart: chart, Caption: capital(chart.Value.Label) + " at each setting." + sampled(len(rows), len(all))}
+}
+
+func (a *Analysis) bars(rows []*Row, gauges []gauge) doc.Bars {
+	chart := doc.Bars{Value: doc.Scale{Label: gauges[0].label}}
+	if len(gauges) > 1 {
+		chart.Value.Label = "speed-up"
+	}
+	for _, row := range rows {
+		name := join(", ", a.label(row, a.varied()), a.regionName(row))
+		if name == "" {
+			name = row.Workload.Program
+		}
+		chart.Categories = append(chart.Categories, name)
+	}
+	for _, g := range gauges {
+		var series doc.BarSeries
+		if len(gauges) > 1 {
+			series.Name = "over " + a.Baselines[g.baseline]
+		}
+		for _, row := range rows {
+			e := g.of(row)
+			if e.Seeds == 0 {
+				e.Value = math.NaN()
+			}
+			series.Values, series.Low, series.High = append(series.Values, e.Value), append(series.Low, e.Low), append(series.High, e.High)
+		}
+		chart.Series = append(chart.Series, series)
+	}
+	return chart
+}
+
+// glance is the chart for a terminal: the first gauge, at as many settings as fit on a screen.
+func (a *Analysis) glance() doc.Bars {
+	const mostLines = 16
+	g := a.gauges()[0]
+	all := having(a.all(), g.of)
+	rows := thin(all, mostLines)
+	chart := a.bars(rows, []gauge{g})
+	chart.Value.Label = capital(chart.Value.Label) + "." + sampled(len(rows), len(all))
+	for _, row := range rows {
+		chart.Totals = append(chart.Totals, show(row, g.of, g.format).Text)
+	}
+	return chart
+}
+
+func (a *Analysis) heatFigure(f facet, x, y int) doc.Figure {
+	chart := doc.HeatMap{XLabel: a.Axes[x].title(), YLabel: a.Axes[y].title(), ValueLabel: f.label, Ratio: f.isRatio()}
+	var columns, rows map[int]int
+	columns, chart.Columns = a.Axes[x].heatSide()
+	rows, chart.Rows = a.Axes[y].heatSide()
+	for range rows {
+		chart.Values = append(chart.Values, slices.Repeat([]float64{math.NaN()}, len(columns)))
+	}
+	for _, row := range f.rows {
+		c, inColumns := columns[row.Setting.Values[x]]
+		if r, inRows := rows[row.Setting.Values[y]]; inColumns && inRows {
+			chart.Values[r][c] = f.of(row).Value
+		}
+	}
+	return doc.Figure{
+		Name:    a.facetName("heat", f),
+		Caption: capital(f.label) + " by " + list(a.keys([]int{x, y})) + a.placePhrase(f.rows[0], f.held) + ".",
+		Chart:   chart,
+	}
+}
+
+// heatSide chooses the values along one side of a heat map, and returns the place of each by its index.
+func (a Axis) heatSide() (places map[int]int, labels []string) {
+	order := make([]int, len(a.Values))
+	for i := range order {
+		order[i] = i
+	}
+	if a.numeric() {
+		slices.SortFunc(order, byKey(func(i int) float64 { return a.Values[i].Number }))
+	}
+	places = map[int]int{}
+	for place, i := range thin(order, mostHeatCells) {
+		places[i], labels = place, append(labels, join(", ", a.telling(i, func(_ Axis, v Value) string { return v.Text })...))
+	}
+	return places, labels
+}

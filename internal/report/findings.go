@@ -1,0 +1,95 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+)
+
+// mostFindings bounds the sentences of one kind, so that the opening stays short. The tables have the rest.
+const mostFindings = 4
+
+func (a *Analysis) findings() doc.Section {
+	sentences := slices.Concat(a.resultFindings(), a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.problemFindings())
+	section := doc.Section{Title: "Findings", Blocks: []doc.Block{doc.List(sentences)}}
+	for _, note := range a.Notes {
+		section.Blocks = append(section.Blocks, doc.Paragraph(note))
+	}
+	return section
+}
+
+// resultFindings has a sentence for each region against the hardest baseline, or with one region, for each baseline.
+func (a *Analysis) resultFindings() []string {
+	if len(having(a.all(), cyclesOf)) == 0 {
+		return []string{"No run of the workload finished well, so there is nothing to compare."}
+	}
+	var sentences []string
+	subject := a.subject()
+	for rank, g := range a.gauges() {
+		for _, region := range a.regions {
+			rows := having(a.inRegion(region), g.of)
+			if len(rows) == 0 || len(sentences) >= mostFindings {
+				continue
+			}
+			sentence := a.costSentence(rows)
+			if g.isRatio() {
+				sentence = a.speedupSentence(rows, g)
+			}
+			sentence = subject + " " + sentence + around(" in region ", a.regionName(rows[0]), "") + "."
+			if s := spreadOf(rows, g.of); rank == 0 && len(sentences) == 0 && g.format(s.least).Text != g.format(s.most).Text {
+				sentence += a.extremesSentence(rows, g)
+			}
+			sentences = append(sentences, sentence)
+		}
+	}
+	return sentences
+}
+
+func (a *Analysis) speedupSentence(rows []*Row, g gauge) string {
+	s := spreadOf(rows, g.of)
+	figure := s.span(doc.Times)
+	if len(rows) == 1 {
+		e := g.of(rows[0])
+		figure = speedupCell(e).Text
+		if e.Agree() {
+			figure += " (" + allSeedsAgree + ")"
+		}
+	}
+	return fmt.Sprintf("is %s as fast as %s, with %s instructions against %s", figure, a.Baselines[g.baseline],
+		spreadOf(rows, instructionsOf(theWorkload)).span(doc.Count), spreadOf(rows, instructionsOf(theBaseline(g.baseline))).span(doc.Count))
+}
+
+func (a *Analysis) costSentence(rows []*Row) string {
+	unit, name := a.timeUnit()
+	return fmt.Sprintf("takes %s cycles (%s %s) for %s instructions", spreadOf(rows, cyclesOf).span(doc.Count),
+		spreadOf(rows, timeIn(unit)).span(doc.Number), name, spreadOf(rows, instructionsOf(theWorkload)).span(doc.Count))
+}
+
+func (a *Analysis) extremesSentence(rows []*Row, g gauge) string {
+	s := spreadOf(rows, g.of)
+	if !g.isRatio() {
+		return fmt.Sprintf(" It is fastest at %s, and slowest at %s.", a.where(s.leastAt, a.varied()), a.where(s.mostAt, a.varied()))
+	}
+	sentence := fmt.Sprintf(" It does best at %s, and worst at %s.", a.where(s.mostAt, a.varied()), a.where(s.leastAt, a.varied()))
+	if slower := len(filter(rows, func(row *Row) bool { return g.of(row).Value < 1 })); slower > 0 {
+		sentence += fmt.Sprintf(" It is the slower of the two at %d of the %s.", slower, counted(len(rows), "setting"))
+	}
+	return sentence
+}
+
+func (a *Analysis) amdahlFindings() []string {
+	var sentences []string
+	for _, b := range a.rivals {
+		for _, region := range a.regions {
+			s := spreadOf(a.inRegion(region), amdahlLimit(b))
+			if s.count == 0 || len(sentences) >= mostFindings {
+				continue
+			}
+			sentence := fmt.Sprintf("Even if the offloaded calls cost nothing, the speed-up over %s%s would be %s: that is the Amdahl limit.",
+				a.Baselines[b], around(" in region ", a.regionName(s.mostAt), ""), s.span(doc.Times))
+			sentences = append(sentences, sentence)
+		}
+	}
+	return sentences
+}

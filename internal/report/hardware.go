@@ -1,0 +1,168 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/results"
+)
+
+// design is a row whose units have a stated area, delay or power. What is not stated is NaN, which carries
+// through every product and shows as a dash.
+type design struct {
+	*Row
+	area, nanoseconds, milliwatts float64
+	areaUnit                      string
+	onFront                       bool
+}
+
+// newDesign adds up the units' areas and powers, and takes the longest of their delays.
+func newDesign(row *Row, units []results.Hardware) *design {
+	d := &design{Row: row}
+	for _, unit := range units {
+		if unit.Area > 0 {
+			if d.area > 0 && unit.AreaUnit != d.areaUnit {
+				d.area = math.NaN() // slices and square microns do not add
+			}
+			d.area, d.areaUnit = d.area+unit.Area, unit.AreaUnit
+		}
+		d.nanoseconds = max(d.nanoseconds, float64(unit.Delay)/float64(event.Nanosecond))
+		d.milliwatts += unit.PowerMilliwatts
+	}
+	d.area, d.nanoseconds, d.milliwatts = cmp.Or(d.area, math.NaN()), cmp.Or(d.nanoseconds, math.NaN()), cmp.Or(d.milliwatts, math.NaN())
+	return d
+}
+
+// markFront marks the designs that no other beats in area or time without losing in the other. It sorts them by area.
+func markFront(designs []*design) {
+	slices.SortStableFunc(designs, func(x, y *design) int {
+		return cmp.Or(cmp.Compare(x.area, y.area), cmp.Compare(x.Workload.Picoseconds, y.Workload.Picoseconds))
+	})
+	var best *design
+	for _, d := range designs {
+		time := d.Workload.Picoseconds
+		if best == nil || time < best.Workload.Picoseconds || time == best.Workload.Picoseconds && d.area == best.area {
+			d.onFront, best = true, d
+		}
+	}
+}
+
+func (a *Analysis) hardware() doc.Section {
+	var rows []*Row
+	var sources doc.List
+	designs := map[*Row]*design{}
+	for _, row := range having(a.all(), cyclesOf) {
+		units := a.digests[row.Workload.points[0]].hardware
+		if len(units) == 0 {
+			continue
+		}
+		rows, designs[row] = append(rows, row), newDesign(row, units)
+		for _, unit := range units {
+			source := fmt.Sprintf("Source of the inputs for %s: %s", unit.Unit, cmp.Or(unit.Source, "none given"))
+			if len(sources) < mostNamed && !slices.Contains(sources, source) {
+				sources = append(sources, source)
+			}
+		}
+	}
+	if len(rows) == 0 {
+		return doc.Section{}
+	}
+	figures := a.fronts(rows, designs)
+	return doc.Section{Title: "Area and energy", Blocks: append(figures, a.hardwareTable(rows, designs), sources)}
+}
+
+// fronts marks and draws the Pareto front of each contest: the designs that do the same work on the same machine,
+// and whose areas are in the same unit.
+func (a *Analysis) fronts(rows []*Row, designs map[*Row]*design) []doc.Block {
+	const mostFigures = 2
+	fixed := filter(a.varied(), func(axis int) bool { return a.Axes[axis].Workloads || a.Axes[axis].Key == "machine" })
+	var contests [][]*design
+	for _, group := range groupBy(rows, fixed) {
+		byUnit := map[string][]*design{}
+		for _, row := range group {
+			if d := designs[row]; !math.IsNaN(d.area) {
+				byUnit[d.areaUnit] = append(byUnit[d.areaUnit], d)
+			}
+		}
+		for _, unit := range sortedKeys(byUnit) {
+			contest := byUnit[unit]
+			markFront(contest)
+			if contest[0].area < contest[len(contest)-1].area {
+				contests = append(contests, contest)
+			}
+		}
+	}
+	var figures []doc.Block
+	for _, contest := range thin(contests, mostFigures) {
+		figures = append(figures, a.frontFigure(contest, fixed))
+	}
+	return figures
+}
+
+func (a *Analysis) frontFigure(contest []*design, fixed []int) doc.Figure {
+	const mostLabels, mostDots = 8, 500
+	slowest := slices.MaxFunc(contest, byKey(func(d *design) float64 { return d.Workload.Picoseconds })).Workload.Picoseconds
+	front, rest := doc.Series{Name: "Pareto front"}, doc.Series{Name: "beaten in area and speed", Scatter: true}
+	for _, d := range contest {
+		point := doc.Point{X: d.area, Y: slowest / d.Workload.Picoseconds}
+		if d.onFront {
+			point.Label = a.label(d.Row, a.variedBut(fixed...))
+			front.Points = append(front.Points, point)
+		} else {
+			rest.Points = append(rest.Points, point)
+		}
+	}
+	if len(front.Points) > mostLabels {
+		for i := 1; i < len(front.Points)-1; i++ {
+			front.Points[i].Label = ""
+		}
+	}
+	front.Points, rest.Points = thin(front.Points, mostDots), thin(rest.Points, mostDots)
+	first := contest[0]
+	return doc.Figure{
+		Name:    join("-", "pareto", a.label(first.Row, fixed), a.regionName(first.Row)),
+		Caption: "Speed against area" + a.placePhrase(first.Row, fixed) + ". Area is an input; speed is simulated.",
+		Chart: doc.Curves{
+			X:      doc.Scale{Label: "area (" + join(", ", first.areaUnit, "an input") + ")"},
+			Y:      doc.Scale{Label: "speed, relative to the slowest"},
+			Series: []doc.Series{front, rest},
+		},
+	}
+}
+
+func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Table {
+	unit, name := a.timeUnit()
+	time := func(d *design) float64 { return d.Workload.Picoseconds / float64(unit) }
+	energy := func(d *design) float64 { return d.milliwatts * d.Workload.Picoseconds / 1e6 } // in nanojoules
+	derived := func(header string, of func(*design) float64) column {
+		return column{header, func(row *Row) doc.Cell { return doc.Number(of(designs[row])) }}
+	}
+	shown := thin(rows, mostSummaryRows/2)
+	table := a.tabulate(shown, a.varied(), []column{
+		{"area (input)", func(row *Row) doc.Cell {
+			return doc.Number(designs[row].area).Suffixed(around(" ", designs[row].areaUnit, ""))
+		}},
+		derived("delay (ns, input)", func(d *design) float64 { return d.nanoseconds }),
+		derived("power (mW, input)", func(d *design) float64 { return d.milliwatts }),
+		derived("area × delay", func(d *design) float64 { return d.area * d.nanoseconds }),
+		derived("time ("+name+")", time),
+		derived("area × time", func(d *design) float64 { return d.area * time(d) }),
+		derived("energy (nJ)", energy),
+		derived("energy × time", func(d *design) float64 { return energy(d) * time(d) }),
+		{"Pareto front", func(row *Row) doc.Cell {
+			if designs[row].onFront {
+				return doc.Text("yes")
+			}
+			return doc.Text("")
+		}},
+	})
+	table.Name = "area-energy"
+	table.Caption = "Area, delay and power are inputs, for the units that the workload uses; only time is simulated. " +
+		"The area-delay product is given with the unit's own delay and with the program's time. " +
+		"Energy is the units' power over that whole time, and leaves out the core and memory." + sampled(len(shown), len(rows))
+	return withoutEmptyColumns(table)
+}

@@ -1,0 +1,123 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/results"
+)
+
+func (a *Analysis) pointsWhere(match func(results.Status) bool) []int {
+	var points []int
+	for i, d := range a.digests {
+		if match(d.status) {
+			points = append(points, i)
+		}
+	}
+	return points
+}
+
+func (a *Analysis) failed() []int {
+	return a.pointsWhere(func(s results.Status) bool { return s != "" && s != results.OK })
+}
+
+func (a *Analysis) missing() []int {
+	return a.pointsWhere(func(s results.Status) bool { return s == "" })
+}
+
+func (a *Analysis) problemFindings() []string {
+	var sentences []string
+	if n := len(a.failed()); n > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s of %s failed. A failed point stays out of every statistic.", doc.Count(float64(n)), counted(len(a.Points), "point")))
+	}
+	if n := len(a.missing()); n > 0 {
+		sentences = append(sentences, fmt.Sprintf("This report is partial, with %s of %s missing. Run the sweep again to finish it.", doc.Count(float64(n)), counted(len(a.Points), "point")))
+	}
+	return sentences
+}
+
+func (a *Analysis) problems() doc.Section {
+	section := doc.Section{Title: "Points without a result"}
+	if failed := a.failed(); len(failed) > 0 {
+		section.Blocks = append(section.Blocks, a.pointsTable(failed, "Failed points.", " points.csv has them all."))
+	}
+	if missing := a.missing(); len(missing) > 0 {
+		section.Blocks = append(section.Blocks, a.pointsTable(missing, "Missing points.", " The rest are those that points.csv lacks."))
+	}
+	return section
+}
+
+func (a *Analysis) pointsTable(points []int, caption, rest string) doc.Table {
+	shown := thin(points, mostNamed)
+	table := doc.Table{
+		Caption: caption + around("", sampled(len(shown), len(points)), rest),
+		Header:  []string{"point", "program", "at", "seed", "status", "reason"},
+	}
+	for _, i := range shown {
+		point, values, d := a.Points[i], a.uses[i].values, a.digests[i]
+		own := filter(a.varied(), func(axis int) bool { return values != nil && values[axis] != shared })
+		table.Rows = append(table.Rows, []doc.Cell{
+			doc.Text(point.ID), doc.Text(point.Workload), doc.Text(a.assignments(values, own, inFull)),
+			{Text: whole(point.Seed), Value: float64(point.Seed), Numeric: true}, doc.Text(string(d.status)), doc.Text(d.reason),
+		})
+	}
+	return withoutEmptyColumns(table)
+}
+
+func (a *Analysis) warnings() doc.Section {
+	var warnings doc.List
+	for _, axis := range a.varied() {
+		if a.changedNothing(axis) {
+			warnings = append(warnings, fmt.Sprintf("Warning: the axis %s changed nothing. Every run took the same cycles at each of its values: "+
+				"check that the program uses what it sets.", a.Axes[axis].Key))
+		}
+	}
+	if len(a.Silent) > 0 {
+		warnings = append(warnings, fmt.Sprintf("Warning: %s printed nothing, so the check of the output proves nothing. "+
+			"Have the program print its result, or set check: none.", list(thin(a.Silent, mostNamed))))
+	}
+	if a.windowsDiffer() {
+		warnings = append(warnings, "Warning: a program that marks a region of interest is compared with one that marks none, and so is timed from start to exit.")
+	}
+	for _, warning := range slices.Concat(a.Warnings, a.remarks) {
+		warnings = append(warnings, "Warning: "+warning)
+	}
+	if len(warnings) == 0 {
+		return doc.Section{}
+	}
+	return doc.Section{Title: "Warnings", Blocks: []doc.Block{warnings}, Alert: true}
+}
+
+// changedNothing reports whether some runs differ only along an axis, and all such runs came out alike.
+func (a *Analysis) changedNothing(axis int) bool {
+	compared := false
+	for _, line := range groupBy(having(a.inRegion(a.regions[0]), cyclesOf), a.variedBut(axis)) {
+		first := line[0].Setting
+		for _, row := range line[1:] {
+			compared = true
+			if !a.alike(first.Workload, row.Setting.Workload) || !slices.EqualFunc(first.Baselines, row.Setting.Baselines, a.alike) {
+				return false
+			}
+		}
+	}
+	// A value at which the workload fails has changed something, too.
+	return compared && !slices.ContainsFunc(a.failed(), func(point int) bool { return a.uses[point].workload && a.uses[point].values[axis] != shared })
+}
+
+// alike compares two programs seed by seed. A missing point could have been anything, so it differs from nothing.
+func (a *Analysis) alike(these, those []int) bool {
+	return slices.EqualFunc(these, those, func(this, that int) bool {
+		x, y := a.digests[this], a.digests[that]
+		sameTotals := func(p, q *totals) bool { return p == q || p != nil && q != nil && *p == *q }
+		return x.status == "" || y.status == "" || slices.EqualFunc(x.regions, y.regions, sameTotals) && slices.Equal(x.hardware, y.hardware)
+	})
+}
+
+func (a *Analysis) windowsDiffer() bool {
+	return len(a.Regions) == 0 && slices.ContainsFunc(a.Rows, func(row Row) bool {
+		return slices.ContainsFunc(row.Comparisons, func(c Comparison) bool {
+			return c.Speedup.Seeds > 0 && a.digests[c.Baseline.points[0]].marked != a.digests[row.Workload.points[0]].marked
+		})
+	})
+}

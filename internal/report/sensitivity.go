@@ -1,0 +1,193 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+)
+
+// influence is how much one axis matters.
+type influence struct {
+	axis  int
+	swing float64 // of the first gauge; zero if no two rows differ along this axis alone
+}
+
+func (a *Analysis) rankAxes() []influence {
+	var ranked []influence
+	g := a.gauges()[0]
+	for _, axis := range a.varied() {
+		ranked = append(ranked, influence{axis, a.swing(axis, g.of)})
+	}
+	slices.SortStableFunc(ranked, byKey(func(i influence) float64 { return -i.swing }))
+	return ranked
+}
+
+// swing is a metric's largest value over its smallest along an axis, as a geometric mean over the other axes.
+func (a *Analysis) swing(axis int, of metric) float64 {
+	var ratios []float64
+	for _, line := range groupBy(a.all(), a.variedBut(axis)) {
+		if s := spreadOf(line, of); s.count > 1 && s.least > 0 {
+			ratios = append(ratios, s.most/s.least)
+		}
+	}
+	if len(ratios) == 0 {
+		return 0
+	}
+	return stat.GeometricMean(ratios, nil)
+}
+
+// curves returns the lines along a numeric axis that have at least two points.
+func (a *Analysis) curves(axis int) [][]*Row {
+	if !a.Axes[axis].numeric() {
+		return nil
+	}
+	return filter(a.lines(having(a.all(), cyclesOf), axis), func(line []*Row) bool { return len(line) > 1 })
+}
+
+// step is the amount of an axis that its slopes are given for.
+func (a Axis) step() (size float64, name string) {
+	switch a.Unit {
+	case "Hz":
+		return 1e6, "MHz"
+	case "ps":
+		return 1000, "ns"
+	case "cycles":
+		return 1, "cycle"
+	case "bytes":
+		if !slices.ContainsFunc(a.Values, func(v Value) bool { return v.Number < 1024 }) {
+			return 1024, "KiB"
+		}
+		return 1, "byte"
+	}
+	return 1, "unit"
+}
+
+// slope is the workload's cycles per step of an axis, between two rows.
+func (a *Analysis) slope(from, to *Row, axis int) float64 {
+	size, _ := a.Axes[axis].step()
+	return (to.Workload.Cycles.Value - from.Workload.Cycles.Value) / (a.at(to, axis).Number - a.at(from, axis).Number) * size
+}
+
+// knee returns the point of a curve that lies furthest from the straight line between its ends,
+// or -1 if it strays by no more than a small part of its range.
+func knee(xs, ys []float64) int {
+	const straight = 0.03
+	last, furthest := len(xs)-1, -1
+	if last < 2 {
+		return furthest
+	}
+	distance := straight * (slices.Max(ys) - slices.Min(ys))
+	for i := 1; i < last; i++ {
+		chord := ys[0] + (ys[last]-ys[0])*(xs[i]-xs[0])/(xs[last]-xs[0])
+		if d := math.Abs(ys[i] - chord); d > distance {
+			furthest, distance = i, d
+		}
+	}
+	return furthest
+}
+
+func (a *Analysis) kneeCell(line []*Row, axis int, of metric) doc.Cell {
+	line = having(line, of)
+	if len(line) < 3 {
+		return doc.Text(doc.Absent)
+	}
+	xs, ys := make([]float64, len(line)), make([]float64, len(line))
+	for i, row := range line {
+		xs[i], ys[i] = a.at(row, axis).Number, of(row).Value
+	}
+	if i := knee(xs, ys); i >= 0 {
+		return a.at(line[i], axis).cell()
+	}
+	return doc.Text("straight")
+}
+
+func (a *Analysis) sensitivity() doc.Section {
+	section := doc.Section{Title: "Sensitivity"}
+	if len(a.ranked) > 1 && a.ranked[0].swing > 0 {
+		section.Blocks = append(section.Blocks, a.rankingTable())
+	}
+	for _, i := range a.ranked {
+		if lines := a.curves(i.axis); len(lines) > 0 && a.swing(i.axis, cyclesOf) > 1 {
+			section.Blocks = append(section.Blocks, a.slopesTable(lines, i.axis))
+		}
+	}
+	return section
+}
+
+func (a *Analysis) rankingTable() doc.Table {
+	g := a.gauges()[0]
+	table := doc.Table{
+		Caption: "The swing along each axis: the largest result over the smallest, as a geometric mean over the other axes.",
+		Header:  []string{"axis", "values", "swing in " + g.label},
+	}
+	if g.label != "cycles" {
+		table.Header = append(table.Header, "swing in cycles")
+	}
+	swingCell := func(swing float64) doc.Cell {
+		if swing == 0 {
+			return doc.Text(doc.Absent)
+		}
+		return doc.Times(swing)
+	}
+	for _, i := range a.ranked {
+		axis := a.Axes[i.axis]
+		cells := []doc.Cell{doc.Text(axis.Key), doc.Count(float64(len(axis.Values))), swingCell(i.swing), swingCell(a.swing(i.axis, cyclesOf))}
+		table.Rows = append(table.Rows, cells[:len(table.Header)])
+	}
+	return table
+}
+
+func (a *Analysis) slopesTable(lines [][]*Row, axis int) doc.Table {
+	const mostLines = 8
+	g, others, shown := a.gauges()[0], a.variedBut(axis), thin(lines, mostLines)
+	_, step := a.Axes[axis].step()
+	table := doc.Table{
+		Caption: fmt.Sprintf("The cycles that one more %s of %s adds, between its two lowest values and its two highest.%s",
+			step, a.Axes[axis].Key, sampled(len(shown), len(lines))),
+		Header: append(a.placeHeader(others), "at the low end", "at the high end", "knee in cycles"),
+	}
+	if g.isRatio() {
+		table.Header = append(table.Header, "knee in speed-up")
+	}
+	for _, line := range shown {
+		last := len(line) - 1
+		cells := append(a.placeCells(line[0], others), doc.Number(a.slope(line[0], line[1], axis)), doc.Number(a.slope(line[last-1], line[last], axis)),
+			a.kneeCell(line, axis, cyclesOf), a.kneeCell(line, axis, g.of))
+		table.Rows = append(table.Rows, cells[:len(table.Header)])
+	}
+	return table
+}
+
+func (a *Analysis) sensitivityFindings() []string {
+	if len(a.ranked) == 0 || a.ranked[0].swing <= 1 {
+		return nil
+	}
+	var ranking string
+	if len(a.ranked) > 1 && a.ranked[1].swing > 0 {
+		first, second := a.ranked[0], a.ranked[1]
+		ranking = fmt.Sprintf("%s matters most: it swings the %s by %s, against %s for %s.", a.Axes[first.axis].Key,
+			a.gauges()[0].label, doc.Times(first.swing), doc.Times(second.swing), a.Axes[second.axis].Key)
+	}
+	if sentence := join(" ", ranking, a.slopeSentence(a.ranked[0].axis)); sentence != "" {
+		return []string{sentence}
+	}
+	return nil
+}
+
+// slopeSentence prices one more cycle of a latency. The slopes of other axes read better in their table.
+func (a *Analysis) slopeSentence(axis int) string {
+	lines := a.curves(axis)
+	if len(lines) == 0 || a.Axes[axis].Unit != "cycles" {
+		return ""
+	}
+	slopes := make([]float64, len(lines))
+	for i, line := range lines {
+		slopes[i] = a.slope(line[len(line)-2], line[len(line)-1], axis)
+	}
+	return fmt.Sprintf("At the top of its range, each further cycle of %s adds %s cycles.",
+		a.Axes[axis].Key, spread{least: slices.Min(slopes), most: slices.Max(slopes)}.span(doc.Number))
+}

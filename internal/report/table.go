@@ -1,0 +1,191 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+)
+
+// mainSections hold the figures and the table of every setting. A table too long for summary.md is left to
+// report.html, and a digest takes its place.
+func (a *Analysis) mainSections() []doc.Section {
+	rows, g := a.all(), a.gauges()[0]
+	if len(having(rows, cyclesOf)) == 0 {
+		return nil
+	}
+	main := doc.Section{Title: "Cycles", Blocks: a.figures()}
+	if g.isRatio() {
+		main.Title = "Speed-up"
+	}
+	shown := thin(rows, mostDetailRows)
+	table := a.settingsTable(shown)
+	table.Name = "main"
+	table.Caption += sampled(len(shown), len(rows))
+	if len(rows) <= mostSummaryRows {
+		main.Blocks = append(main.Blocks, table)
+		return []doc.Section{main}
+	}
+	main.Blocks = append(main.Blocks, a.marginalTable(), a.extremesTable(g))
+	return []doc.Section{main, {Title: "Every setting", Blocks: []doc.Block{table}, Detail: true}}
+}
+
+// column is a heading and how to fill the cells under it.
+type column struct {
+	header string
+	cell   func(*Row) doc.Cell
+}
+
+func measuredColumn(header string, of metric, format func(float64) doc.Cell) column {
+	return column{header, func(row *Row) doc.Cell { return show(row, of, format) }}
+}
+
+// tabulate gives each row its place on some axes, and then the columns.
+func (a *Analysis) tabulate(rows []*Row, axes []int, columns []column) doc.Table {
+	table := doc.Table{Header: a.placeHeader(axes)}
+	for _, c := range columns {
+		table.Header = append(table.Header, c.header)
+	}
+	for _, row := range rows {
+		cells := a.placeCells(row, axes)
+		for _, c := range columns {
+			cells = append(cells, c.cell(row))
+		}
+		table.Rows = append(table.Rows, cells)
+	}
+	return table
+}
+
+func (a *Analysis) settingsTable(rows []*Row) doc.Table {
+	certainty, uniform := a.certainty(rows)
+	columns := []column{{"cycles", cyclesCell}}
+	if a.clocked {
+		unit, name := a.timeUnit()
+		columns = append(columns, measuredColumn("time ("+name+")", timeIn(unit), doc.Number))
+	}
+	columns = append(columns, measuredColumn("instructions", instructionsOf(theWorkload), doc.Count))
+	if slices.ContainsFunc(rows, func(row *Row) bool { return row.Workload.offloadCalls > 0 }) {
+		columns = append(columns, column{"offloaded calls", func(row *Row) doc.Cell { return doc.Count(row.Workload.offloadCalls) }})
+	}
+	for b, name := range a.Baselines {
+		columns = append(columns,
+			column{"speed-up over " + name, func(row *Row) doc.Cell { return comparisonCell(row, b, !uniform) }},
+			measuredColumn("its instructions", instructionsOf(theBaseline(b)), doc.Count))
+		if len(having(rows, amdahlLimit(b))) > 0 {
+			columns = append(columns, measuredColumn("Amdahl limit", amdahlLimit(b), doc.Times))
+		}
+	}
+	table := a.tabulate(rows, a.varied(), columns)
+	table.Caption = a.subject() + " at each setting. " + certainty
+	return table
+}
+
+func cyclesCell(row *Row) doc.Cell {
+	cell := show(row, cyclesOf, doc.Count)
+	if e := row.Workload.Cycles; e.Spread > 0 && len(row.Comparisons) == 0 {
+		return cell.Suffixed(" ± " + doc.Number(e.High-e.Value).Text)
+	}
+	return cell
+}
+
+func comparisonCell(row *Row, baseline int, sayAgreement bool) doc.Cell {
+	e := row.Comparisons[baseline].Speedup
+	cell := speedupCell(e)
+	switch seeds := len(row.Setting.Workload); {
+	case e.Seeds < seeds:
+		return cell.Suffixed(fmt.Sprintf(" (%d of %d seeds)", e.Seeds, seeds))
+	case e.Agree() && sayAgreement:
+		return cell.Suffixed(" (" + allSeedsAgree + ")")
+	}
+	return cell
+}
+
+// certainty says what the seeds show, and whether that holds for every row, so that no cell need repeat it.
+func (a *Analysis) certainty(rows []*Row) (sentence string, uniform bool) {
+	seeds := len(rows[0].Setting.Workload)
+	if seeds == 1 {
+		return "There is one seed, so there are no intervals.", true
+	}
+	for _, g := range a.gauges() {
+		if slices.ContainsFunc(rows, func(row *Row) bool { return g.of(row).Spread > 0 }) {
+			return fmt.Sprintf("Figures are means of %d seeds, and ± gives the 95%% interval.", seeds), false
+		}
+	}
+	return fmt.Sprintf("Of the %d seeds, %s at every setting, so there are no intervals.", seeds, allSeedsAgree), true
+}
+
+// marginalTable gives the result at each value of each axis, over all the settings that have that value.
+func (a *Analysis) marginalTable() doc.Table {
+	const mostValues = 10
+	gauges := a.gauges()
+	table := doc.Table{
+		Name:    "by-axis",
+		Caption: "The geometric mean over all the settings that have one value of an axis, and their range.",
+		Header:  slices.Concat([]string{"axis", "value"}, a.placeHeader(nil)),
+	}
+	for _, g := range gauges {
+		table.Header = append(table.Header, g.label, "range")
+	}
+	for _, axis := range a.varied() {
+		for _, region := range thin(a.regions, mostFindings) {
+			for _, group := range thin(groupBy(a.inRegion(region), []int{axis}), mostValues) {
+				cells := slices.Concat([]doc.Cell{doc.Text(a.Axes[axis].Key), a.at(group[0], axis).cell()}, a.placeCells(group[0], nil))
+				for _, g := range gauges {
+					if s := spreadOf(group, g.of); s.count > 0 {
+						cells = append(cells, g.format(s.geometric), doc.Text(s.span(g.format)))
+					} else {
+						cells = append(cells, doc.Text(doc.Absent), doc.Text(doc.Absent))
+					}
+				}
+				table.Rows = append(table.Rows, cells)
+			}
+		}
+	}
+	return table
+}
+
+func (a *Analysis) extremesTable(g gauge) doc.Table {
+	const each = 5
+	rows := having(a.all(), g.of)
+	slices.SortStableFunc(rows, byKey(func(row *Row) float64 { return -g.of(row).Value }))
+	if len(rows) > 2*each {
+		rows = slices.Concat(rows[:each], rows[len(rows)-each:])
+	}
+	table := a.settingsTable(rows)
+	certainty, _ := a.certainty(rows)
+	table.Caption = fmt.Sprintf("The highest and lowest %s of the %s, which are all in summary.csv. %s", g.label, counted(len(a.Rows), "row"), certainty)
+	return table
+}
+
+// acrossWorkloads averages each speed-up over the programs and inputs of the sweep.
+func (a *Analysis) acrossWorkloads() doc.Section {
+	across := a.workloadAxes()
+	if len(across) == 0 || len(a.rivals) == 0 {
+		return doc.Section{}
+	}
+	rest := a.variedBut(across...)
+	groups := groupBy(a.all(), rest)
+	shown := thin(groups, max(1, mostSummaryRows/2/len(a.rivals)))
+	table := doc.Table{
+		Name:    "across-workloads",
+		Caption: fmt.Sprintf("Speed-up averaged over %s.%s", list(a.keys(across)), sampled(len(shown)*len(a.rivals), len(groups)*len(a.rivals))),
+		Header:  append(a.placeHeader(rest), "baseline", "workloads", "geometric mean", "arithmetic mean", "minimum", "maximum"),
+	}
+	for _, group := range shown {
+		for b, name := range a.Baselines {
+			if s := spreadOf(group, speedupOver(b)); s.count > 0 {
+				table.Rows = append(table.Rows, append(a.placeCells(group[0], rest), doc.Text(name), doc.Count(float64(s.count)),
+					doc.Times(s.geometric), doc.Times(s.mean), doc.Times(s.least), doc.Times(s.most)))
+			}
+		}
+	}
+	return doc.Section{Title: "Across workloads", Blocks: []doc.Block{table}}
+}
+
+func (s *Sweep) keys(axes []int) []string {
+	keys := make([]string, len(axes))
+	for i, axis := range axes {
+		keys[i] = s.Axes[axis].Key
+	}
+	return keys
+}
