@@ -1,0 +1,121 @@
+package elffile
+
+import (
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// Symbol is a function, or a label in code.
+type Symbol struct {
+	Name    string
+	Address uint64
+	Size    uint64 // a label with no size of its own reaches the next symbol
+	typed   bool   // the file calls it a function
+}
+
+// Symbols is a file's code symbols in order of address. Among aliases, the best name is last.
+type Symbols []Symbol
+
+// maxName cuts names short, so that a table with no terminators cannot take quadratic time.
+const maxName = 4096
+
+func readSymbols(r reader, header elf.Header64) (Symbols, error) {
+	table, ok := r.slice(header.Shoff, uint64(header.Shnum)*uint64(header.Shentsize))
+	if !ok {
+		return nil, fmt.Errorf("%w: its section headers lie past its end", errTruncated)
+	}
+	var sections []elf.Section64
+	for i := range int(header.Shnum) {
+		section, ok := r.section(table[i*int(header.Shentsize):][:header.Shentsize])
+		if !ok {
+			return nil, fmt.Errorf("%w: its section headers are too short", errTruncated)
+		}
+		sections = append(sections, section)
+	}
+	i := slices.IndexFunc(sections, func(s elf.Section64) bool { return elf.SectionType(s.Type) == elf.SHT_SYMTAB })
+	if i < 0 || int(sections[i].Link) >= len(sections) {
+		return nil, nil
+	}
+	entries, entriesFit := r.slice(sections[i].Off, sections[i].Size)
+	names, namesFit := r.slice(sections[sections[i].Link].Off, sections[sections[i].Link].Size)
+	if !entriesFit || !namesFit {
+		return nil, fmt.Errorf("%w: its symbols lie past its end", errTruncated)
+	}
+	return codeSymbols(r, entries, string(names), sections).ordered(), nil
+}
+
+func codeSymbols(r reader, entries []byte, names string, sections []elf.Section64) Symbols {
+	var symbols Symbols
+	for s, rest, ok := r.symbol(entries); ok; s, rest, ok = r.symbol(rest) {
+		kind := elf.ST_TYPE(s.Info)
+		if kind != elf.STT_FUNC && kind != elf.STT_NOTYPE || int(s.Shndx) >= len(sections) || uint64(s.Name) >= uint64(len(names)) {
+			continue
+		}
+		section := sections[s.Shndx]
+		if elf.SectionFlag(section.Flags)&elf.SHF_EXECINSTR == 0 || s.Value-section.Addr >= section.Size {
+			continue
+		}
+		name := names[s.Name:]
+		name, _, _ = strings.Cut(name[:min(len(name), maxName)], "\x00")
+		if name == "" || name[0] == '$' || strings.HasPrefix(name, ".L") { // the assembler's own marks
+			continue
+		}
+		symbol := Symbol{Name: name, Address: s.Value, Size: s.Size, typed: kind == elf.STT_FUNC && s.Size > 0}
+		if !symbol.typed {
+			symbol.Size = section.Addr + section.Size - s.Value
+		}
+		symbols = append(symbols, symbol)
+	}
+	return symbols
+}
+
+// ordered sorts the symbols, and ends each label at the next symbol.
+func (s Symbols) ordered() Symbols {
+	obscurity := func(s Symbol) int {
+		if !s.typed {
+			return maxName + 1
+		}
+		return len(s.Name) - len(strings.TrimLeft(s.Name, "_"))
+	}
+	slices.SortFunc(s, func(a, b Symbol) int {
+		if a.Address != b.Address {
+			return cmp.Compare(a.Address, b.Address)
+		}
+		return cmp.Or(cmp.Compare(obscurity(b), obscurity(a)), cmp.Compare(len(b.Name), len(a.Name)), cmp.Compare(b.Name, a.Name))
+	})
+	next := ^uint64(0)
+	for i := len(s) - 1; i >= 0; i-- {
+		if i+1 < len(s) && s[i+1].Address > s[i].Address {
+			next = s[i+1].Address
+		}
+		if !s[i].typed {
+			s[i].Size = min(s[i].Size, next-s[i].Address)
+		}
+	}
+	return s
+}
+
+// At returns the symbol that covers an address.
+func (s Symbols) At(address uint64) (Symbol, bool) {
+	i := sort.Search(len(s), func(i int) bool { return s[i].Address > address }) - 1
+	if i < 0 || address-s[i].Address >= s[i].Size {
+		return Symbol{}, false
+	}
+	return s[i], true
+}
+
+// Place names an address for a message, as in "0x10234 in main+0x10".
+func (s Symbols) Place(address uint64) string {
+	symbol, ok := s.At(address)
+	switch {
+	case !ok:
+		return fmt.Sprintf("%#x", address)
+	case address == symbol.Address:
+		return fmt.Sprintf("%#x in %s", address, symbol.Name)
+	}
+	return fmt.Sprintf("%#x in %s+%#x", address, symbol.Name, address-symbol.Address)
+}

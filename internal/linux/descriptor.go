@@ -1,0 +1,166 @@
+package linux
+
+import (
+	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
+	"github.com/cyclesweep/cyclesweep/internal/linux/sandbox"
+)
+
+const maxDescriptors = 1024
+
+// The flags of open.
+const (
+	readOnly     = 0
+	writeOnly    = 1
+	readWrite    = 2
+	accessMode   = 3
+	oCreate      = 0x40
+	oExclusive   = 0x80
+	oTruncate    = 0x200
+	oAppend      = 0x400
+	oNonblock    = 0x800
+	oDirectory   = 0x10000
+	oNoFollow    = 0x20000
+	oCloseOnExec = 0x80000
+)
+
+// file is anything that a descriptor can stand for. Where it would have to wait, it returns EAGAIN.
+type file interface {
+	read(data []byte) (int, errno.Errno)
+	write(data []byte) (int, errno.Errno)
+	// poll says what would not wait now, with a number that is new whenever there is news.
+	poll() (events, int)
+	info() sandbox.Info
+	close()
+}
+
+// inert gives a file the methods that it has no use for.
+type inert struct{}
+
+func (inert) read([]byte) (int, errno.Errno)  { return 0, errno.EINVAL }
+func (inert) write([]byte) (int, errno.Errno) { return 0, errno.EINVAL }
+func (inert) poll() (events, int)             { return readable | writable, 0 }
+func (inert) info() sandbox.Info              { return sandbox.Info{Kind: sandbox.Pipe, Writable: true} }
+func (inert) close()                          {}
+
+// description is an open file, which descriptors and mappings may share.
+type description struct {
+	file
+	flags      uint64
+	references int
+}
+
+func (d *description) canRead() bool  { return d.flags&accessMode != writeOnly }
+func (d *description) canWrite() bool { return d.flags&accessMode != readOnly }
+
+func (d *description) drop() {
+	if d.references--; d.references == 0 {
+		d.close()
+	}
+}
+
+type descriptor struct {
+	open        *description // nil if the number is free
+	closeOnExec bool
+}
+
+// description returns what a descriptor stands for.
+func (p *Process) description(fd uint64) *description {
+	require(uint32(fd) < uint32(len(p.descriptors)) && p.descriptors[uint32(fd)].open != nil, errno.EBADF)
+	return p.descriptors[uint32(fd)].open
+}
+
+// install gives a new file the lowest free descriptor, or closes it if there is none.
+func (p *Process) install(f file, flags uint64) result {
+	d := &description{file: f, flags: flags & (accessMode | oAppend | oNonblock), references: 1}
+	defer d.drop()
+	return p.duplicate(d, 0, flags&oCloseOnExec != 0)
+}
+
+func (p *Process) duplicate(d *description, lowest int, closeOnExec bool) result {
+	for fd := lowest; fd < maxDescriptors; fd++ {
+		for fd >= len(p.descriptors) {
+			p.descriptors = append(p.descriptors, descriptor{})
+		}
+		if p.descriptors[fd].open == nil {
+			p.descriptors[fd] = descriptor{d, closeOnExec}
+			d.references++
+			return result(fd)
+		}
+	}
+	return fail(errno.EMFILE)
+}
+
+func (p *Process) release(fd int) {
+	if fd < len(p.descriptors) && p.descriptors[fd].open != nil {
+		p.descriptors[fd].open.drop()
+		p.descriptors[fd] = descriptor{}
+	}
+}
+
+func (p *Process) close(a args) result {
+	p.description(a[0])
+	p.release(int(uint32(a[0])))
+	return 0
+}
+
+func (p *Process) dup(a args) result { return p.duplicate(p.description(a[0]), 0, false) }
+
+func (p *Process) dup3(a args) result {
+	d, to := p.description(a[0]), uint32(a[1])
+	require(to < maxDescriptors, errno.EBADF)
+	require(to != uint32(a[0]), errno.EINVAL)
+	p.release(int(to))
+	return p.duplicate(d, int(to), a[2]&oCloseOnExec != 0)
+}
+
+func (p *Process) fcntl(a args) result {
+	const (
+		dupFD, getFD, setFD, getFlags, setFlags, getLock, setLock, awaitLock = 0, 1, 2, 3, 4, 5, 6, 7
+		dupFDCloseOnExec, getPipeSize                                        = 1030, 1032
+		changeable                                                           = oAppend | oNonblock
+		unlocked                                                             = int16(2)
+	)
+	d := p.description(a[0])
+	switch command, entry := int32(a[1]), &p.descriptors[uint32(a[0])]; command {
+	case dupFD, dupFDCloseOnExec:
+		require(uint32(a[2]) < maxDescriptors, errno.EINVAL)
+		return p.duplicate(d, int(uint32(a[2])), command == dupFDCloseOnExec)
+	case getFD:
+		if entry.closeOnExec {
+			return 1
+		}
+	case setFD:
+		entry.closeOnExec = a[2]&1 != 0
+	case getFlags:
+		return result(d.flags)
+	case setFlags:
+		d.flags = d.flags&^changeable | a[2]&changeable
+	case getLock: // there is no other process to hold one
+		store(p, a[2], unlocked)
+	case setLock, awaitLock:
+	case getPipeSize:
+		return pipeCapacity
+	default:
+		return fail(errno.EINVAL)
+	}
+	return 0
+}
+
+// ioctl knows no terminal, so that a program buffers alike wherever its output goes.
+func (p *Process) ioctl(a args) result {
+	const setNonblocking = 0x5421
+	d := p.description(a[0])
+	if uint32(a[1]) != setNonblocking {
+		return fail(errno.ENOTTY)
+	}
+	if d.flags &^= oNonblock; load[int32](p, a[2]) != 0 {
+		d.flags |= oNonblock
+	}
+	return 0
+}
+
+// accepted answers a call on a descriptor that has nothing to do here: a lock with no rival, a flush, advice or a mode.
+func (p *Process) accepted(a args) result {
+	p.description(a[0])
+	return 0
+}

@@ -1,0 +1,147 @@
+package linux
+
+import (
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
+)
+
+// addressSpace is what the kernel knows of guest memory beyond its mappings.
+type addressSpace struct {
+	heapStart, heapEnd uint64
+	files              []fileMapping
+}
+
+const (
+	mapShared         = 0x1
+	mapPrivate        = 0x2
+	mapFixed          = 0x10
+	mapAnonymous      = 0x20
+	mapNoReserve      = 0x4000
+	mapFixedNoReplace = 0x100000
+
+	allPermissions = riscv.Read | riscv.Write | riscv.Execute
+	// mostPromised is the largest writable request that succeeds, as under Linux's heuristic overcommit.
+	mostPromised = 64 << 30
+)
+
+// pages checks a range, and returns its size in whole pages.
+func pages(address, size uint64) uint64 {
+	require(address%riscv.PageSize == 0, errno.EINVAL)
+	require(address <= userTop && size <= userTop-address, errno.ENOMEM)
+	return pageUp(size)
+}
+
+func (p *Process) isFree(address, size uint64) bool {
+	return address >= mappingsLow && address <= userTop && size <= userTop-address && len(p.memory.Mappings(address, size)) == 0
+}
+
+func (p *Process) findFree(size uint64) uint64 {
+	address, found := p.memory.FindFree(size, mappingsLow, mappingsTop)
+	require(found, errno.ENOMEM)
+	return address
+}
+
+func (p *Process) brk(a args) result {
+	end, oldTop := a[0], pageUp(p.heapEnd)
+	if end < p.heapStart || end-p.heapStart > mostPromised {
+		return result(p.heapEnd)
+	}
+	newTop, moved := pageUp(end), true
+	if newTop > oldTop {
+		moved = len(p.memory.Mappings(oldTop, newTop-oldTop)) == 0 && p.memory.Map(oldTop, newTop-oldTop, riscv.Read|riscv.Write) == nil
+	} else if newTop < oldTop {
+		moved = p.memory.Unmap(newTop, oldTop-newTop) == nil
+	}
+	if moved {
+		p.heapEnd = end
+	}
+	return result(p.heapEnd)
+}
+
+func (p *Process) mmap(a args) result {
+	address, size, permission, flags := a[0], pages(0, a[1]), riscv.Permission(a[2])&allPermissions, a[3]
+	require(size > 0 && flags&(mapShared|mapPrivate) != 0, errno.EINVAL)
+	require(size <= mostPromised || permission&riscv.Write == 0 || flags&mapNoReserve != 0, errno.ENOMEM)
+	var source *description
+	if flags&mapAnonymous == 0 {
+		source = p.mappable(a[4], a[5], flags&mapShared != 0 && permission&riscv.Write != 0)
+	}
+	if flags&(mapFixed|mapFixedNoReplace) != 0 {
+		pages(address, size)
+		require(address >= mappingsLow, errno.EPERM)
+		require(flags&mapFixedNoReplace == 0 || p.isFree(address, size), errno.EEXIST)
+		p.unmapFiles(address, address+size)
+	} else if address = pageDown(address); !p.isFree(address, size) {
+		address = p.findFree(size)
+	}
+	require(p.memory.Map(address, size, permission) == nil, errno.ENOMEM)
+	if source != nil {
+		p.mapFile(fileMapping{address, address + size, source, int64(a[5]), flags&mapShared != 0})
+	}
+	return result(address)
+}
+
+func (p *Process) munmap(a args) result {
+	address, size := a[0], pages(a[0], a[1])
+	require(size > 0, errno.EINVAL)
+	p.unmapFiles(address, address+size)
+	require(p.memory.Unmap(address, size) == nil, errno.ENOMEM)
+	return 0
+}
+
+func (p *Process) mprotect(a args) result {
+	address, size := a[0], pages(a[0], a[1])
+	p.writeBack(address, address+size) // while it can still be read
+	require(p.memory.Protect(address, size, riscv.Permission(a[2])&allPermissions) == nil, errno.ENOMEM)
+	return 0
+}
+
+func (p *Process) msync(a args) result {
+	p.writeBack(a[0], a[0]+pages(a[0], a[1]))
+	return 0
+}
+
+func (p *Process) madvise(a args) result {
+	const dontNeed = 4 // the rest is only advice
+	address, size := a[0], pages(a[0], a[1])
+	if a[2] == dontNeed {
+		p.writeBack(address, address+size)
+		require(p.memory.Discard(address, size) == nil, errno.ENOMEM)
+		for _, m := range p.files {
+			p.readIn(m.within(address, address+size))
+		}
+	}
+	return 0
+}
+
+func (p *Process) mremap(a args) result {
+	const mayMove, toFixed = 1, 2
+	from, oldSize, size, flags := a[0], pages(a[0], a[1]), pages(0, a[2]), a[3]
+	require(oldSize > 0 && size > 0 && flags&^(mayMove|toFixed) == 0 && flags != toFixed, errno.EINVAL)
+	mappings := p.memory.Mappings(from, oldSize)
+	require(len(mappings) > 0 && mappings[0].Start == from && mappings[len(mappings)-1].End == from+oldSize, errno.EFAULT)
+	if size < oldSize {
+		p.munmap(args{from + size, oldSize - size})
+		oldSize = size
+	}
+	if size == oldSize && flags&toFixed == 0 {
+		return result(from)
+	}
+	isFile := slices.ContainsFunc(p.files, func(m fileMapping) bool { return !m.within(from, from+oldSize).empty() })
+	require(size <= mostPromised && !isFile, errno.ENOMEM)
+
+	to := from
+	if flags&toFixed != 0 {
+		to = a[4]
+		require(to >= from+oldSize || to+size <= from, errno.EINVAL)
+		p.munmap(args{to, size})
+	} else if !p.isFree(from+oldSize, size-oldSize) {
+		require(flags&mayMove != 0, errno.ENOMEM)
+		to = p.findFree(size)
+	}
+	require(to == from || p.memory.Move(from, to, oldSize) == nil, errno.ENOMEM)
+	require(p.memory.Map(to+oldSize, size-oldSize, mappings[len(mappings)-1].Permission) == nil, errno.ENOMEM)
+	return result(to)
+}

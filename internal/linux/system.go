@@ -1,0 +1,91 @@
+package linux
+
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+const userID = 1000 // and group
+
+func (p *Process) uname(a args) result {
+	var fields [6][65]byte
+	for i, text := range []string{"Linux", "cyclesweep", "6.1.0", "#1", "riscv64", "(none)"} {
+		copy(fields[i][:], text)
+	}
+	store(p, a[0], fields)
+	return 0
+}
+
+func (p *Process) sysinfo(a args) result {
+	store(p, a[0], struct {
+		Uptime      int64
+		_           [3]uint64
+		Total, Free isa.Bytes
+		_           [4]uint64
+		Threads     uint64
+		_           [2]uint64
+		Unit        uint64
+	}{
+		Uptime: int64(p.machine.Now() / event.Second), Total: p.config.MemoryLimit,
+		Free: p.config.MemoryLimit - p.memory.Touched(), Threads: uint64(len(p.threads)), Unit: 1,
+	})
+	return 0
+}
+
+func (p *Process) getrusage(a args) result {
+	const children, thisThread = -1, 1
+	busy := p.busyTime()
+	switch int32(a[0]) {
+	case children:
+		busy = 0
+	case thisThread:
+		busy = p.threadTime(p.current)
+	}
+	store(p, a[1], struct {
+		User, System timeval
+		ResidentKiB  isa.Bytes
+		_            [13]int64
+	}{User: toTimespec(busy).timeval(), ResidentKiB: p.memory.Touched() / isa.KiB})
+	return 0
+}
+
+type rlimit struct{ Soft, Hard uint64 }
+
+func limitOf(resource uint64) rlimit {
+	const stack, core, threads, files, resources, unlimited = 3, 4, 6, 7, 16, 1<<64 - 1
+	require(resource < resources, errno.EINVAL)
+	limit, limited := map[uint64]uint64{stack: stackSize, core: 0, threads: maxThreads, files: maxDescriptors}[resource]
+	if !limited {
+		limit = unlimited
+	}
+	return rlimit{limit, limit}
+}
+
+func (p *Process) getrlimit(a args) result { return p.prlimit64(args{0, a[0], 0, a[1]}) }
+
+// prlimit64 refuses any change, since it would have no effect.
+func (p *Process) prlimit64(a args) result {
+	limit := limitOf(a[1])
+	require(a[2] == 0 || load[rlimit](p, a[2]) == limit, errno.EPERM)
+	storeIfAsked(p, a[3], limit)
+	return 0
+}
+
+func (p *Process) prctl(a args) result {
+	const setName, getName = 15, 16
+	switch name := &p.current.name; a[0] {
+	case setName:
+		*name = [16]byte{}
+		copy(name[:len(name)-1], p.loadString(a[1]))
+	case getName:
+		store(p, a[1], *name)
+	default:
+		return fail(errno.EINVAL)
+	}
+	return 0
+}
+
+func (p *Process) getrandom(a args) result {
+	return p.fill([]span{{a[0], a[1]}}, p.device("/dev/urandom").read)
+}
