@@ -68,6 +68,9 @@ func (b *bus) transferTime(size isa.Bytes) event.Picoseconds {
 	return b.clock.Time(event.Cycles(uint32(size+b.width-1) / uint32(b.width)))
 }
 
+// direct reports whether the bus is plain wires to a memory that needs no events.
+func (b *bus) direct() bool { return b.cache == nil && b.headerTime == 0 && b.memory.Immediate() }
+
 func (b *bus) send(p *packet) {
 	at := max(p.ready, b.free)
 	// If nothing can happen before a read's turn comes, it may as well go now and save an event.

@@ -10,6 +10,7 @@ type Cache struct {
 	blocked      bool // it refuses every access, hits included
 	writeThrough bool
 	readOnly     bool
+	direct       bool
 	tags
 
 	config                                   DataConfig
@@ -18,6 +19,7 @@ type Cache struct {
 	clock                                    event.Clock
 
 	below      station
+	bypass     uncached
 	misses     []miss // the first `awaited` are in use
 	awaited    int
 	crowded    int // misses that can take no more targets
@@ -46,9 +48,11 @@ func newCache(config DataConfig, below *bus) *Cache {
 		respondTime: clock.Time(config.ResponseLatency),
 		misses:      make([]miss, config.MSHRs),
 		lastAnswer:  -1,
+		direct:      below.direct(),
 	}
 	c.init(config.LevelConfig)
 	c.below = station{bus: below, owner: c}
+	c.bypass.init(below, config.Line)
 	if config.Prefetcher != nil {
 		c.prefetcher = newPrefetcher(*config.Prefetcher)
 	}
@@ -96,7 +100,7 @@ func (c *Cache) WriteHit(address, size uint64) bool {
 
 // Access implements Port. A write-through cache answers every write as a Hit, once it is in the write buffer.
 func (c *Cache) Access(now event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
-	t := target{address: r.Address, size: r.Size, write: r.Write, reply: r.Reply, token: r.Token, since: now}
+	t := target{address: r.Address, size: r.Size, write: r.Write, unkept: r.Unkept, reply: r.Reply, token: r.Token, since: now}
 	return c.access(c.clock.Edge(now), &t, r.PC)
 }
 

@@ -13,7 +13,9 @@ type Request struct {
 	Address uint64
 	Size    isa.Bytes
 	Write   bool
-	PC      uint64 // of the instruction, for a prefetcher
+	// Unkept leaves the line that a read misses out of the cache, unless the reader calls Cache.Keep.
+	Unkept bool
+	PC     uint64 // of the instruction, for a prefetcher
 	// Reply handles Token, as an event at the instant of the answer, if the outcome is Pending. It may be nil.
 	// Of two answers due at one instant, the second comes a picosecond later, and so misses that clock edge.
 	Reply event.Handler

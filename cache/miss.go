@@ -14,6 +14,7 @@ type target struct {
 	reply   event.Handler // whom to tell, if anyone
 	token   uint64
 	write   bool
+	unkept  bool
 	dirty   bool // the answer hands over a line that memory does not have
 }
 
@@ -75,22 +76,25 @@ func (c *Cache) arrived(now event.Picoseconds, token uint64, kind packetKind, di
 func (c *Cache) fill(now event.Picoseconds, block uint64, dirty bool) {
 	edge, transfer := c.clock.Edge(now), c.below.bus.transferTime(c.config.Line)
 	l := c.find(block) // warming or a write-back may have brought it meanwhile
-	if l == nil {
+	m := c.findMiss(block)
+	if l == nil && (len(m.targets) != 1 || !m.targets[0].unkept) {
 		l = c.install(edge+c.tagTime, block)
 	}
-	m := c.findMiss(block)
-	l.ready = edge + c.fillTime + transfer
-	l.dirty = l.dirty || dirty
-	l.prefetched = len(m.targets) == 0
 	for i := range m.targets {
 		t := &m.targets[i]
-		l.dirty = l.dirty || t.write
+		dirty = dirty || t.write
 		at := edge + c.respondTime
 		if t.address != m.targets[0].address {
 			at += transfer // the word that missed first comes first
 		}
 		c.stats.MissTime += uint64(at - t.since)
 		c.answer(at, t)
+	}
+	if l != nil {
+		l.ready, l.dirty, l.prefetched = edge+c.fillTime+transfer, l.dirty || dirty, len(m.targets) == 0
+		if l.ready <= edge+c.readTime && !l.prefetched {
+			c.hint(l)
+		}
 	}
 	if len(m.targets) == c.config.Targets {
 		c.crowded--
