@@ -5,6 +5,7 @@ package cpu
 import (
 	"fmt"
 
+	"github.com/cyclesweep/cyclesweep/cpu/internal/cva6"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/minor"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
@@ -55,6 +56,8 @@ func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 	switch config.Pipeline {
 	case "minor":
 		pipeline = minor.New(config.Minor, config.Width, world)
+	case "cva6":
+		pipeline = cva6.New(config.CVA6, world)
 	default:
 		return nil, fmt.Errorf("core.pipeline: %q does not run RISC-V programs", config.Pipeline)
 	}

@@ -2,7 +2,7 @@
 extends: parts/units.yaml
 
 core:
-  pipeline: minor
+  pipeline: cva6
   clock: 1GHz
   isa: rv64gc_zicond_zba_zbb_zbc_zbs_zkn
   predictor: {kind: bimodal}

@@ -77,9 +77,7 @@ func New(l1i, l1d *cache.Cache, queue *event.Queue, clock event.Clock, writes in
 // Handle takes the controller's own events, and the answers of the caches.
 func (c *Controller) Handle(at event.Picoseconds, token uint64) {
 	now := c.clock.Cycle(at)
-	if at == c.clock.Time(now) { // or else a retry, which comes just after an edge, and the cycle is not over
-		c.advance(now)
-	}
+	c.advance(now)
 	switch token {
 	case wakeEvent:
 		if now == c.wake {
@@ -111,15 +109,19 @@ func (c *Controller) Handle(at event.Picoseconds, token uint64) {
 // may have to enter the event queue, or whose outcome the core waits for.
 func (c *Controller) plan() {
 	b, next := &c.buffer, never
-	sendsOnTime := b.sendable != 0 && !c.l1d.Direct()
-	if c.wantsRoom || c.wantsDrained || c.miss.from < c.cursor || sendsOnTime {
+	watched := c.wantsRoom || c.wantsDrained || !c.l1d.Direct()
+	if watched || c.miss.from < c.cursor {
 		next = b.nextRelease()
 	}
-	if c.wantsDrained && next > c.cursor {
+	if c.wantsDrained {
 		next--
 	}
-	if (sendsOnTime || b.sendable != 0 && (c.wantsRoom || c.wantsDrained)) && c.maySendWrite() {
-		next = c.cursor
+	if watched && b.sendable != 0 && b.flying < b.maxFlying {
+		if c.maySendWrite() {
+			next = c.cursor
+		} else {
+			next = min(next, c.miss.sentUntil)
+		}
 	}
 	if c.miss.from != never && (c.miss.from >= c.cursor || !c.missCollides()) {
 		next = min(next, c.miss.from)
@@ -228,4 +230,10 @@ func (c *Controller) Atomic(now event.Cycles, access isa.Access, width uint8, wr
 		c.request.Write, c.request.Reply = true, nil
 		c.l1d.Bypass(at, &c.request)
 	}
+}
+
+// Idle reports whether no store is left anywhere.
+func (c *Controller) Idle(now event.Cycles) bool {
+	c.advance(now)
+	return c.stores.oldest == c.stores.next && c.buffer.used == 0 && c.storeMisses == 0
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Verdict is what became of a load. A positive one is the number of queued stores that must leave before it.
-type Verdict int8
+type Verdict int
 
 // The verdicts of a load that no store holds back.
 const (

@@ -29,6 +29,7 @@ const (
 	doSleep
 	begin
 	fork
+	firstControllerKind // controller.go has the rest
 )
 
 // answer puts one question to the machine.
@@ -60,6 +61,8 @@ func (w *World) answer(q *step) uint64 {
 		w.predictor.Drop(uint32(q.extra))
 	case doSleep:
 		w.sleep(now, q)
+	default:
+		return w.answerControlled(now, q)
 	}
 	return 0
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/cyclesweep/cyclesweep/cache"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/controller"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -18,8 +19,9 @@ const MaxAge = isa.TraceWords - isa.MaxBatch - 2*segmentInstructions
 type World struct {
 	Wiring
 	program
-	clock     event.Clock
-	predictor *predict.Predictor
+	clock      event.Clock
+	predictor  *predict.Predictor
+	controller *controller.Controller // if the pipeline has one
 
 	// The present is cycle start + elapsed, counted from the start of the segment.
 	start   event.Cycles

@@ -29,13 +29,15 @@ func (b *bimodal) predict(made *prediction, end, target uint64, stats *Stats) ui
 		}
 	case made.kind&Return != 0:
 		target = b.stack[0]
-		copy(b.stack, b.stack[1:])
-		b.stack[len(b.stack)-1] = 0
+		if made.kind&Shadowed == 0 {
+			copy(b.stack, b.stack[1:])
+			b.stack[len(b.stack)-1] = 0
+		}
 	case made.kind&Indirect != 0:
 		target = *entry(b.targets, made.pc>>1)
 		stats.TargetHits += uint64(bit(target != 0))
 	}
-	if made.kind&Call != 0 {
+	if made.kind&(Call|Shadowed) == Call {
 		copy(b.stack[1:], b.stack)
 		b.stack[0] = end
 	}

@@ -15,6 +15,8 @@ const (
 	Indirect
 	Call
 	Return
+	// Shadowed leaves the bimodal return stack as it is. CVA6 does that to the second branch of a fetched word.
+	Shadowed
 )
 
 // KindOf returns the kind of a branch or jump.

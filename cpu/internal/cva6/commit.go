@@ -1,0 +1,69 @@
+package cva6
+
+import (
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// commit ends this cycle, and decides the commits of the next.
+func (p *Pipeline) commit() {
+	for i := range p.scoreboard {
+		o := &p.scoreboard[i]
+		o.left = max(o.left-1, 0)
+	}
+	p.wasFull, p.csrResult = len(p.scoreboard) == p.config.Scoreboard, 0
+	for port := 0; port < p.config.CommitPorts && len(p.scoreboard) > 0; port++ {
+		o := &p.scoreboard[0]
+		inst := o.inst
+		alone := inst.Class == isa.CSR || flushes(inst)
+		if o.left > 0 || port > 0 && (alone || inst.Class == isa.Store) || !p.mayCommit(o) {
+			return
+		}
+		p.world.Commit(inst, &o.times)
+		p.scoreboard = remove(p.scoreboard)
+		p.storeCommits = p.storeCommits || inst.Class == isa.Store
+		if inst.Class == isa.CSR {
+			p.csrResult = inst.Results[0]
+		}
+		if flushes(inst) {
+			p.redirect(inst.End(), engine.Serialize)
+		}
+		if alone {
+			return
+		}
+	}
+}
+
+// mayCommit reports whether the oldest instruction is finished. It is where an atomic starts.
+func (p *Pipeline) mayCommit(o *operation) bool {
+	if o.stage != counting {
+		return o.stage == performed
+	}
+	switch o.inst.Class {
+	case isa.Store:
+		return p.committed < p.config.CommittedStores
+	case isa.Fence, isa.System:
+		return p.storesDone()
+	case isa.Atomic:
+		if p.storesDone() {
+			p.world.Atomic(o.inst, o.word)
+			o.stage, o.signal = awaiting, loadedSignal
+			p.await(loadedSignal)
+		}
+		return false
+	default:
+		return true
+	}
+}
+
+// storesDone reports whether the store queue and the write buffer are empty.
+func (p *Pipeline) storesDone() bool {
+	switch {
+	case p.committed > 0 || p.awaited.Has(drainedSignal):
+		return false
+	case p.raised.Has(drainedSignal) || p.world.Drained():
+		return true
+	}
+	p.await(drainedSignal)
+	return false
+}

@@ -1,0 +1,119 @@
+package cva6
+
+import (
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/event"
+)
+
+const wordSize = 4
+
+type fetchState uint8
+
+const (
+	fetchIdle      fetchState = iota
+	fetchReading              // the tags are being compared
+	fetchMissing              // the line is on its way
+	fetchAbandoned            // it is no longer wanted, and will be thrown away when it comes
+)
+
+// A turn is how this cycle changes the course of fetch.
+type turn uint8
+
+const (
+	straightOn   turn = iota
+	turnToTarget      // a prediction: the word being read is dropped, and the target is asked for at once
+	turnBack          // a redirect or a full queue: nothing is asked for until the next cycle
+)
+
+// front is fetch, the instruction queue and the decode register.
+type front struct {
+	nextPC  uint64 // of the next fetch
+	state   fetchState
+	reading uint64       // the address in the cache; it may be the upper half of a word
+	present bool         // its line has been looked up
+	slow    event.Cycles // what is left of a look-up that takes more than one cycle
+
+	latched    bool // a word came from the cache in the last cycle
+	word       uint64
+	straddling bool // its lower half ends an instruction
+
+	queue   []slot
+	targets int // slots in the queue that hold a target
+	decoded slot
+
+	redirected bool         // fetch starts again in this cycle
+	resume     uint64       // from here
+	starved    engine.Cause // why nothing has reached decode, or Base for no special reason
+}
+
+// fetch runs the instruction cache for a cycle. It starts a read only if mayFetch.
+func (p *Pipeline) fetch(turn turn, mayFetch bool) {
+	p.latched = false
+	switch p.state {
+	case fetchIdle:
+	case fetchReading:
+		if turn != turnBack && !p.lookUp(turn) {
+			return
+		}
+	default:
+		p.awaitLine(turn)
+		return
+	}
+	if !mayFetch || turn == turnBack {
+		p.stopFetch()
+		return
+	}
+	p.present = p.state == fetchReading && (p.reading^p.nextPC)&p.lineMask == 0
+	p.state, p.reading, p.nextPC = fetchReading, p.nextPC, p.nextPC&^(wordSize-1)+wordSize
+}
+
+// lookUp finishes the read that began in the last cycle, and reports whether the cache can start another.
+func (p *Pipeline) lookUp(turn turn) bool {
+	switch {
+	case p.present:
+	case p.world.HasLine(p.reading):
+		p.present, p.slow = true, p.world.L1I.ReadLatency()-1
+	case turn != straightOn:
+		p.stopFetch()
+		return false
+	default:
+		p.world.MissLine(p.missing(), p.reading)
+		p.state = fetchMissing
+		p.await(fetchedSignal)
+		return false
+	}
+	if turn != straightOn {
+		p.slow = 0
+	} else if p.slow > 0 {
+		p.slow--
+		return false
+	} else {
+		p.latched, p.word = true, p.reading
+	}
+	return true
+}
+
+func (p *Pipeline) awaitLine(turn turn) {
+	if turn != straightOn {
+		p.state = fetchAbandoned
+	}
+	if !p.raised.Has(fetchedSignal) {
+		return
+	}
+	if p.state == fetchMissing {
+		p.world.KeepLine()
+		p.latched, p.word = true, p.reading
+	}
+	p.starved = engine.FetchMiss
+	p.stopFetch()
+}
+
+func (p *Pipeline) stopFetch() { p.state, p.present, p.slow = fetchIdle, false, 0 }
+
+// missing returns the instruction that the word being read would deliver first.
+func (p *Pipeline) missing() *engine.Inst {
+	if p.straddling {
+		return p.world.At(p.reading - 2)
+	}
+	return p.world.At(p.reading)
+}

@@ -1,0 +1,128 @@
+package cva6
+
+import (
+	"github.com/cyclesweep/cyclesweep/cpu/internal/controller"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+const (
+	resultRegister = 1 // cycles from the cache's answer to a load's write-back
+	storeLatency   = 1 // cycles from the store unit's taking a store to its write-back
+)
+
+type loadState uint8
+
+const (
+	loadIdle         loadState = iota
+	loadBehindStores           // until those that it conflicts with have left the store queue
+	loadWantsCache
+)
+
+type storeState uint8
+
+const (
+	storeIdle    storeState = iota
+	storeTaken              // in the last cycle, and enters the queue in this one
+	storeWaiting            // for a place in the queue
+)
+
+// memory is the load and store units. They take accesses one at a time, in order.
+type memory struct {
+	memoryBusy bool // an access was not taken at once, so no more may issue
+	loadState  loadState
+	conflicts  controller.Verdict // stores that must still leave
+	storeState storeState
+
+	speculative, committed int  // stores in the two halves of the queue
+	storeCommits           bool // in this cycle
+}
+
+func (p *Pipeline) stepMemory() {
+	var first *operation
+	waiting := 0
+	for i := len(p.scoreboard) - 1; i >= 0; i-- {
+		if o := &p.scoreboard[i]; o.stage == queued {
+			first = o
+			waiting++
+		}
+	}
+	if p.storeState == storeTaken {
+		p.storeState = storeIdle
+		p.speculative++
+	}
+	if p.storeCommits {
+		p.speculative--
+	}
+	if first != nil && (first.inst.Class == isa.Load && p.takeLoad(first) || first.inst.Class == isa.Store && p.takeStore(first)) {
+		waiting--
+	}
+	p.memoryBusy = waiting > 0
+
+	if p.committed > 0 && !p.awaited.Has(roomSignal) {
+		if p.world.Store() {
+			p.committed--
+			p.conflicts = max(p.conflicts-1, 0)
+		} else {
+			p.await(roomSignal)
+		}
+	}
+	if p.storeCommits {
+		p.storeCommits = false
+		p.committed++
+	}
+}
+
+// takeLoad reports whether the cache has started on the load. It does nothing else while one misses.
+func (p *Pipeline) takeLoad(o *operation) bool {
+	cacheBusy := (p.awaited | p.raised).Has(loadedSignal)
+	var verdict controller.Verdict
+	switch {
+	case p.loadState == loadBehindStores:
+		verdict = p.conflicts
+	case cacheBusy && p.loadState == loadIdle:
+		verdict = p.world.Conflicts(o.inst, o.word)
+	case !cacheBusy:
+		if verdict = p.world.Load(o.inst, o.word); verdict <= 0 {
+			p.startLoad(o, verdict == controller.Hit)
+			return true
+		}
+	}
+	if p.loadState, p.conflicts = loadWantsCache, verdict; verdict > 0 {
+		p.loadState = loadBehindStores
+	}
+	return false
+}
+
+func (p *Pipeline) startLoad(o *operation, hit bool) {
+	if p.loadState = loadIdle; hit {
+		o.finishIn(p.world.L1D.ReadLatency() + resultRegister)
+		return
+	}
+	o.stage, o.signal = awaiting, loadedSignal
+	p.await(loadedSignal)
+}
+
+// takeStore reports whether the store unit has taken the store. Once it has had to wait, it needs a cycle more.
+func (p *Pipeline) takeStore(o *operation) bool {
+	switch {
+	case p.speculative >= p.config.SpeculativeStores && !p.storeCommits:
+		p.storeState = storeWaiting
+	case p.storeState == storeWaiting:
+		p.storeState = storeIdle
+	default:
+		p.world.QueueStore(o.inst, o.word)
+		p.storeState = storeTaken
+		o.finishIn(storeLatency)
+	}
+	return p.storeState == storeTaken
+}
+
+// memoryIdle reports whether every load has its data, and every store has left the queue.
+func (p *Pipeline) memoryIdle() bool {
+	for i := range p.scoreboard {
+		if o := &p.scoreboard[i]; o.inst.Class == isa.Store || o.inst.Class == isa.Load && !o.hasResult() {
+			return false
+		}
+	}
+	return p.committed == 0
+}

@@ -1,0 +1,163 @@
+package cva6
+
+import (
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// A slot is an instruction that has been fetched and has not issued.
+type slot struct {
+	inst       *engine.Inst
+	prediction uint64 // of a branch or jump: a target, or predict.FallThrough
+	times      engine.Times
+}
+
+// holdsTarget reports whether s takes a place in the queue of targets. A return does even if the stack was empty.
+func (s *slot) holdsTarget() bool {
+	return s.inst.Control() && (s.prediction != predict.FallThrough || s.inst.Flags&isa.Return != 0)
+}
+
+// split queues the one or two instructions that end in the latched word. What does not fit is fetched again.
+func (p *Pipeline) split() turn {
+	if !p.latched {
+		return straightOn
+	}
+	start, end := p.word, p.word&^(wordSize-1)+wordSize
+	if p.straddling {
+		start -= 2
+	}
+	p.straddling = false
+	queued := len(p.queue)
+	for inst := p.world.At(start); ; inst = p.world.After(inst) {
+		if inst.End() > end {
+			p.straddling = true
+			return straightOn
+		}
+		if len(p.queue) == p.config.InstructionQueue {
+			p.nextPC = inst.PC
+			return turnBack
+		}
+		s := slot{inst: inst, times: engine.Times{Fetched: p.world.Stamp() - 3}}
+		if inst.Control() && !p.predict(&s, len(p.queue) > queued && p.queue[queued].inst.Control()) {
+			p.unqueue(queued)
+			p.nextPC = start
+			return turnBack
+		}
+		p.queue = append(p.queue, s)
+		if s.holdsTarget() {
+			if p.targets++; s.prediction == predict.FallThrough {
+				return straightOn
+			}
+			p.nextPC = s.prediction
+			return turnToTarget
+		}
+		if inst.End() == end {
+			return straightOn
+		}
+	}
+}
+
+// predict predicts a branch or jump, unless it would need a place for its target and there is none.
+func (p *Pipeline) predict(s *slot, afterBranch bool) bool {
+	noPlace := p.targets == p.config.TargetQueue
+	switch {
+	case noPlace && s.inst.Class != isa.Branch:
+		return false
+	case afterBranch:
+		s.prediction = p.world.PredictShadowed(s.inst)
+	default:
+		s.prediction = p.world.Predict(s.inst)
+	}
+	if noPlace && s.holdsTarget() {
+		p.world.Drop(1)
+		return false
+	}
+	return true
+}
+
+// unqueue cuts the queue back to n instructions.
+func (p *Pipeline) unqueue(n int) {
+	if dropped := predictionsIn(p.queue[n:]); dropped > 0 {
+		p.world.Drop(dropped)
+	}
+	p.queue = p.queue[:n]
+}
+
+func predictionsIn(slots []slot) (n int) {
+	for i := range slots {
+		if slots[i].inst.Control() {
+			n++
+		}
+	}
+	return n
+}
+
+// predictions counts those of the instructions that have not issued.
+func (p *Pipeline) predictions() int {
+	n := predictionsIn(p.queue)
+	if p.decoded.inst != nil && p.decoded.inst.Control() {
+		n++
+	}
+	return n
+}
+
+func (p *Pipeline) decode() {
+	p.decoded, p.starved = p.queue[0], engine.Base
+	p.decoded.times.Decoded = p.world.Stamp() - 1
+	p.queue = remove(p.queue)
+	if p.decoded.holdsTarget() {
+		p.targets--
+	}
+}
+
+// resolve checks the prediction of the branch or jump that issued in the last cycle.
+func (p *Pipeline) resolve() {
+	if p.unresolved == 0 {
+		return
+	}
+	inst, expected, younger := p.last, p.unresolved, p.predictions()
+	p.unresolved = 0
+	if expected == predict.FallThrough && inst.Class == isa.Branch {
+		expected = inst.End()
+	}
+	next := inst.Target
+	if inst.Class != isa.Jump {
+		next = p.world.Outcome(expected, younger)
+	} else if next == expected {
+		p.world.Confirm(younger)
+	}
+	if next == expected {
+		return
+	}
+	if next == inst.End() && inst.Class == isa.Branch {
+		p.world.Correct(younger, predict.FallThrough)
+	} else {
+		p.world.Correct(younger, next)
+	}
+	p.world.Confirm(0)
+	p.discardFetched()
+	p.redirect(next, engine.Mispredict)
+}
+
+func (p *Pipeline) redirect(pc uint64, cause engine.Cause) {
+	p.redirected, p.resume, p.starved = true, pc, cause
+}
+
+// flush carries out a redirect.
+func (p *Pipeline) flush() {
+	if n := p.predictions(); n > 0 {
+		p.world.Drop(n)
+	}
+	p.discardFetched()
+	p.nextPC, p.straddling = p.resume, false
+	p.redirected, p.resume = false, 0
+}
+
+func (p *Pipeline) discardFetched() {
+	p.world.Discard(p.decoded.inst, &p.decoded.times)
+	for i := range p.queue {
+		p.world.Discard(p.queue[i].inst, &p.queue[i].times)
+	}
+	p.queue, p.targets, p.decoded = p.queue[:0], 0, slot{}
+}

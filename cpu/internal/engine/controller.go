@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"github.com/cyclesweep/cyclesweep/cpu/internal/controller"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// The questions of a pipeline that reaches its caches through a controller, which documents each.
+const (
+	askLine = firstControllerKind + iota
+	askLoad
+	doQueue
+	askStore
+	askOutcome
+	askConflicts
+	askDrained
+	doMiss
+	doKeep
+	doAtomic
+)
+
+// UseController puts a controller between the pipeline and the caches. Its tokens are Signals.
+func (w *World) UseController(writesInFlight int, tokens controller.Tokens) {
+	w.controller = controller.New(w.L1I, w.L1D, w.Queue, w.clock, writesInFlight, w, tokens)
+}
+
+// ControllerIdle reports whether every store is done. It is not a question: only Quiet may use it.
+func (w *World) ControllerIdle() bool {
+	w.catchUp(w.Stamp())
+	idle := w.controller.Idle(w.Stamp())
+	w.noteDue()
+	return idle
+}
+
+// HasLine looks up a virtual address in the L1I. What cannot be fetched counts as a hit.
+func (w *World) HasLine(address uint64) bool {
+	physical, mapped := w.Code.Physical(address)
+	return !mapped || w.ask(step{kind: askLine, argument: physical}) == 0
+}
+
+// MissLine asks for a line that HasLine did not find, on behalf of inst.
+func (w *World) MissLine(inst *Inst, address uint64) {
+	physical, _ := w.Code.Physical(address)
+	w.ask(step{kind: doMiss, argument: physical, extra: int32(inst.id)})
+}
+
+// KeepLine puts the line that has just come in the L1I.
+func (w *World) KeepLine() { w.ask(step{kind: doKeep}) }
+
+// Load starts a load, unless a queued store holds it back.
+func (w *World) Load(inst *Inst, word Word) controller.Verdict {
+	return controller.Verdict(w.ask(w.controlledStep(askLoad, inst, word)))
+}
+
+// Conflicts returns how many queued stores must leave before a load.
+func (w *World) Conflicts(inst *Inst, word Word) controller.Verdict {
+	return controller.Verdict(w.ask(w.controlledStep(askConflicts, inst, word)))
+}
+
+// QueueStore gives the controller a store's address.
+func (w *World) QueueStore(inst *Inst, word Word) { w.ask(w.controlledStep(doQueue, inst, word)) }
+
+// Store offers the oldest queued store to the cache, and reports whether it has left.
+func (w *World) Store() bool { return w.ask(step{kind: askStore}) == 0 }
+
+// Drained reports whether every store that has left the queue is done.
+func (w *World) Drained() bool { return w.ask(step{kind: askDrained}) == 0 }
+
+// Atomic starts an atomic operation.
+func (w *World) Atomic(inst *Inst, word Word) { w.ask(w.controlledStep(doAtomic, inst, word)) }
+
+func (w *World) controlledStep(k kind, inst *Inst, word Word) step {
+	return step{kind: k, word: w.place(word), width: inst.Width, extra: int32(inst.id), argument: inst.PC}
+}
+
+// PredictShadowed is Predict for a branch that cannot move the return stack.
+func (w *World) PredictShadowed(inst *Inst) uint64 {
+	return w.ask(step{
+		kind: askPrediction, argument: inst.PC, width: inst.Size,
+		otherWidth: uint8(predict.KindOf(&inst.Shape) | predict.Shadowed), extra: int32(inst.Target - inst.PC),
+	})
+}
+
+// Outcome returns where the branch that issued last went. If that is where it was expected to go,
+// the predictor also trains on all its pending predictions but the youngest few.
+func (w *World) Outcome(expected uint64, younger int) uint64 {
+	return w.ask(step{kind: askOutcome, word: w.place(w.nextWord - 1), argument: expected, extra: int32(younger)})
+}
+
+func (w *World) outcome(q *step) uint64 {
+	next := w.operand(q.word)
+	if next == q.argument {
+		w.predictor.Confirm(uint32(q.extra))
+	}
+	return next
+}
+
+// answerControlled is answer for the kinds above. The usual answer to each is zero.
+func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
+	if q.kind == askOutcome {
+		return w.outcome(q)
+	}
+	if now >= w.due {
+		w.catchUp(now)
+	}
+	c, access, usual := w.controller, isa.Access(w.operand(q.word)), true
+	switch q.kind {
+	case askLine:
+		usual = c.Holds(now, q.argument)
+	case askLoad:
+		verdict := c.Load(now, access, q.width, q.argument)
+		if verdict == controller.Missed {
+			w.site(w.byID[q.extra]).DataMisses++
+		}
+		answer = uint64(max(verdict, controller.Missed))
+	case askConflicts:
+		answer = uint64(c.Conflicts(access.Address()))
+	case doQueue:
+		c.Queue(access, q.width, q.argument)
+	case askStore:
+		usual = c.Store(now)
+	case askDrained:
+		usual = c.Drained(now)
+	case doMiss:
+		c.Miss(now, q.argument)
+		w.site(w.byID[q.extra]).FetchMisses++
+	case doKeep:
+		c.Keep(now)
+	case doAtomic:
+		c.Atomic(now, access, q.width, w.byID[q.extra].Writes())
+	}
+	w.noteDue()
+	if !usual {
+		return 1
+	}
+	return answer
+}
