@@ -61,13 +61,11 @@ func Compare(table io.Reader, memory dram.Config, seed uint64) ([]Comparison, er
 		if *c, err = parseReference(row); err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+2, err)
 		}
-		events := new(event.Queue)
-		bench := Bench{Events: events, Memory: dram.New(memory, events, memory.Clock(), seed)}
-		result, err := bench.Run(c.Load.Generate(seed), referenceDuration)
+		result, err := NewBench(memory, seed).Run(c.Load.Generate(seed), referenceDuration)
 		if err != nil {
 			return nil, err
 		}
-		c.Ours = Figures{result.Bandwidth(), result.ReadLatency(), result.RowHitRate()}
+		c.Ours = Figures{result.Bandwidth(), result.ReadLatency(), result.Memory.DDR3.RowHitRate()}
 	}
 	return comparisons, nil
 }

@@ -1,4 +1,4 @@
-// Package traffic drives a memory with no core or cache in front of it, from a generator or a trace.
+// Package traffic drives DDR3 with no core or cache in front of it, from a generator or a trace.
 package traffic
 
 import (
@@ -42,36 +42,34 @@ func (r Result) Bandwidth() float64 {
 // ReadLatency returns the mean in nanoseconds, or 0 if no read was answered.
 func (r Result) ReadLatency() float64 { return nanoseconds(r.ReadTime) / float64(max(1, r.Reads)) }
 
-// RowHitRate returns the share of accesses that found their row open, or 0 if the memory has no rows.
-func (r Result) RowHitRate() float64 {
-	if r.Memory.DDR3 == nil {
-		return 0
-	}
-	return r.Memory.DDR3.RowHitRate()
-}
-
 func nanoseconds(t event.Picoseconds) float64 { return float64(t) / float64(event.Nanosecond) }
 
-// Bench is a memory wired to a source.
+// Bench is a DDR3 memory wired to a source.
 type Bench struct {
-	Events *event.Queue
-	Memory dram.Memory
+	events *event.Queue
+	memory dram.Memory
 	// Accepted, if set, sees each request when memory takes it.
 	Accepted func(Access) error
+}
+
+// NewBench returns a bench for one run.
+func NewBench(memory dram.Config, seed uint64) Bench {
+	events := new(event.Queue)
+	return Bench{events: events, memory: dram.New(memory, events, memory.Clock(), seed)}
 }
 
 // Run sends the source's requests for the duration or, if that is event.Never, until the last is answered.
 func (b Bench) Run(source Source, duration event.Picoseconds) (Result, error) {
 	d := &driver{Bench: b, source: source, end: duration}
 	d.fetch(0)
-	for next := b.Events.Next(); next <= duration && next != event.Never && d.err == nil; next = b.Events.Next() {
-		b.Events.RunUntil(next)
+	for next := b.events.Next(); next <= duration && next != event.Never && d.err == nil; next = b.events.Next() {
+		b.events.RunUntil(next)
 	}
 	if d.result.Duration = duration; duration == event.Never {
 		d.result.Duration = d.lastAnswer
 	}
-	b.Events.RunUntil(d.result.Duration)
-	d.result.Memory = b.Memory.Stats()
+	b.events.RunUntil(d.result.Duration)
+	d.result.Memory = b.memory.Stats()
 	return d.result, d.err
 }
 
@@ -95,9 +93,9 @@ func (d *driver) Handle(now event.Picoseconds, token uint64) {
 		return
 	}
 	d.request = dram.Request{Address: d.access.Address, Size: RequestBytes, Write: d.access.Write, Reply: d, Token: uint64(d.access.At)}
-	switch at, outcome := d.Memory.Send(now, &d.request); outcome {
+	switch at, outcome := d.memory.Send(now, &d.request); outcome {
 	case dram.Refused:
-		d.Memory.AwaitRoom(d, offerToken)
+		d.memory.AwaitRoom(d, offerToken)
 		return
 	case dram.Answered:
 		d.answered(d.access, at)
@@ -119,7 +117,7 @@ func (d *driver) fetch(now event.Picoseconds) {
 		d.err = err
 	case access.At < d.end:
 		d.access = access
-		d.Events.Schedule(access.At, event.CorePriority, d, offerToken)
+		d.events.Schedule(access.At, event.CorePriority, d, offerToken)
 	}
 }
 

@@ -14,13 +14,8 @@ import (
 
 var memory = dram.Default()
 
-func newBench() Bench {
-	events := new(event.Queue)
-	return Bench{Events: events, Memory: dram.New(memory, events, memory.Clock(), 0)}
-}
-
 func replay(trace string) (accepted []Access, result Result, err error) {
-	bench := newBench()
+	bench := NewBench(memory, 0)
 	bench.Accepted = func(a Access) error {
 		accepted = append(accepted, a)
 		return nil
@@ -55,12 +50,12 @@ func TestBadTracesNameTheLineAndTheCause(t *testing.T) {
 
 func TestAWrittenTraceReplaysToTheSameResult(t *testing.T) {
 	var trace bytes.Buffer
-	bench := newBench()
+	bench := NewBench(memory, 0)
 	bench.Accepted = func(a Access) error { return WriteTrace(&trace, a, memory.Clock()) }
 	const duration = 50 * event.Microsecond
 	want, err := bench.Run(Load{Random, 60, 20 * event.Nanosecond, DefaultRange}.Generate(3), duration)
 	require.NoError(t, err)
-	got, err := newBench().Run(NewTraceReader("t", &trace, memory.Clock(), memory.Size), duration)
+	got, err := NewBench(memory, 0).Run(NewTraceReader("t", &trace, memory.Clock(), memory.Size), duration)
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
 	assert.InDelta(t, 0.6, float64(got.Reads)/float64(got.Reads+got.Writes), 0.03)
