@@ -17,7 +17,6 @@ import (
 
 // Exit statuses of the tool's own. They are those of env and timeout, which also run another program.
 const (
-	statusLimit       = 124
 	statusOwnError    = 125
 	statusInterrupted = 130
 )

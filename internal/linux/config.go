@@ -25,7 +25,7 @@ const (
 
 // ContextSwitch prices a switch between threads.
 type ContextSwitch struct {
-	Latency       event.Cycles `yaml:"latency" default:"0" min:"0" max:"1000000000" help:"Cycles for the kernel's part of a switch, without the units' state."`
-	UnitState     Policy       `yaml:"unit_state" default:"eager" enum:"eager,lazy" help:"Save and restore the units' state at every switch, or only when another thread goes on to use a unit."`
-	TrapLatency   event.Cycles `yaml:"trap_latency" default:"0" min:"0" max:"1000000000" help:"Cycles for the trap that starts a lazy save and restore."`
+	Latency     event.Cycles `yaml:"latency" default:"0" min:"0" max:"1000000000" help:"Cycles for the kernel's part of a switch, without the units' state."`
+	UnitState   Policy       `yaml:"unit_state" default:"eager" enum:"eager,lazy" help:"Save and restore the units' state at every switch, or only when another thread goes on to use a unit."`
+	TrapLatency event.Cycles `yaml:"trap_latency" default:"0" min:"0" max:"1000000000" help:"Cycles for the trap that starts a lazy save and restore."`
 }

@@ -1,0 +1,188 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/results"
+)
+
+func init() { register(newRunCommand) }
+
+// runFlags are the flags of run, as they were typed.
+type runFlags struct {
+	machine         string
+	set, env        []string
+	dirs, regions   []string
+	seed            uint64
+	maxInstructions uint64
+	fastForward     string
+	json            string
+	kanata          string
+	kanataWindow    string
+	noShortcuts     bool
+	quiet           bool
+}
+
+func newRunCommand() *cobra.Command {
+	var f runFlags
+	c := &cobra.Command{
+		Use:   "run PROGRAM [flags] [-- ARGS...]",
+		Short: "Run one program, and say where its cycles went",
+		Long: "Run a bundled workload or a static ELF file. The program gets standard input and output, and the summary goes\n" +
+			"to standard error. The exit status is the program's; 128 + the signal if it was killed; 124 at the limit on\n" +
+			"instructions; and 125 for an error of cyclesweep's own.",
+		Example: "  cyclesweep run sha3-shatr --set units.keccak.round.latency=8 -- --bytes 1024\n" +
+			"  cyclesweep run ./a.out --roi compress --dir data -- data/input.txt",
+		Args: func(c *cobra.Command, args []string) error {
+			if len(args) == 0 || c.ArgsLenAtDash() == 0 {
+				return errors.New("run needs a program: an ELF file, or a workload from `cyclesweep list`")
+			}
+			return nil
+		},
+		ValidArgsFunction: completeProgram,
+		RunE:              f.run,
+	}
+	c.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see cyclesweep run --help; the program's own flags go after --)", err)
+	})
+	flags := c.Flags()
+	flags.StringVar(&f.machine, "machine", "", "a preset's `NAME`, or a YAML file (default "+configs.DefaultMachine+")")
+	flags.StringArrayVar(&f.set, "set", nil, "change a key of the machine: `KEY=VALUE`")
+	flags.Uint64Var(&f.seed, "seed", 0, "draw random bytes, page placement and refresh phase from `N`")
+	flags.StringArrayVar(&f.env, "env", nil, "give the program an environment variable: `NAME=VALUE`")
+	flags.StringArrayVar(&f.dirs, "dir", nil, "let the program read the folder `PATH`, or also change it with PATH:rw")
+	flags.StringArrayVar(&f.regions, "roi", nil, "measure a function or a gem5 work id: `[NAME=]SYMBOL`")
+	flags.StringVar(&f.fastForward, "fast-forward", "auto", "outside regions, run in this `MODE`: off, warm or cold; auto is warm with --roi, else off")
+	flags.Uint64Var(&f.maxInstructions, "max-instructions", 0, "stop after `N` instructions (default no limit)")
+	flags.StringVar(&f.json, "json", "", "write the full record to `FILE`")
+	flags.StringVar(&f.kanata, "kanata", "", "write a pipeline log for the Konata viewer to `FILE`")
+	flags.StringVar(&f.kanataWindow, "kanata-window", "0:10000", "the timed instructions to log: `FIRST:COUNT`")
+	flags.BoolVar(&f.noShortcuts, "no-shortcuts", false, "work out every cycle afresh: slow, with the same results")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "leave out the summary")
+	_ = c.RegisterFlagCompletionFunc("fast-forward", cobra.FixedCompletions([]string{"auto", "off", "warm", "cold"}, cobra.ShellCompDirectiveNoFileComp))
+	return c
+}
+
+func (f *runFlags) run(c *cobra.Command, args []string) error {
+	job, err := f.job(args[0], args[1:])
+	if err != nil {
+		return err
+	}
+	job.Stdin, job.Stdout, job.Stderr = newGuestInput(c.Context(), c.InOrStdin()), c.OutOrStdout(), c.ErrOrStderr()
+
+	// Files are made before the run, so that a bad path does not cost its results.
+	var files outputFiles
+	json := files.create("--json", f.json)
+	if job.Kanata != nil {
+		job.Kanata.Output = files.create("--kanata", f.kanata)
+	}
+	if files.err != nil {
+		return files.close()
+	}
+
+	record, err := cyclesweep.Run(c.Context(), job)
+	if json != nil {
+		files.note("--json", record.WriteJSON(json))
+	}
+	for _, warning := range record.Warnings {
+		fmt.Fprintln(c.ErrOrStderr(), "cyclesweep: warning:", warning)
+	}
+	if err == nil && !f.quiet {
+		printRun(c.ErrOrStderr(), record)
+	}
+	if record.Status == results.Fault || record.Status == results.Limit {
+		fmt.Fprintf(c.ErrOrStderr(), "cyclesweep: %s: %s\n", record.Program, record.Reason)
+	}
+	if err := errors.Join(err, files.close()); err != nil {
+		return err
+	}
+	return exitStatus(record.ExitStatus)
+}
+
+func (f *runFlags) job(program string, args []string) (cyclesweep.Job, error) {
+	job := cyclesweep.Job{
+		Program: program, Args: args, Env: f.env, Seed: f.seed, InstructionLimit: f.maxInstructions, NoShortcuts: f.noShortcuts,
+	}
+	var err error
+	if job.ELF, err = readProgram(program); err != nil {
+		return job, err
+	}
+	name := f.machine
+	if name == "" {
+		name = configs.DefaultMachine
+	}
+	machine, err := configs.LoadMachine(name, f.set...)
+	if err != nil {
+		return job, err
+	}
+	job.Machine = *machine
+	if f.fastForward != "auto" {
+		job.FastForward = cyclesweep.FastForward(f.fastForward)
+	}
+	for _, dir := range f.dirs {
+		job.Folders = append(job.Folders, cyclesweep.ParseFolder(dir))
+	}
+	for _, text := range f.regions {
+		name, at, named := strings.Cut(text, "=")
+		if !named {
+			at = name
+		}
+		job.Regions = append(job.Regions, cyclesweep.Region{Name: name, At: at})
+	}
+	if f.kanata != "" {
+		job.Kanata, err = parseKanataWindow(f.kanataWindow)
+	}
+	return job, err
+}
+
+func parseKanataWindow(text string) (*cyclesweep.Kanata, error) {
+	const most = 1_000_000
+	first, count, _ := strings.Cut(text, ":")
+	skip, firstErr := strconv.ParseUint(first, 10, 63)
+	length, countErr := strconv.ParseUint(count, 10, 63)
+	if firstErr != nil || countErr != nil || length < 1 || length > most {
+		return nil, fmt.Errorf("--kanata-window %s: write FIRST:COUNT, with a count from 1 to %d", text, most)
+	}
+	return &cyclesweep.Kanata{Skip: skip, Count: length}, nil
+}
+
+// outputFiles are the files that flags ask for. It keeps the first error.
+type outputFiles struct {
+	files []*os.File
+	err   error
+}
+
+// create returns nil if the flag was not given.
+func (o *outputFiles) create(flag, path string) io.Writer {
+	if path == "" || o.err != nil {
+		return nil
+	}
+	file, err := os.Create(path)
+	if o.note(flag, err); err != nil {
+		return nil
+	}
+	o.files = append(o.files, file)
+	return file
+}
+
+func (o *outputFiles) note(flag string, err error) {
+	if err != nil && o.err == nil {
+		o.err = fmt.Errorf("%s: %w", flag, err)
+	}
+}
+
+func (o *outputFiles) close() error {
+	for _, file := range o.files {
+		o.note("output", file.Close())
+	}
+	return o.err
+}

@@ -1,0 +1,98 @@
+package cmd
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/results"
+)
+
+// printRun writes the summary of a run for a person to read.
+func printRun(w io.Writer, run *results.Run) {
+	for _, region := range run.Regions {
+		printMeasure(w, run.Program+", region "+region.Name, region.Measure)
+	}
+	switch {
+	case len(run.Regions) > 0:
+	case run.Marked:
+		printMeasure(w, run.Program+", region of interest", run.Measure)
+	default:
+		printMeasure(w, run.Program+", whole run", run.Measure)
+	}
+}
+
+func printMeasure(w io.Writer, title string, m results.Measure) {
+	if m.Entries != 1 {
+		title += ", entered " + count(m.Entries) + " times"
+	}
+	fmt.Fprintf(w, "\n%s\n", title)
+	row := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(w, "  %-13s %s\n", label, text)
+		}
+	}
+	row("cycles", fmt.Sprintf("%s (%s)", count(m.Cycles), duration(m.Time)))
+	if m.Instructions == 0 {
+		row("instructions", "0")
+	} else {
+		row("instructions", fmt.Sprintf("%s (CPI %.3f)", count(m.Instructions), float64(m.Cycles)/float64(m.Instructions)))
+	}
+	row("CPI stack", shares(m.CPIStack, m.Cycles))
+	row("mix", shares(m.Mix, m.Instructions))
+	row("misses", missRates(m.Counters))
+	for _, name := range slices.Sorted(maps.Keys(m.Offloads)) {
+		offload := m.Offloads[name]
+		row("offload", fmt.Sprintf("%s: %s calls, %s cycles", name, count(offload.Calls), count(offload.Cycles)))
+	}
+}
+
+func count[N event.Cycles | uint64](n N) string { return doc.Count(float64(n)).Text }
+
+func percent[N event.Cycles | uint64](part, whole N) string {
+	return doc.Percent(float64(part) / float64(whole)).Text
+}
+
+func duration(t event.Picoseconds) string {
+	value, units := float64(t)/float64(event.Nanosecond), []string{"ns", "µs", "ms", "s"}
+	for value >= 1000 && len(units) > 1 {
+		value, units = value/1000, units[1:]
+	}
+	return doc.Number(value).Text + " " + units[0]
+}
+
+// shares lists the parts of a total, the largest first, leaving out those under a thousandth.
+func shares[N event.Cycles | uint64](parts map[string]N, total N) string {
+	const perLine = 4
+	names := slices.SortedFunc(maps.Keys(parts), func(a, b string) int { return cmp.Or(cmp.Compare(parts[b], parts[a]), cmp.Compare(a, b)) })
+	var items, lines []string
+	for _, name := range names {
+		if parts[name] > total/1000 {
+			items = append(items, name+" "+percent(parts[name], total))
+		}
+	}
+	for line := range slices.Chunk(items, perLine) {
+		lines = append(lines, strings.Join(line, ", "))
+	}
+	return strings.Join(lines, ",\n"+strings.Repeat(" ", 16))
+}
+
+func missRates(counters map[string]uint64) string {
+	var rates []string
+	add := func(label string, misses, total uint64) {
+		if total > 0 {
+			rates = append(rates, fmt.Sprintf("%s %s (%s)", label, count(misses), percent(misses, total)))
+		}
+	}
+	for _, cache := range []string{"l1i", "l1d", "l2"} {
+		misses := counters[cache+".misses"]
+		add(strings.ToUpper(cache), misses, misses+counters[cache+".hits"])
+	}
+	add("branches", counters["predictor.mispredicted"], counters["predictor.lookups"])
+	return strings.Join(rates, ", ")
+}
