@@ -35,7 +35,9 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 				got = w.answer(s)
 			}
 		case askRead:
-			if w.eventsDue(s) || !w.L1D.ReadHit(w.operand(s.word), uint64(s.width)) {
+			if address := w.operand(s.word); !w.eventsDue(s) && w.L1D.ReadHit(address, uint64(s.width)) {
+				w.strides.note(s.argument, address)
+			} else {
 				got = w.answer(s)
 			}
 		case askWrite:

@@ -131,9 +131,7 @@ func (p *Pipeline) transfer(o *operation) {
 		o.stage = transferring
 	case writes > 0 || o.inst.Class == isa.Atomic && !p.atomicMayStart(o):
 	case o.path == wrongPath:
-		// It has no address, so it is taken to hit and leaves the cache alone.
-		if p.maySend() {
-			p.expect(&o.access.replies[0], engine.Hit, p.world.L1D.ReadLatency(), 0)
+		if p.maySend() && p.sendGuess(o) {
 			o.stage = transferring
 		}
 	default:
@@ -163,32 +161,41 @@ func (p *Pipeline) send(inst *engine.Inst, word engine.Word, a *access) bool {
 	} else {
 		outcome, more = p.world.Access(inst, word, signal)
 	}
-	if outcome == engine.Refused {
-		p.refused = signal
-		p.await(signal)
+	if !p.expect(&a.replies[part], inst, outcome, signal) {
 		return false
 	}
-	latency := p.world.L1D.ReadLatency()
-	if inst.Writes() {
-		latency = p.world.L1D.WriteLatency()
-	}
-	p.expect(&a.replies[part], outcome, latency, signal)
 	a.sent, a.more = true, more
 	return !more
 }
 
-func (p *Pipeline) expect(r *reply, outcome engine.Outcome, latency event.Cycles, signal engine.Signal) {
-	p.accesses++
-	if outcome == engine.Pending {
+// sendGuess sends a load of a wrong path. Nothing younger commits until the cache has replied to it.
+func (p *Pipeline) sendGuess(o *operation) bool {
+	signal := p.freeSignal(firstDataSignal)
+	return p.expect(&o.access.replies[0], o.inst, p.world.Guess(o.inst, signal), signal)
+}
+
+// expect starts to wait for a reply, and reports false if the cache has refused instead.
+func (p *Pipeline) expect(r *reply, inst *engine.Inst, outcome engine.Outcome, signal engine.Signal) bool {
+	switch outcome {
+	case engine.Refused:
+		p.refused = signal
+		p.await(signal)
+		return false
+	case engine.Pending:
 		r.signal = signal
 		p.await(signal)
-		return
+	case engine.Hit:
+		r.timer = p.world.L1D.ReadLatency()
+		if inst.Writes() {
+			r.timer = p.world.L1D.WriteLatency()
+		}
+		if p.sentHit {
+			r.timer++ // the cache gives one reply at a clock edge, and the next just after it
+		}
+		p.sentHit = true
 	}
-	r.timer = latency
-	if p.sentHit {
-		r.timer++ // the cache gives one reply at a clock edge, and the next just after it
-	}
-	p.sentHit = true
+	p.accesses++
+	return true
 }
 
 func (p *Pipeline) receiveData(raised engine.Signals) {
