@@ -69,7 +69,7 @@ func (s *scheduler) dispatch(now event.Picoseconds) {
 			s.swapsQueued, s.swap = s.swapsQueued-1, event.Never
 		}
 		s.start(&j.plan, j.spans, j.done, now)
-		s.wakeCore(now + 1) // the room shows at the core's next edge
+		s.wakeCore(now)
 	}
 }
 
