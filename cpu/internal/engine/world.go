@@ -19,10 +19,10 @@ const MaxAge = isa.TraceWords - isa.MaxBatch - 2*segmentInstructions
 type World struct {
 	Wiring
 	program
-	clock     event.Clock
-	predictor *predict.Predictor
-	predictor *predict.Predictor
-	strides   strides
+	clock      event.Clock
+	predictor  *predict.Predictor
+	controller *controller.Controller // if the pipeline has one
+	strides    strides
 
 	// The present is cycle start + elapsed, counted from the start of the segment.
 	start   event.Cycles
