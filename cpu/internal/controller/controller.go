@@ -110,7 +110,7 @@ func (c *Controller) Handle(at event.Picoseconds, token uint64) {
 func (c *Controller) plan() {
 	b, next := &c.buffer, never
 	watched := c.wantsRoom || c.wantsDrained || !c.l1d.Direct()
-	if watched || c.miss.from < c.cursor {
+	if watched {
 		next = b.nextRelease()
 	}
 	if c.wantsDrained {
@@ -123,10 +123,7 @@ func (c *Controller) plan() {
 			next = min(next, c.miss.sentUntil)
 		}
 	}
-	if c.miss.from != never && (c.miss.from >= c.cursor || !c.missCollides()) {
-		next = min(next, c.miss.from)
-	}
-	if next = max(next, c.cursor) + 1; next < c.wake && next < never {
+	if next = max(min(next, c.missReady()), c.cursor) + 1; next < c.wake && next < never/2 {
 		c.wake = next
 		c.queue.Schedule(c.clock.Time(next), event.CorePriority, c, wakeEvent)
 	}
@@ -159,7 +156,7 @@ func (c *Controller) step() {
 	switch {
 	case c.miss.from <= now: // a load that missed goes first, and holds back writes while it waits
 		b.sender.wait(b.sendable)
-		if !c.missCollides() {
+		if c.missReady() <= now {
 			c.sendMiss(now)
 		}
 	case b.sendable != 0:

@@ -79,15 +79,22 @@ func (c *Controller) startMiss(now event.Cycles, access isa.Access, width uint8,
 	c.plan()
 }
 
-// missCollides reports whether a write to the missing line is in flight, which the miss must wait for.
-func (c *Controller) missCollides() bool {
-	b := &c.buffer
+// missReady returns the first cycle in which the miss could go, as far as is known. It waits for any write to its
+// line to finish, and also for an answer while every write is unanswered, since the port then takes nothing.
+func (c *Controller) missReady() event.Cycles {
+	b, m := &c.buffer, &c.miss
+	if m.from == never {
+		return never
+	}
 	for i := range b.flying {
-		if b.entries[b.flight(i).entry].address&c.miss.lineMask == c.miss.line() {
-			return true
+		if b.entries[b.flight(i).entry].address&m.lineMask == m.line() {
+			return max(m.from, b.nextRelease()+1, c.cursor+1)
 		}
 	}
-	return false
+	if b.flying == b.maxFlying {
+		return max(m.from, b.nextRelease()-answerDelay)
+	}
+	return m.from
 }
 
 func (c *Controller) sendMiss(now event.Cycles) {
