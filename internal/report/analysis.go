@@ -37,8 +37,8 @@ type Means struct {
 	Picoseconds  float64
 	Instructions float64
 
-	offloadCalls, offloadCycles float64
-	points                      []int
+	offloadCalls, offloadCycles, busyEnergy float64
+	points                                  []int
 }
 
 // Comparison sets the workload against one baseline.
@@ -120,10 +120,11 @@ func (a *Analysis) means(points []int, region int) Means {
 			m.Instructions += float64(t.instructions)
 			m.offloadCalls += float64(t.offload.Calls)
 			m.offloadCycles += float64(t.offload.Cycles)
+			m.busyEnergy += t.busyEnergy
 		}
 	}
 	m.Cycles = results.Mean(cycles)
-	for _, sum := range []*float64{&m.Picoseconds, &m.Instructions, &m.offloadCalls, &m.offloadCycles} {
+	for _, sum := range []*float64{&m.Picoseconds, &m.Instructions, &m.offloadCalls, &m.offloadCycles, &m.busyEnergy} {
 		*sum /= float64(max(len(cycles), 1))
 	}
 	return m

@@ -68,7 +68,7 @@ var (
 	summaryAfter = []string{
 		"region", "baseline", "speedup", "speedup_low", "speedup_high", "seeds",
 		"cycles", "cycles_sd", "cycles_low", "cycles_high", "time_ps", "instructions",
-		"baseline_cycles", "baseline_time_ps", "baseline_instructions", "amdahl_limit",
+		"baseline_cycles", "baseline_time_ps", "baseline_instructions", "amdahl_limit", "points", "baseline_points",
 	}
 )
 
@@ -139,7 +139,8 @@ func (a *Analysis) writeSummary(file io.Writer) error {
 		w := row.Workload
 		own := figuresIf(w.measured(), w.Cycles.Value, w.Cycles.Spread, w.Cycles.Low, w.Cycles.High, w.Picoseconds, w.Instructions)
 		if len(a.Baselines) == 0 {
-			table.Write(slices.Concat(place, make([]string, 4), []string{strconv.Itoa(w.Cycles.Seeds)}, own, make([]string, 4)))
+			table.Write(slices.Concat(place, make([]string, 4), []string{strconv.Itoa(w.Cycles.Seeds)}, own, make([]string, 4),
+				[]string{a.ids(row.Setting.Workload), ""}))
 		}
 		for b, c := range row.Comparisons {
 			if b >= len(row.Setting.Baselines) || len(row.Setting.Baselines[b]) == 0 {
@@ -150,11 +151,21 @@ func (a *Analysis) writeSummary(file io.Writer) error {
 				figuresIf(c.Speedup.Seeds > 0, c.Speedup.Value, c.Speedup.Low, c.Speedup.High),
 				[]string{strconv.Itoa(c.Speedup.Seeds)}, own,
 				figuresIf(c.Baseline.measured(), c.Baseline.Cycles.Value, c.Baseline.Picoseconds, c.Baseline.Instructions),
-				figuresIf(limit.Seeds > 0, limit.Value)))
+				figuresIf(limit.Seeds > 0, limit.Value),
+				[]string{a.ids(row.Setting.Workload), a.ids(row.Setting.Baselines[b])}))
 		}
 	}
 	table.Flush()
 	return table.Error()
+}
+
+// ids lists points by seed, so that a row of summary.csv can be joined with the runs behind it.
+func (s *Sweep) ids(points []int) string {
+	ids := make([]string, len(points))
+	for i, point := range points {
+		ids[i] = s.Points[point].ID
+	}
+	return asText(strings.Join(ids, " "))
 }
 
 func (s *Sweep) axisHeader(without string) []string {

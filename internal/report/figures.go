@@ -12,6 +12,7 @@ import (
 const (
 	mostSeries      = 8
 	mostCurvePoints = 200
+	mostOwnTicks    = 16
 	mostBars        = 24
 	mostHeatCells   = 40 // along each side
 )
@@ -141,7 +142,7 @@ func (a *Analysis) curveFigure(rows []*Row, gauges []gauge, axis int, held []int
 			chart.Series = append(chart.Series, series)
 		}
 	}
-	chart.Y.Log, chart.Levels = most > 8*least, a.levels(rows, gauges)
+	chart.Y.Log, chart.Levels = most > 8*least && (gauges[0].isRatio() || chart.X.Log), a.levels(rows, gauges)
 	return doc.Figure{Chart: chart, Caption: capital(chart.Y.Label) + " against " + a.Axes[axis].Key + a.placePhrase(rows[0], held) + "." + intervals}
 }
 
@@ -157,6 +158,9 @@ func (a *Analysis) scale(axis int) doc.Scale {
 		low, high := positive[0].At, positive[n-1].At
 		middle := (positive[(n-1)/2].At + positive[n/2].At) / 2
 		scale.Log = high >= 4*low && math.Abs(math.Log(middle/low)/math.Log(high/low)-0.5) < math.Abs((middle-low)/(high-low)-0.5)
+	}
+	if unit := a.Axes[axis].Unit; len(scale.Ticks) > mostOwnTicks && (unit == "" || unit == "cycles") {
+		scale.Ticks = nil // round numbers read better than every seventh value
 	}
 	return scale
 }

@@ -37,6 +37,8 @@ func newDesign(row *Row, units []results.Hardware) *design {
 	return d
 }
 
+func nanojoules(milliwatts, picoseconds float64) float64 { return milliwatts * picoseconds / 1e6 }
+
 // markFront marks the designs that no other beats in area or time without losing in the other. It sorts them by area.
 func markFront(designs []*design) {
 	slices.SortStableFunc(designs, func(x, y *design) int {
@@ -106,7 +108,7 @@ func (a *Analysis) fronts(rows []*Row, designs map[*Row]*design) []doc.Block {
 func (a *Analysis) frontFigure(contest []*design, fixed []int) doc.Figure {
 	const mostLabels, mostDots = 8, 500
 	slowest := slices.MaxFunc(contest, byKey(func(d *design) float64 { return d.Workload.Picoseconds })).Workload.Picoseconds
-	front, rest := doc.Series{Name: "Pareto front"}, doc.Series{Name: "beaten in area and speed", Scatter: true}
+	front, rest := doc.Series{Name: "Pareto front", Steps: true}, doc.Series{Name: "beaten in area and speed", Scatter: true}
 	for _, d := range contest {
 		point := doc.Point{X: d.area, Y: slowest / d.Workload.Picoseconds}
 		if d.onFront {
@@ -137,7 +139,7 @@ func (a *Analysis) frontFigure(contest []*design, fixed []int) doc.Figure {
 func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Table {
 	unit, name := a.timeUnit()
 	time := func(d *design) float64 { return d.Workload.Picoseconds / float64(unit) }
-	energy := func(d *design) float64 { return d.milliwatts * d.Workload.Picoseconds / 1e6 } // in nanojoules
+	energy := func(d *design) float64 { return nanojoules(d.milliwatts, d.Workload.Picoseconds) }
 	derived := func(header string, of func(*design) float64) column {
 		return column{header, func(row *Row) doc.Cell { return doc.Number(of(designs[row])) }}
 	}
@@ -152,6 +154,7 @@ func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Tabl
 		derived("time ("+name+")", time),
 		derived("area × time", func(d *design) float64 { return d.area * time(d) }),
 		derived("energy (nJ)", energy),
+		derived("of which while busy", func(d *design) float64 { return cmp.Or(d.Workload.busyEnergy, math.NaN()) }),
 		derived("energy × time", func(d *design) float64 { return energy(d) * time(d) }),
 		{"Pareto front", func(row *Row) doc.Cell {
 			if designs[row].onFront {

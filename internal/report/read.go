@@ -22,6 +22,7 @@ type totals struct {
 	time         event.Picoseconds
 	instructions uint64
 	offload      results.Offload // all offloads together
+	busyEnergy   float64         // in nanojoules: each unit's stated power over the time that it worked
 }
 
 // read passes over the records once, keeps their digests, and shows each to visit. A missing one is not shown.
@@ -60,6 +61,9 @@ func (a *Analysis) digest(run *results.Run) digest {
 		for _, offload := range measure.Offloads {
 			t.offload.Calls += offload.Calls
 			t.offload.Cycles += offload.Cycles
+		}
+		for _, unit := range run.Hardware {
+			t.busyEnergy += nanojoules(unit.PowerMilliwatts, float64(measure.Counters["units."+unit.Unit+".busy_ps"]))
 		}
 		d.regions[r] = t
 	}

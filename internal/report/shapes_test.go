@@ -110,6 +110,7 @@ func withHardware() *Sweep {
 		d := designs[at[0].Number]
 		run := took(d.cycles, 1500)
 		run.Hardware = []results.Hardware{{Unit: "ntt", Area: d.area, AreaUnit: "um2", Delay: 1500, PowerMilliwatts: 2.5, Source: "Table 1"}}
+		run.Counters["units.ntt.busy_ps"] = uint64(run.Time / 2)
 		return run
 	}
 	return fixture{[]Axis{latencies("units.ntt.lanes", 1, 2, 3, 4)}, 1, workload, software[1:]}.sweep()

@@ -12,6 +12,7 @@ const DefaultRegion = "roi"
 // Sweep is a finished or partial sweep. No string in it may hold a host path, a time or a number of jobs.
 type Sweep struct {
 	Name        string
+	Title       string // the question that it answers
 	Description string
 	Command     []string // reproduces the sweep; unquoted words
 	Axes        []Axis

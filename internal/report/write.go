@@ -58,7 +58,7 @@ func write(stage *stage, sweep *Sweep) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := render.Page{Title: a.Name, Description: a.Description, Sections: sections, Drawings: map[string]string{}}
+	page := render.Page{Title: join(": ", a.Name, a.Title), Description: a.Description, Sections: sections, Drawings: map[string]string{}}
 	if err := writeExhibits(stage, page); err != nil {
 		return nil, err
 	}

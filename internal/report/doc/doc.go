@@ -81,6 +81,7 @@ type Series struct {
 	Name    string
 	Points  []Point
 	Scatter bool // leave the points unjoined
+	Steps   bool // hold each value until the next point, since nothing lies between them
 	// Series with the same Colour share one, and so do those with the same Stroke. Zero is the next unused one.
 	Colour, Stroke int
 }

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
@@ -37,6 +38,24 @@ func (s shading) between(fraction float64) float64 {
 		return s.least * math.Pow(s.most/s.least, fraction)
 	}
 	return s.least + (s.most-s.least)*fraction
+}
+
+// key returns round values within the range, each at its place between two ends.
+func (s shading) key(from, to float64) []doc.Tick {
+	if s.least == s.most {
+		return []doc.Tick{{At: (from + to) / 2, Label: brief(s.least)}}
+	}
+	bar := &scale{Scale: doc.Scale{Log: s.ratio, Ticks: linearTicks(s.least, s.most)}, from: from, to: to}
+	bar.low, bar.high = bar.warp(s.least), bar.warp(s.most)
+	if s.ratio && s.most > 6*s.least {
+		bar.Ticks = logTicks(s.least, s.most)
+	}
+	bar.Ticks = slices.DeleteFunc(bar.Ticks, func(t doc.Tick) bool { return t.At < s.least || t.At > s.most })
+	ticks := bar.spaced(func(string) float64 { return smallText })
+	for i := range ticks {
+		ticks[i].At = bar.place(ticks[i].At)
+	}
+	return ticks
 }
 
 func (s shading) colour(v float64) colour {
@@ -124,14 +143,12 @@ func (d *Drawing) colourBar(shades shading, title string, left, top, bottom floa
 		d.box(shades.colour(shades.between((float64(i)+0.5)/steps)), left, top, left+width, y(float64(i)/steps), "")
 	}
 	var names []string
-	for _, fraction := range []float64{0, 0.25, 0.5, 0.75, 1} {
-		name := brief(shades.between(fraction))
-		if len(names) == 0 || name != names[len(names)-1] {
-			names = append(names, name)
-			d.write(label{text: name, at: point{left + width + 2, y(fraction)}, size: smallText})
-		}
+	for _, tick := range shades.key(bottom, top) {
+		names = append(names, tick.Label)
+		d.line(axisPen, point{left + width, tick.At}, point{left + width + 1.5, tick.At})
+		d.write(label{text: tick.Label, at: point{left + width + 3, tick.At}, size: smallText})
 	}
-	x := left + width + widest(names, smallText) + 9
+	x := left + width + widest(names, smallText) + 11
 	d.upright(title, x, top, bottom)
 	d.width = x + textSize/2 + margin
 }

@@ -99,7 +99,7 @@ func (d *Drawing) legend(names []string, left, keyWidth float64, sample func(i i
 	columns := max(1, int((d.width-margin+gap)/pitch))
 	rows := (len(shown) + columns - 1) / columns
 	columns = (len(shown) + rows - 1) / rows
-	left = max(margin, min(left, d.width+gap-float64(columns)*pitch))
+	left = max(margin, min(left, d.width-margin+gap-float64(columns)*pitch))
 	d.width = max(d.width, left+pitch-gap+margin)
 	for n, i := range shown {
 		at := point{left + float64(n/rows)*pitch, margin + (float64(n%rows)+0.4)*(lineHeight-1)}
