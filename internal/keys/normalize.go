@@ -76,6 +76,9 @@ func (n normalizer) normalize(f *Field, node *yamltree.Node, path string) (*yaml
 		}
 		out.Text, out.Quoted = value.Text, f.isText()
 		return out, nil
+	case f.scalar == text{} && node.Kind == yamltree.Map && len(node.Children) == 1 && node.Children[0].Kind == yamltree.Empty:
+		// YAML takes a placeholder without quotes, such as {seed}, for a mapping.
+		return n.normalize(f, &yamltree.Node{Key: node.Key, Text: "{" + node.Children[0].Key + "}", At: node.At}, path)
 	case f.short != "" && node.Kind == yamltree.Scalar:
 		return n.normalize(f, node.Under(f.short), path)
 	case f.Shape != Leaf && node.Kind == yamltree.Map:

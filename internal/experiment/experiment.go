@@ -1,0 +1,224 @@
+// Package experiment reads an experiment's file and flags, and says what each of its points runs.
+// docs/experiments.md is the guide to the format.
+package experiment
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/report"
+	"github.com/cyclesweep/cyclesweep/internal/suggest"
+	"github.com/cyclesweep/cyclesweep/internal/yamltree"
+)
+
+// MaxPoints is the most runs of its workload that an experiment may ask for, before exclusions.
+const MaxPoints = 1_000_000
+
+// Experiment is a checked experiment with its flags applied. Goroutines may share it.
+type Experiment struct {
+	Name, Title, Description string
+	Notes                    []string
+	Study                    string
+	Seeds                    int
+	Regions                  []string
+	Axes                     []*Axis
+	Roles                    []*Role // the workload, and then each baseline
+	Searches                 []Search
+	Published                []report.Published
+
+	file       *File
+	folder     string       // to which the file's paths are relative
+	fixed      []assignment // set and offload, for every point
+	flagged    []assignment // --set, likewise
+	exclusions []exclusion
+	machines   sync.Map // of a name or path to its *configs.Description
+}
+
+// A Role is the workload or one baseline.
+type Role struct {
+	Name  string // empty for the workload
+	Check Check
+
+	own     *yamltree.Node // a baseline's keys as written
+	changes []assignment   // those of them that an axis could also set
+}
+
+// Check says how a baseline's output is compared with the workload's.
+type Check struct {
+	Enabled bool
+	Ignore  string `json:",omitempty"`
+}
+
+// Load reads a bundled experiment or a file.
+func Load(nameOrFile string, flags Flags) (*Experiment, error) {
+	document, err := read(nameOrFile)
+	if err != nil {
+		return nil, err
+	}
+	if document, err = keys.Document(document, "workload: sha3-shatr"); err != nil {
+		return nil, err
+	}
+	if extends := document.Get("extends"); extends != nil {
+		return nil, extends.At.Errorf("extends", "only a machine extends another; an experiment names its machine with `machine:`")
+	}
+	tree, err := keys.For[File]().Normalize(document, "", 1)
+	if err != nil {
+		return nil, err
+	}
+	pins, tree, err := flags.splitSet(tree)
+	if err != nil {
+		return nil, err
+	}
+	file, ignored, err := keys.Decode[File](tree)
+	if err != nil {
+		return nil, err
+	}
+	if len(ignored) > 0 {
+		return nil, ignored[0].At.Errorf(ignored[0].Key, "it applies only when %s; remove it", ignored[0].Condition)
+	}
+
+	e := &Experiment{
+		Name:  cmp.Or(text(file.Name), strings.TrimSuffix(filepath.Base(nameOrFile), filepath.Ext(nameOrFile))),
+		Title: file.Title, Description: strings.TrimSpace(file.Description), Notes: file.Notes, Study: text(file.Study),
+		Seeds: file.Seeds, Regions: childKeys(tree.Get("regions")),
+		file: file, folder: filepath.Dir(nameOrFile),
+	}
+	for _, step := range []func() error{
+		e.readFixed, e.readAxes, e.readExclusions, e.readPublishedPlaces,
+		func() error { return e.applyFlags(flags, pins) },
+		e.readRoles, e.checkSize, e.readSearches, e.checkPublished,
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return e, nil
+}
+
+func read(nameOrFile string) (*yamltree.Node, error) {
+	if slices.Contains(configs.Experiments(), nameOrFile) {
+		data, _ := configs.Source(nameOrFile)
+		return yamltree.Parse("configs/experiments/"+nameOrFile+".yaml", data)
+	}
+	if _, err := os.Stat(nameOrFile); errors.Is(err, fs.ErrNotExist) {
+		hint := suggest.Hint(filepath.Base(nameOrFile), configs.Experiments(), "the bundled ones are")
+		return nil, fmt.Errorf("%s is neither a bundled experiment nor a file; %s", nameOrFile, hint)
+	}
+	return yamltree.ReadFile(nameOrFile)
+}
+
+// Errorf returns an error about one of the experiment's top-level keys, with its file and line.
+func (e *Experiment) Errorf(key, format string, args ...any) error {
+	return cmp.Or(e.file.Source.Get(key), e.file.Source).At.Errorf(key, format, args...)
+}
+
+func (e *Experiment) readFixed() (err error) {
+	if e.fixed, err = programAssignments(e.file.Source); err != nil || e.file.Offload == nil {
+		return err
+	}
+	offloads, err := assignmentsOf("offload", e.file.Offload)
+	e.fixed = append(e.fixed, offloads...)
+	return err
+}
+
+func (e *Experiment) readRoles() error {
+	if !e.everywhere("workload") {
+		return e.Errorf("workload", "missing; name a bundled workload or an ELF file, as in `workload: sha3-shatr`")
+	}
+	e.Roles = []*Role{{}}
+	for _, baseline := range e.file.Baselines {
+		role := &Role{Name: cmp.Or(text(baseline.Name), text(baseline.Workload)), Check: e.file.Check.check(), own: baseline.Source}
+		if baseline.Source.Get("check") != nil {
+			role.Check = baseline.Check.check()
+		}
+		regions := baseline.Source.Get("regions")
+		switch at := baseline.Source.At; {
+		case role.Name == "":
+			return at.Errorf("baselines", "this one needs a name or a workload")
+		case slices.Contains(e.Baselines(), role.Name):
+			return at.Errorf("baselines", "two are called %s; give each a `name` of its own", role.Name)
+		case regions != nil && !slices.Equal(slices.Sorted(slices.Values(childKeys(regions))), slices.Sorted(slices.Values(e.Regions))):
+			return regions.At.Errorf("baselines.regions", "it must name the experiment's regions, which are [%s]", strings.Join(e.Regions, ", "))
+		}
+		var err error
+		if role.changes, err = programAssignments(baseline.Source); err != nil {
+			return err
+		}
+		e.Roles = append(e.Roles, role)
+	}
+	if e.file.Source.Get("baselines") == nil && e.offloads() {
+		e.Roles = append(e.Roles, &Role{Name: "software", Check: e.file.Check.check()})
+	}
+	return nil
+}
+
+// everywhere reports whether every point is given a value for the key.
+func (e *Experiment) everywhere(key string) bool {
+	return assigns(e.fixed, key) || assigns(e.flagged, key) || slices.ContainsFunc(e.Axes, func(axis *Axis) bool {
+		return !slices.ContainsFunc(axis.Choices, func(c Choice) bool { return !assigns(c.changes, key) })
+	})
+}
+
+// offloads reports whether the workload's first point prices a function as hardware, or an axis may.
+func (e *Experiment) offloads() bool {
+	first := make(Setting, len(e.Axes))
+	for i, axis := range e.Axes {
+		first[i] = &axis.Choices[0]
+		for _, choice := range axis.Choices {
+			if slices.ContainsFunc(choice.changes, func(a assignment) bool { return strings.HasPrefix(a.key, "offload.") }) {
+				return true
+			}
+		}
+	}
+	machine, _, err := e.Machine(first, e.Roles[0], configs.DefaultMachine)
+	return e.file.Offload != nil || err == nil && len(machine.Offload) > 0
+}
+
+// Baselines returns their names.
+func (e *Experiment) Baselines() []string {
+	var names []string
+	for _, role := range e.Roles[1:] {
+		names = append(names, role.Name)
+	}
+	return names
+}
+
+func (e *Experiment) checkSize() error {
+	points := float64(e.Seeds)
+	for _, axis := range e.Axes {
+		points *= float64(len(axis.Choices))
+	}
+	if points > MaxPoints {
+		return e.Errorf("sweep", "its axes and seeds make %.0f points, over the limit of %d; use fewer values, or `search`", points, MaxPoints)
+	}
+	return nil
+}
+
+func (c checkFile) check() Check { return Check{c.Mode == "output", text(c.Ignore)} }
+
+func text(optional *string) string {
+	if optional == nil {
+		return ""
+	}
+	return *optional
+}
+
+func childKeys(node *yamltree.Node) []string {
+	if node == nil {
+		return nil
+	}
+	names := make([]string, len(node.Children))
+	for i, child := range node.Children {
+		names[i] = child.Key
+	}
+	return names
+}
