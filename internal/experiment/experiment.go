@@ -39,7 +39,7 @@ type Experiment struct {
 	folder     string       // to which the file's paths are relative
 	fixed      []assignment // set and offload, for every point
 	flagged    []assignment // --set, likewise
-	exclusions []exclusion
+	exclusions []Filter
 	machines   sync.Map // of a name or path to its *configs.Description
 }
 
@@ -93,7 +93,7 @@ func Load(nameOrFile string, flags Flags) (*Experiment, error) {
 		file: file, folder: filepath.Dir(nameOrFile),
 	}
 	for _, step := range []func() error{
-		e.readFixed, e.readAxes, e.readExclusions, e.readPublishedPlaces,
+		e.readFixed, e.readAxes, e.readFilters,
 		func() error { return e.applyFlags(flags, pins) },
 		e.readRoles, e.checkSize, e.readSearches, e.checkPublished,
 	} {

@@ -66,13 +66,15 @@ func (c checkFile) Validate() error {
 }
 
 type searchFile struct {
-	Axis     string    `yaml:"axis" help:"A swept key that holds a number."`
-	Speedup  []float64 `yaml:"speedup" default:"1" min:"0.000001" max:"1e9" help:"The speed-ups to reach. 1 is break-even."`
-	Baseline *string   `yaml:"baseline" help:"The one baseline to search against. It is each of them unless given."`
-	Region   *string   `yaml:"region" help:"The one region to search in. It is each of them unless given."`
-	From     *string   `yaml:"from" help:"The least value to try."`
-	To       *string   `yaml:"to" help:"The greatest value to try."`
+	Axis     string         `yaml:"axis" help:"A swept key that holds a number."`
+	Speedup  []float64      `yaml:"speedup" default:"1" min:"0.000001" max:"1e9" help:"The speed-ups to reach. 1 is break-even."`
+	Baseline *string        `yaml:"baseline" help:"The one baseline to search against. It is each of them unless given."`
+	Region   *string        `yaml:"region" help:"The one region to search in. It is each of them unless given."`
+	From     *string        `yaml:"from" help:"The least value to try."`
+	To       *string        `yaml:"to" help:"The greatest value to try."`
+	Where    *yamltree.Node `yaml:"where" help:"The values of other axes at which to search. It is all of them unless given."`
 
+	filter Filter
 	Source *yamltree.Node `yaml:"-"`
 }
 

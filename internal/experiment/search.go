@@ -19,6 +19,7 @@ const searchReach = 4096
 type Search struct {
 	Axis      int // an index into Axes
 	Target    float64
+	Where     Filter
 	Role      int    // the baseline
 	Region    string // empty if none is named
 	Low, High float64
@@ -53,7 +54,7 @@ func (e *Experiment) readSearches() error {
 		if err != nil {
 			return err
 		}
-		search.Axis = i
+		search.Axis, search.Where = i, written.filter
 		regions := e.Regions
 		if written.Region != nil || len(regions) == 0 {
 			regions = []string{text(written.Region)}
@@ -121,8 +122,7 @@ func (e *Experiment) checkNames(at yamltree.Place, key, baseline, region string)
 	return nil
 }
 
-// readPublishedPlaces goes before the flags, which may take away the values that a figure is shown at.
-func (e *Experiment) readPublishedPlaces() error {
+func (e *Experiment) readPublished() error {
 	for _, written := range e.file.Published {
 		figure := report.Published{
 			Label: written.Label, Speedup: written.Speedup, Source: written.Citation,

@@ -1,10 +1,10 @@
 package experiment
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/keys"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 	"github.com/cyclesweep/cyclesweep/internal/yamltree"
 )
@@ -12,8 +12,8 @@ import (
 // A Setting is a choice on each axis.
 type Setting []*Choice
 
-// An exclusion matches a setting in which each of its keys has one of the values listed.
-type exclusion map[string][]string
+// A Filter picks settings by the values of some swept keys.
+type Filter map[string][]string
 
 // Combinations returns, for each setting that is not excluded, an index into each axis's choices. The last axis varies fastest.
 func (e *Experiment) Combinations() ([][]int, error) {
@@ -58,39 +58,66 @@ func (e *Experiment) Describe(setting Setting) string {
 
 // Excluded reports whether the experiment leaves a setting out.
 func (e *Experiment) Excluded(setting Setting) bool {
-	return slices.ContainsFunc(e.exclusions, func(x exclusion) bool {
-		for key, values := range x {
-			i := e.axisOf(key)
-			if !slices.Contains(values, e.Axes[i].valueOf(setting[i], key).Text) {
-				return false
-			}
-		}
-		return true
-	})
+	return slices.ContainsFunc(e.exclusions, func(f Filter) bool { return e.Matches(f, setting) })
 }
 
-func (e *Experiment) readExclusions() error {
-	for _, node := range e.file.Exclude {
-		if node.Kind != yamltree.Map || len(node.Children) == 0 {
-			return node.At.Errorf("exclude", "expected a mapping from axes to values, such as {machine: cva6, core.width: 2}")
+// Matches reports whether each of a filter's keys has one of its values. An empty filter matches every setting.
+func (e *Experiment) Matches(filter Filter, setting Setting) bool {
+	for key, values := range filter {
+		i := e.axisOf(key)
+		if !slices.Contains(values, e.Axes[i].valueOf(setting[i], key).Text) {
+			return false
 		}
-		x := exclusion{}
-		var err error
-		keys.Leaves(node, "", func(key string, values *yamltree.Node) {
-			for _, item := range values.Items() {
-				if err == nil {
-					var value string
-					value, err = e.sweptValue(key, item)
-					x[key] = append(x[key], value)
-				}
-			}
-		})
+	}
+	return true
+}
+
+// readFilters goes before the flags, which may take away values that the file's filters name.
+func (e *Experiment) readFilters() error {
+	for _, node := range e.file.Exclude {
+		filter, err := e.readFilter("exclude", node)
 		if err != nil {
 			return err
 		}
-		e.exclusions = append(e.exclusions, x)
+		e.exclusions = append(e.exclusions, filter)
 	}
-	return nil
+	for i, search := range e.file.Search {
+		var err error
+		if e.file.Search[i].filter, err = e.readFilter("search.where", search.Where); err != nil {
+			return err
+		}
+	}
+	return e.readPublished()
+}
+
+func (e *Experiment) readFilter(key string, node *yamltree.Node) (filter Filter, err error) {
+	if node == nil {
+		return nil, nil
+	}
+	if node.Kind != yamltree.Map || len(node.Children) == 0 {
+		return nil, node.At.Errorf(key, "expected a mapping from axes to values, such as {machine: cva6, core.width: 2}")
+	}
+	filter = Filter{}
+	var add func(key string, values *yamltree.Node)
+	add = func(key string, values *yamltree.Node) {
+		if values.Kind == yamltree.Map && e.axisOf(key) < 0 && len(values.Children) > 0 {
+			for _, child := range values.Children {
+				add(key+"."+child.Key, child)
+			}
+			return
+		}
+		if len(values.Items()) == 0 {
+			err = cmp.Or(err, values.At.Errorf(key, "the list is empty; name a value, or remove the key"))
+		}
+		for _, item := range values.Items() {
+			value, problem := e.sweptValue(key, item)
+			filter[key], err = append(filter[key], value), cmp.Or(err, problem)
+		}
+	}
+	for _, child := range node.Children {
+		add(child.Key, child)
+	}
+	return filter, err
 }
 
 // sweptValue returns the canonical text of a value that an axis must have.
