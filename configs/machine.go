@@ -10,6 +10,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/cpu/atmega"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
@@ -22,11 +23,12 @@ import (
 // Machine is a resolved description: every key has its value, and a key that does not apply is zero.
 type Machine struct {
 	Core         cpu.Config `yaml:"core" help:"The core."`
-	cache.Config `yaml:",inline"`
-	Memory       dram.Config           `yaml:"memory" help:"Main memory."`
-	OS           linux.Config          `yaml:"os" help:"The operating system that the guest sees."`
-	Units        map[string]units.Unit `yaml:"units" help:"Custom instructions and accelerators."`
-	Offload      map[string]Offload    `yaml:"offload" help:"Functions that are priced as hardware, each under a name of your choice."`
+	cache.Config `yaml:",inline" when:"core.pipeline!=avr"`
+	Memory       dram.Config           `yaml:"memory" when:"core.pipeline!=avr" help:"Main memory."`
+	OS           linux.Config          `yaml:"os" when:"core.pipeline!=avr" help:"The operating system that the guest sees."`
+	Units        map[string]units.Unit `yaml:"units" when:"core.pipeline!=avr" help:"Custom instructions and accelerators."`
+	Offload      map[string]Offload    `yaml:"offload" when:"core.pipeline!=avr" help:"Functions that are priced as hardware, each under a name of your choice."`
+	AVR          atmega.Config         `yaml:"avr" when:"core.pipeline=avr" help:"The memories of the ATmega128."`
 }
 
 // Offload prices each call of a function as hardware. The function still computes its true result.

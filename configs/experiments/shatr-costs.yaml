@@ -5,7 +5,10 @@ description: >-
   and this crosses the latency of the one with that of the other.
 machine: minor
 workload: sha3-shatr
-baselines: [sha3-reference, sha3-optimized]
+baselines:
+  - sha3-reference
+  - sha3-optimized
+  - {workload: sha3-zbb, set: {core.isa: rv64gc_zbb}}
 args: [--algorithm, sha3-256, --bytes, 4096]
 sweep:
   units.keccak.transfer.latency: {from: 1, to: 64, times: 2}

@@ -2,10 +2,14 @@ name: shatr-latency
 title: What does the Keccak-round instruction buy, as its latency grows?
 description: >-
   SHA3-256 of a 4 KiB message with one instruction for each Keccak round and the state resident in the unit, against
-  plain and optimised C. The shatr paper gives its speed-ups but not the instruction's latency, so this sweeps it.
+  plain C, optimised C, and C with the Zbb extension.
+  The shatr paper gives its speed-ups but not the instruction's latency, so this sweeps it.
 machine: minor
 workload: sha3-shatr
-baselines: [sha3-reference, sha3-optimized]
+baselines:
+  - sha3-reference
+  - sha3-optimized
+  - {workload: sha3-zbb, set: {core.isa: rv64gc_zbb}}
 args: [--algorithm, sha3-256, --bytes, 4096]
 sweep:
   machine: [minor, cva6]
