@@ -13,14 +13,14 @@ import (
 
 func (h *Hart) load(p *op) error {
 	x := h.registers()
-	at, err := h.locate(x[p.rs1]+p.imm, p.width, Read)
+	at, err := h.locate(x[p.rs1]+p.imm, p.width(), Read)
 	if err != nil {
 		return err
 	}
 	value := h.read(at)
 	switch p.code {
 	case decode.LB, decode.LH, decode.LW:
-		value = signExtend(value, p.width)
+		value = signExtend(value, p.width())
 	case decode.FLW:
 		value |= nanBox
 	}
@@ -31,7 +31,7 @@ func (h *Hart) load(p *op) error {
 
 func (h *Hart) store(p *op) error {
 	x := h.registers()
-	at, err := h.locate(x[p.rs1]+p.imm, p.width, Write)
+	at, err := h.locate(x[p.rs1]+p.imm, p.width(), Write)
 	if err != nil {
 		return err
 	}
@@ -48,23 +48,23 @@ type reservation struct {
 
 func (h *Hart) atomic(p *op) error {
 	x := h.registers()
-	address, operand, need := x[p.rs1], signExtend(x[p.rs2], p.width), Write
+	address, operand, need := x[p.rs1], signExtend(x[p.rs2], p.width()), Write
 	if p.code == decode.LR {
 		need = Read
 	}
-	if address&uint64(p.width-1) != 0 {
+	if address&uint64(p.width()-1) != 0 {
 		return &AccessError{Address: address, Need: need, Err: errMisaligned}
 	}
-	at, err := h.locate(address, p.width, need)
+	at, err := h.locate(address, p.width(), need)
 	if err != nil {
 		return err
 	}
-	result := signExtend(h.read(at), p.width)
+	result := signExtend(h.read(at), p.width())
 	switch p.code {
 	case decode.LR:
-		h.reservation = reservation{address, p.width}
+		h.reservation = reservation{address, p.width()}
 	case decode.SC:
-		reserved := h.reservation == reservation{address, p.width}
+		reserved := h.reservation == reservation{address, p.width()}
 		if reserved {
 			h.write(at, operand)
 		}

@@ -1,6 +1,7 @@
 package riscv
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -13,8 +14,8 @@ type op struct {
 	code              decode.Op
 	rd, rs1, rs2, rs3 uint8 // indexes into Hart.registers
 	size              uint8
-	left              uint8 // instructions from this one to the end of its block
-	width             uint8
+	left              uint8  // instructions from this one to the end of its block
+	scale             uint8  // the width in bytes is 1<<scale
 	imm               uint64 // the immediate or target; or else a rounding mode, or an index into the custom table
 	pc                uint64
 	target            *op // of a direct jump, once it has been taken
@@ -51,6 +52,8 @@ const (
 
 // after returns a later op of the same block.
 func (p *op) after(n int) *op { return (*op)(unsafe.Add(unsafe.Pointer(p), n*int(unsafe.Sizeof(*p)))) }
+
+func (p *op) width() uint8 { return 1 << p.scale }
 
 func destination(register uint8) uint8 {
 	if register == 0 {
@@ -146,7 +149,7 @@ func (h *Hart) translate(start uint64) *op {
 		return nil
 	}
 	if last := ops[count-1].code; last != decode.JAL && last != decode.JALR {
-		ops = append(ops, op{code: opLink, imm: pc, pc: pc})
+		ops = append(ops, op{code: opLink, rd: discardRegister, imm: pc, pc: pc})
 	}
 	block := slices.Clone(ops)
 	h.scratch = ops
@@ -179,10 +182,12 @@ func (h *Hart) newOp(pc uint64, word uint32) op {
 		return op{code: opCustom, size: 4, pc: pc, imm: uint64(entry.index)}
 	}
 	i, _ := decode.Decode(word, h.extensions)
-	p := op{code: i.Op, rd: destination(i.Rd), rs1: i.Rs1, rs2: i.Rs2, rs3: i.Rs3, size: i.Size, width: i.Width, imm: uint64(i.Imm), pc: pc}
+	p := op{code: i.Op, rd: destination(i.Rd), rs1: i.Rs1, rs2: i.Rs2, rs3: i.Rs3, size: i.Size, scale: uint8(bits.TrailingZeros8(i.Width)), imm: uint64(i.Imm), pc: pc}
 	switch i.Op {
 	case decode.AUIPC:
-		p.code, p.imm = decode.LUI, pc+p.imm
+		p.code, p.imm = decode.ADD, pc+p.imm
+	case decode.FENCE: // one hart sees its own accesses in order
+		p.code = decode.ADD
 	case decode.JAL, decode.BEQ, decode.BNE, decode.BLT, decode.BGE, decode.BLTU, decode.BGEU:
 		p.imm += pc
 	case decode.CSRRW, decode.CSRRS, decode.CSRRC:

@@ -24,6 +24,27 @@ func unbox(format softfloat.Format, register uint64) uint64 {
 	return register &^ nanBox
 }
 
+// hostResultServes reports whether the host's result of a quick op is the whole answer: frm rounds as the host
+// does, the inexact flag is up already, and the result is too far from underflow and overflow to raise another.
+func (h *Hart) hostResultServes(result float64) bool {
+	const lowestSafe, infinite = 2, 0x7ff // exponents
+	exponent := math.Float64bits(result) << 1 >> 53
+	return h.FCSR&(roundingMask|inexact) == inexact && exponent-lowestSafe < infinite-lowestSafe
+}
+
+// quickMulAdd tries a fused quick op on the host. It is outside the fast loop because math.FMA may be a call.
+func (h *Hart) quickMulAdd(p *op) bool {
+	x := h.registers()
+	variant := uint64(p.code - opQuickFMADD) // bit 0 negates the addend, and bit 1 the product
+	a, b, c := x[p.rs1]^variant>>1<<63, x[p.rs2], x[p.rs3]^variant<<63
+	result := math.FMA(math.Float64frombits(a), math.Float64frombits(b), math.Float64frombits(c))
+	if !h.hostResultServes(result) {
+		return false
+	}
+	x[p.rd] = math.Float64bits(result)
+	return true
+}
+
 func (h *Hart) executeFloat(p *op) error {
 	e := softfloat.Env{Format: softfloat.Double, Mode: softfloat.Mode(p.imm), Flags: softfloat.Flags(h.FCSR & flagsMask)}
 	if e.Mode == decode.DynamicRounding {
@@ -34,7 +55,7 @@ func (h *Hart) executeFloat(p *op) error {
 	x := h.registers()
 	a, b, c := x[p.rs1], x[p.rs2], x[p.rs3]
 	raw, box := a, uint64(0)
-	if p.width == 4 {
+	if p.width() == 4 {
 		e.Format = softfloat.Single
 		a, b, c = unbox(softfloat.Single, a), unbox(softfloat.Single, b), unbox(softfloat.Single, c)
 		box = nanBox

@@ -111,6 +111,9 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 		paused, pause.code = pause.code, opPause
 	}
 	p, remaining, jumped := h.execute(from, budget)
+	for p.code >= opQuickFMADD && p.code <= opQuickFNMADD && h.quickMulAdd(p) {
+		p, remaining, jumped = h.execute(p.after(1), remaining-1)
+	}
 	if pause != nil {
 		pause.code = paused
 	}

@@ -52,12 +52,8 @@ func compute(code decode.Op, a, b uint64) uint64 {
 	case decode.MULHSU:
 		high, _ := bits.Mul64(a, b)
 		return high - a>>63*b
-	case decode.ROR:
-		return bits.RotateLeft64(a, -int(b))
 	case decode.ROLW:
 		return extend32(bits.RotateLeft32(uint32(a), int(b)))
-	case decode.RORW:
-		return extend32(bits.RotateLeft32(uint32(a), -int(b)))
 	case decode.MAX:
 		return uint64(max(int64(a), int64(b)))
 	case decode.MAXU:

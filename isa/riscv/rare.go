@@ -13,13 +13,13 @@ func (h *Hart) executeRare(p *op) error {
 		return h.executeFloat(p)
 	case code == opCustom:
 		return h.executeCustom(h.custom.entries[p.imm])
-	case code >= decode.LB && code <= decode.FLW:
+	case code >= decode.LD && code <= decode.FLW:
 		return h.load(p)
-	case code >= decode.SB && code <= decode.SD:
+	case code >= decode.SD && code <= decode.SH:
 		return h.store(p)
 	case code >= decode.DIV && code <= decode.REMU:
 		var work uint64
-		x[p.rd], work = divide(code, p.width, x[p.rs1], x[p.rs2])
+		x[p.rd], work = divide(code, p.width(), x[p.rs1], x[p.rs2])
 		h.record(work)
 	case code >= decode.MULH && code <= decode.SHA512SUM1:
 		x[p.rd] = compute(code, x[p.rs1], x[p.rs2]+p.imm) // it has one or the other

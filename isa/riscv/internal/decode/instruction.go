@@ -40,6 +40,7 @@ func Decode(word uint32, machine Extensions) (Instruction, error) {
 		i = match(word)
 	}
 	if i.definition == nil {
+		i.Op = Illegal
 		return i, unknown(i.Word)
 	}
 	i.Op, i.Width = i.definition.op, i.definition.width

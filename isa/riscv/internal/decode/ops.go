@@ -1,74 +1,36 @@
 package decode
 
-// Op names a behaviour. Instructions that differ only in their width or their register file share one.
+// Op names a behaviour. Instructions share one if they differ only in their width, their register file, or in
+// taking an immediate for rs2.
 type Op uint8
 
-// The behaviours, named after the mnemonic of their plainest instruction.
+// The behaviours, named after their plainest instruction. The hart finds an Op by the range that it lies in, so
+// kin stay together, with the commonest first.
 const (
-	Illegal Op = iota
-
-	LUI
-	AUIPC
-	JAL
-	JALR
-	BEQ
-	BNE
-	BLT
-	BGE
-	BLTU
-	BGEU
-	LB
-	LH
-	LW
-	LD
-	LBU
-	LHU
-	LWU
-	FLW
-	SB
-	SH
-	SW
-	SD
-	ADDI
-	SLTI
-	SLTIU
-	XORI
-	ORI
-	ANDI
-	SLLI
-	SRLI
-	SRAI
-	ADD
-	SUB
-	SLL
-	SLT
-	SLTU
+	ADD Op = iota
 	XOR
+	AND
+	OR
+	SLL
 	SRL
 	SRA
-	OR
-	AND
-	ADDIW
-	SLLIW
-	SRLIW
-	SRAIW
+	SUB
 	ADDW
-	SUBW
 	SLLW
 	SRLW
 	SRAW
-	FENCE
-
+	SUBW
 	MUL
-	MULH
-	MULHSU
-	MULHU
+	SLTU
+	SLT
+	ROR
+	ANDN
+	ORN
+	XNOR
+	ROL
+	RORW
 	MULW
-	DIV
-	DIVU
-	REM
-	REMU
-
+	MULHU
 	ADDUW
 	SH1ADD
 	SH2ADD
@@ -76,16 +38,40 @@ const (
 	SH1ADDUW
 	SH2ADDUW
 	SH3ADDUW
-	SLLIUW
-	ANDN
-	ORN
-	XNOR
-	ROL
-	ROR
-	RORI
+	SLLUW
+
+	LD
+	LW
+	LBU
+	LWU
+	LHU
+	LH
+	LB
+	FLW
+	SD
+	SW
+	SB
+	SH
+
+	BNE
+	BEQ
+	BLT
+	BGE
+	BLTU
+	BGEU
+	JAL
+	JALR
+
+	AUIPC
+	FENCE
+	DIV
+	DIVU
+	REM
+	REMU
+
+	MULH
+	MULHSU
 	ROLW
-	RORW
-	RORIW
 	MAX
 	MAXU
 	MIN
@@ -182,6 +168,8 @@ const (
 	RegionBegin
 	RegionEnd
 	M5Op
+
+	Illegal
 
 	Ops // the number of them
 )

@@ -8,10 +8,10 @@ var floatMoves = []row{
 	{LD, "fld", "iiiiiiiiiiii sssss 011 ddddd 0000111", "fd, imm(rs1)", isa.Load, D},
 	{SW, "fsw", "iiiiiii ttttt sssss 010 iiiii 0100111", "fs2, split(rs1)", isa.Store, F},
 	{SD, "fsd", "iiiiiii ttttt sssss 011 iiiii 0100111", "fs2, split(rs1)", isa.Store, D},
-	{ADDIW, "fmv.x.w", "11100 00 00000 sssss 000 ddddd 1010011", "rd, fs1", isa.FloatMisc, F},
+	{ADDW, "fmv.x.w", "11100 00 00000 sssss 000 ddddd 1010011", "rd, fs1", isa.FloatMisc, F},
 	{FMVWX, "fmv.w.x", "11110 00 00000 sssss 000 ddddd 1010011", "fd, rs1", isa.FloatMisc, F},
-	{ADDI, "fmv.x.d", "11100 01 00000 sssss 000 ddddd 1010011", "rd, fs1", isa.FloatMisc, D},
-	{ADDI, "fmv.d.x", "11110 01 00000 sssss 000 ddddd 1010011", "fd, rs1", isa.FloatMisc, D},
+	{ADD, "fmv.x.d", "11100 01 00000 sssss 000 ddddd 1010011", "rd, fs1", isa.FloatMisc, D},
+	{ADD, "fmv.d.x", "11110 01 00000 sssss 000 ddddd 1010011", "fd, rs1", isa.FloatMisc, D},
 }
 
 var floatResize = []row{
