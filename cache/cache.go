@@ -100,7 +100,9 @@ func (c *Cache) WriteHit(address, size uint64) bool {
 
 // Access implements Port. A write-through cache answers every write as a Hit, once it is in the write buffer.
 func (c *Cache) Access(now event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
-	t := target{address: r.Address, size: r.Size, write: r.Write, unkept: r.Unkept, reply: r.Reply, token: r.Token, since: now}
+	var t target // filled in place: a literal would be built and then copied
+	t.address, t.size, t.write, t.unkept = r.Address, r.Size, r.Write, r.Unkept
+	t.reply, t.token, t.since = r.Reply, r.Token, now
 	return c.access(c.clock.Edge(now), &t, r.PC)
 }
 

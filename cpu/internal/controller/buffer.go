@@ -3,9 +3,7 @@ package controller
 import (
 	"math/bits"
 
-	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // MaxWriteBuffers is the most words that the write buffer can hold, and so the most writes in flight.
@@ -33,81 +31,106 @@ type flight struct {
 // writeBuffer merges stores by word, and holds each until the next level has answered.
 type writeBuffer struct {
 	all, used entrySet
-	sendable  entrySet    // dirty, with no write in flight
-	unchecked entrySet    // changed since the tags were last asked whether its line is cached
-	checks    [2]entrySet // the look-ups under way
+	sendable  entrySet // dirty, with no write in flight
 
-	sender, checker   arbiter
+	// The RTL's round-robin arbiter. Once it has been kept waiting it ignores newcomers, until its next grant.
+	candidates entrySet
+	pointer    uint8
+	levels     uint8 // of its tree
+
 	oldest            uint8
 	flying, maxFlying uint8
+	nextRelease       event.Cycles // that of the oldest flight, or never
 	flights           [MaxWriteBuffers]flight
 	entries           [MaxWriteBuffers]entry
+	byPlace           [places]entrySet // spares a store the search of every entry
 }
 
 // answerDelay is the cycles from the answer to a write until it can finish: a register, then a queue.
 const answerDelay = 2
 
 func (b *writeBuffer) init(entries, flights int) {
-	b.all, b.maxFlying = ^entrySet(0)>>(MaxWriteBuffers-entries), uint8(min(flights, entries))
-	b.flight(0).release = never
+	b.all, b.levels = ^entrySet(0)>>(MaxWriteBuffers-entries), uint8(bits.Len(uint(entries-1)))
+	b.maxFlying, b.nextRelease = uint8(flights), never
 }
 
-func (b *writeBuffer) full() bool                { return b.used == b.all }
-func (b *writeBuffer) flight(age uint8) *flight  { return &b.flights[(b.oldest+age)%MaxWriteBuffers] }
-func (b *writeBuffer) nextRelease() event.Cycles { return b.flight(0).release }
+func (b *writeBuffer) entry(index uint8) *entry { return &b.entries[index%MaxWriteBuffers] }
+func (b *writeBuffer) flight(age uint8) *flight { return &b.flights[(b.oldest+age)%MaxWriteBuffers] }
 
-// place returns the entry for a store to a word: the one that has the word, or else the first that is free.
-func (b *writeBuffer) place(address uint64) (uint8, bool) {
-	for s := b.used; s != 0; s &= s - 1 {
-		if b.entries[s.first()].address == address {
+// find returns the entry for a store to a word: the one that has the word, or else the first that is free.
+func (b *writeBuffer) find(address uint64) (uint8, bool) {
+	for s := b.byPlace[place(address)] & b.used; s != 0; s &= s - 1 {
+		if b.entry(s.first()).address == address {
 			return s.first(), true
 		}
 	}
-	return (^b.used).first(), !b.full()
+	return (^b.used).first(), b.used != b.all
 }
 
 func (b *writeBuffer) merge(index uint8, address uint64, bytes uint8) {
-	e := &b.entries[index%MaxWriteBuffers]
+	e := b.entry(index)
+	b.byPlace[place(e.address)] &^= only(index)
+	b.byPlace[place(address)] |= only(index)
 	e.address = address
 	e.dirty |= bytes
 	b.used |= only(index)
-	b.unchecked |= only(index)
 	if e.sending == 0 {
 		b.sendable |= only(index)
 	}
 }
 
-// check moves the tag look-ups on by a cycle, and starts another if no load has the tags.
-func (b *writeBuffer) check(tagsFree bool) {
-	finished := b.checks[1]
-	b.checks = [2]entrySet{0, b.checks[0]}
-	if tagsFree && b.unchecked != 0 {
-		b.checks[0] = only(b.checker.grant(b.unchecked))
+// lock starts a cycle for the arbiter.
+func (b *writeBuffer) lock() {
+	candidates := b.candidates
+	if candidates == 0 {
+		candidates = b.sendable
 	}
-	b.unchecked &^= finished
+	b.candidates = candidates
 }
 
-// send starts a write, describes it in r, and returns its place in the ring. It carries all of a word's dirty
-// bytes only if they make an aligned whole; otherwise the lowest goes alone.
-func (b *writeBuffer) send(r *cache.Request) uint64 {
-	index := b.sender.grant(b.sendable)
-	e := &b.entries[index%MaxWriteBuffers]
-	switch e.dirty {
-	case 0xFF, 0x0F, 0xF0, 0x03, 0x0C, 0x30, 0xC0:
-		e.sending = e.dirty
-	default:
-		e.sending = e.dirty & -e.dirty
+// lowHalves has, for each level of the arbiter's tree, the entries whose index has that bit clear.
+var lowHalves = [8]entrySet{
+	0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F, 0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF,
+}
+
+// choose returns the arbiter's choice. Each level of its tree leans the way of one bit of the pointer.
+func (b *writeBuffer) choose() uint8 {
+	left := b.candidates
+	for level := b.levels; level > 0; {
+		level--
+		if favoured := left & (lowHalves[level%8] ^ -entrySet(b.pointer>>(level%8)&1)); favoured != 0 {
+			left = favoured
+		}
+	}
+	return left.first()
+}
+
+// send starts the chosen entry's write, and returns its bytes and its place in the ring. It carries all of the
+// word's dirty bytes only if they make an aligned whole; otherwise the lowest goes alone.
+func (b *writeBuffer) send(index uint8) (address uint64, size uint8, place uint64) {
+	next := b.candidates
+	if above := next &^ (only(b.pointer)<<1 - 1); above != 0 {
+		next = above
+	}
+	b.pointer, b.candidates = next.first(), 0
+
+	e := b.entry(index)
+	offset, size := uint8(bits.TrailingZeros8(e.dirty)), uint8(bits.OnesCount8(e.dirty))
+	if e.sending = e.dirty; (offset|size)&(size-1) != 0 || uint(e.dirty>>(offset%8)) != 1<<(size%16)-1 {
+		e.sending, size = e.dirty&-e.dirty, 1
 	}
 	e.dirty &^= e.sending
 	b.sendable &^= only(index)
-	r.Address, r.Size = e.address+uint64(bits.TrailingZeros8(e.sending)), isa.Bytes(bits.OnesCount8(e.sending))
-	*b.flight(b.flying) = flight{release: never, entry: index}
+
+	f := b.flight(b.flying)
+	f.release, f.entry = never, index
 	b.flying++
-	return uint64((b.oldest + b.flying - 1) % MaxWriteBuffers)
+	return e.address + uint64(offset), size, uint64((b.oldest + b.flying - 1) % MaxWriteBuffers)
 }
 
 func (b *writeBuffer) acknowledge(place uint64, now event.Cycles) {
 	b.flights[place%MaxWriteBuffers].release = now + answerDelay
+	b.nextRelease = b.flight(0).release
 }
 
 // yieldToRead delays the answers to writes that came with the two beats of a read, which has now returned.
@@ -118,58 +141,23 @@ func (b *writeBuffer) yieldToRead(now event.Cycles) {
 			f.release = max(f.release, next)
 			next++
 		}
+		b.nextRelease = b.flight(0).release
 	}
 }
 
 // release finishes the oldest write.
 func (b *writeBuffer) release() {
 	index := b.flight(0).entry
-	e := &b.entries[index%MaxWriteBuffers]
+	e := b.entry(index)
 	if e.sending = 0; e.dirty != 0 {
 		b.sendable |= only(index)
 	} else {
 		b.used &^= only(index)
-		b.unchecked &^= only(index)
 	}
 	b.oldest++
 	if b.flying--; b.flying == 0 {
-		b.flight(0).release = never
+		b.nextRelease = never
+	} else {
+		b.nextRelease = b.flight(0).release
 	}
-}
-
-// arbiter is the RTL's round-robin tree. At each level it leans the way of one bit of a pointer, which moves on
-// to the next requester at each grant. Once it has been kept waiting, it ignores newcomers until the grant.
-type arbiter struct {
-	pointer uint8
-	waiting entrySet
-}
-
-func (a *arbiter) wait(requests entrySet) {
-	if a.waiting == 0 {
-		a.waiting = requests
-	}
-}
-
-// peek returns the winner. Leaning by the pointer's bits picks the requester that differs least from it.
-func (a *arbiter) peek(requests entrySet) uint8 {
-	if a.waiting != 0 {
-		requests = a.waiting
-	}
-	least := requests.first() ^ a.pointer
-	for requests &= requests - 1; requests != 0; requests &= requests - 1 {
-		least = min(least, requests.first()^a.pointer)
-	}
-	return least ^ a.pointer
-}
-
-func (a *arbiter) grant(requests entrySet) uint8 {
-	winner := a.peek(requests)
-	if a.waiting != 0 {
-		requests, a.waiting = a.waiting, 0
-	}
-	if above := requests &^ (only(a.pointer)<<1 - 1); above != 0 {
-		requests = above
-	}
-	a.pointer = requests.first()
-	return winner
 }

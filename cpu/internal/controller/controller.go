@@ -1,9 +1,9 @@
 // Package controller is CVA6's side of its caches: the addresses in the store queue, the write buffer, the miss
 // unit and the port that they share with instruction fetch.
 //
-// All of this depends on addresses, so it stays out of the pipeline, whose states the engine remembers. It is
-// exact to the cycle, yet it runs only when somebody needs to know: the pipeline's calls leave a record of what
-// it did, and the cycles in between are worked out afterwards.
+// All of this depends on addresses, so it stays out of the pipeline, whose states the engine remembers. It runs
+// only when somebody needs to know: the pipeline's calls leave a record of what it did, and the cycles in which
+// something happened are worked out afterwards.
 package controller
 
 import (
@@ -32,16 +32,19 @@ type Controller struct {
 	tokens    Tokens
 	writeBack bool // the data cache then takes the stores itself, and the write buffer stays empty
 
-	cursor event.Cycles // the first cycle not yet worked out
-	wake   event.Cycles // the earliest event that will move the cursor
-	// Bit n of these is about the cycle cursor + n.
-	tagsTaken uint64 // a load or a fill has the tags
-	upperBank uint64 // the load reads the data bank of the odd words
+	next event.Cycles // the first cycle not yet worked out in which something may happen
+	wake event.Cycles // the earliest event that will work it out
 
-	stores storeQueue
-	buffer writeBuffer
 	miss   loadMiss
+	buffer writeBuffer
+	stores storeQueue
+	// reads holds, for each recent cycle in which a load started, twice that cycle plus the load's data bank.
+	reads [256]event.Cycles
 
+	roundTrip struct { // of the last write that was answered at once, to spare a division
+		time   event.Picoseconds
+		cycles event.Cycles
+	}
 	portFree      event.Cycles // when the port to memory can take another request
 	fetchWentLast bool         // and so wins a tie
 	fetching      uint64
@@ -66,7 +69,7 @@ func New(l1i, l1d *cache.Cache, queue *event.Queue, clock event.Clock, writes in
 	config := l1d.Config()
 	c := &Controller{
 		l1i: l1i, l1d: l1d, queue: queue, clock: clock, core: core, tokens: tokens,
-		writeBack: config.WritePolicy == cache.WriteBack, wake: never,
+		writeBack: config.WritePolicy == cache.WriteBack, next: never, wake: never,
 	}
 	c.miss.from = never
 	c.miss.lineMask = ^uint64(config.Line - 1)
@@ -94,83 +97,74 @@ func (c *Controller) Handle(at event.Picoseconds, token uint64) {
 	default:
 		c.buffer.acknowledge(token-writeEvent, now)
 	}
-	if c.wantsRoom && !c.buffer.full() {
-		c.wantsRoom = false
-		c.core.Handle(at, c.tokens.Room)
+	c.next = c.firstFrom(now)
+	if c.wantsRoom {
+		c.awaitRoom(now)
 	}
 	if c.wantsDrained && c.drained(now) {
 		c.wantsDrained = false
 		c.core.Handle(at, c.tokens.Drained)
 	}
-	c.plan()
+	c.plan(now)
 }
 
 // plan schedules an event for just after the next cycle that cannot be left until later: one in which a request
 // may have to enter the event queue, or whose outcome the core waits for.
-func (c *Controller) plan() {
-	b, next := &c.buffer, never
-	watched := c.wantsRoom || c.wantsDrained || !c.l1d.Direct()
-	if watched {
-		next = b.nextRelease()
+func (c *Controller) plan(now event.Cycles) {
+	var at event.Cycles
+	switch {
+	case c.wantsDrained:
+		at = max(c.next, now+1) // it can tell a cycle ahead
+	case c.l1d.Direct():
+		at = max(c.missReady(), now) + 1
+	default:
+		at = c.next + 1
 	}
-	if c.wantsDrained {
-		next--
-	}
-	if watched && b.sendable != 0 && b.flying < b.maxFlying {
-		if c.maySendWrite() {
-			next = c.cursor
-		} else {
-			next = min(next, c.miss.sentUntil)
-		}
-	}
-	if next = max(min(next, c.missReady()), c.cursor) + 1; next < c.wake && next < never/2 {
-		c.wake = next
-		c.queue.Schedule(c.clock.Time(next), event.CorePriority, c, wakeEvent)
+	if at < min(c.wake, never/2) {
+		c.wake = at
+		c.queue.Schedule(c.clock.Time(at), event.CorePriority, c, wakeEvent)
 	}
 }
 
-// advance works out the cycles before the given one, and passes over those in which nothing can happen.
+// firstFrom returns the first cycle from now on in which something may happen.
+func (c *Controller) firstFrom(now event.Cycles) event.Cycles {
+	if b := &c.buffer; b.sendable == 0 || b.flying == b.maxFlying {
+		return max(now, min(b.nextRelease, c.miss.from))
+	}
+	return now
+}
+
+// advance works out the cycles before the given one.
 func (c *Controller) advance(to event.Cycles) {
-	b := &c.buffer
-	for c.cursor < to {
-		next := c.cursor
-		if b.unchecked == 0 && b.checks == [2]entrySet{} && (b.sendable == 0 || b.flying == b.maxFlying) {
-			b.sender.wait(b.sendable)
-			next = min(b.nextRelease(), c.miss.from, to)
-		}
-		if next > c.cursor {
-			c.tagsTaken >>= uint64(next - c.cursor)
-			c.upperBank >>= uint64(next - c.cursor)
-			c.cursor = next
-			continue
-		}
+	for c.next < to {
 		c.step()
 	}
 }
 
-// step works out the cycle at the cursor. Every decision rests on the state in which the cycle began.
+// step works out the next cycle. Every decision rests on the state in which the cycle began.
 func (c *Controller) step() {
-	b, now := &c.buffer, c.cursor
-	release := b.nextRelease() <= now && c.mayRelease()
-	b.check(c.tagsTaken&1 == 0)
-	switch {
-	case c.miss.from <= now: // a load that missed goes first, and holds back writes while it waits
-		b.sender.wait(b.sendable)
+	b, now := &c.buffer, c.next
+	release := b.nextRelease <= now && c.mayRelease(now)
+	b.lock()
+	if c.miss.from <= now { // a load that missed goes first, and holds back writes while it waits
 		if c.missReady() <= now {
 			c.sendMiss(now)
 		}
-	case b.sendable != 0:
-		b.sender.wait(b.sendable)
-		if c.maySendWrite() {
-			c.sendWrite(now)
-		}
+	} else if b.sendable != 0 && b.flying < b.maxFlying {
+		c.sendWrite(now)
 	}
 	if release {
 		b.release()
 	}
-	c.cursor++
-	c.tagsTaken >>= 1
-	c.upperBank >>= 1
+	c.next = c.firstFrom(now + 1)
+}
+
+// describe fills in the request for a read.
+func (c *Controller) describe(address uint64, size uint8, pc uint64, reply event.Handler, token uint64) *cache.Request {
+	r := &c.request
+	r.Address, r.Size, r.PC, r.Reply, r.Token = address, isa.Bytes(size), pc, reply, token
+	r.Write, r.Unkept = false, false
+	return r
 }
 
 // takePort returns the cycle in which a request made in this one reaches the next level.
@@ -185,7 +179,7 @@ func (c *Controller) Holds(now event.Cycles, address uint64) bool {
 	if !c.l1i.Holds(address) {
 		return false
 	}
-	c.request = cache.Request{Address: address, Size: 1}
+	c.describe(address, 1, 0, nil, 0)
 	c.l1i.Access(c.clock.Time(now), &c.request)
 	return true
 }
@@ -198,11 +192,11 @@ func (c *Controller) Miss(now event.Cycles, address uint64) {
 		c.advance(now + 1)
 	}
 	c.fetching = address
-	c.request = cache.Request{Address: address, Size: 1, Unkept: true, Reply: c.core, Token: c.tokens.Fetched}
+	c.describe(address, 1, 0, c.core, c.tokens.Fetched).Unkept = true
 	if at, outcome := c.l1i.Access(c.clock.Time(c.takePort(now, true)-1), &c.request); outcome == cache.Hit {
 		c.queue.Schedule(at, event.CorePriority, c.core, c.tokens.Fetched)
 	}
-	c.plan()
+	c.plan(now)
 }
 
 // Keep puts the line that has just been fetched in the cache.
@@ -219,7 +213,7 @@ func (c *Controller) Atomic(now event.Cycles, access isa.Access, width uint8, wr
 	}
 	c.l1d.EmptySet(access.Address())
 	at := c.clock.Time(c.takePort(now+toPort-1, false))
-	c.request = cache.Request{Address: access.Address(), Size: isa.Bytes(width), Reply: c, Token: atomicEvent}
+	c.describe(access.Address(), width, 0, c, atomicEvent)
 	if done, outcome := c.l1d.Bypass(at, &c.request); outcome == cache.Hit {
 		c.queue.Schedule(done, event.CorePriority, c, atomicEvent)
 	}

@@ -30,37 +30,43 @@ type loadMiss struct {
 
 func (m *loadMiss) line() uint64 { return m.access.At(m.done) & m.lineMask }
 
-// Load starts a load in this cycle, unless a queued store holds it back. No other may be under way.
-func (c *Controller) Load(now event.Cycles, access isa.Access, width uint8, pc uint64) Verdict {
-	address := access.Address()
-	if n := c.Conflicts(address); n > 0 {
-		return n
-	}
-	if c.buffer.used != 0 {
-		if now-c.cursor > 62 {
-			c.advance(now)
-		}
-		// It has the tags in this cycle and the next, and its bank too unless another load follows.
-		cycles := uint64(3) << (uint64(now-c.cursor) & 63)
-		c.tagsTaken |= cycles
-		c.upperBank = c.upperBank&^cycles | cycles&-(address>>3&1)
-	} else {
-		c.cursor, c.tagsTaken, c.upperBank = now, 3, 3&-(address>>3&1)
-	}
-	if c.l1d.ReadHit(address, uint64(width)) {
-		return Hit
-	}
-	return c.loadSlowly(now, access, width, pc)
+// Conflicts returns how many stores must leave the queue before a load from address.
+func (c *Controller) Conflicts(address uint64) Verdict {
+	return Verdict(max(c.stores.youngest[place(address)]-c.stores.oldest, 0))
 }
 
-func (c *Controller) loadSlowly(now event.Cycles, access isa.Access, width uint8, pc uint64) Verdict {
+// Start records that a load starts in this cycle, unless a queued store holds it back. If the L1D's ReadHit then
+// succeeds, that is a quick way to what Load does for a Hit.
+func (c *Controller) Start(now event.Cycles, address uint64) bool {
+	if c.stores.youngest[place(address)] > c.stores.oldest {
+		return false
+	}
+	c.reads[uint8(now)] = 2*now + bank(address)
+	return true
+}
+
+func bank(address uint64) event.Cycles { return event.Cycles(address / wordSize % 2) }
+
+// reading reports whether a load has the bank of address in a recent cycle. It keeps it for a second cycle
+// unless another load follows.
+func (c *Controller) reading(now event.Cycles, address uint64) bool {
+	if c.reads[uint8(now)]>>1 != now {
+		now--
+	}
+	return c.reads[uint8(now)] == 2*now+bank(address)
+}
+
+// Load starts a load in this cycle, unless a queued store holds it back. No miss may be under way.
+func (c *Controller) Load(now event.Cycles, access isa.Access, width uint8, pc uint64) Verdict {
 	address, verdict := access.Address(), Missed
+	if !c.Start(now, address) {
+		return c.Conflicts(address)
+	}
 	if c.l1d.Holds(address) {
 		verdict = Slow
 	}
 	if verdict == Slow && (address^(address+uint64(width)-1))&c.miss.lineMask == 0 {
-		c.request = cache.Request{Address: address, Size: isa.Bytes(width), PC: pc}
-		at, outcome := c.l1d.Access(c.clock.Time(now), &c.request)
+		at, outcome := c.l1d.Access(c.clock.Time(now), c.describe(address, width, pc, nil, 0))
 		if outcome == cache.Hit && at == c.clock.Time(now+c.l1d.ReadLatency()) {
 			return Hit
 		} else if outcome == cache.Hit {
@@ -74,9 +80,11 @@ func (c *Controller) loadSlowly(now event.Cycles, access isa.Access, width uint8
 
 // startMiss follows a look-up that began in this cycle. It takes one more to compare the tags.
 func (c *Controller) startMiss(now event.Cycles, access isa.Access, width uint8, pc uint64, writes bool) {
+	c.advance(now)
 	m := &c.miss
 	m.from, m.access, m.width, m.done, m.pc, m.writes = now+2, access, uint64(width), 0, pc, writes
-	c.plan()
+	c.next = min(c.next, m.from)
+	c.plan(now)
 }
 
 // missReady returns the first cycle in which the miss could go, as far as is known. It waits for any write to its
@@ -87,12 +95,12 @@ func (c *Controller) missReady() event.Cycles {
 		return never
 	}
 	for i := range b.flying {
-		if b.entries[b.flight(i).entry].address&m.lineMask == m.line() {
-			return max(m.from, b.nextRelease()+1, c.cursor+1)
+		if b.entry(b.flight(i).entry).address&m.lineMask == m.line() {
+			return max(m.from, b.nextRelease+1, c.next+1)
 		}
 	}
 	if b.flying == b.maxFlying {
-		return max(m.from, b.nextRelease()-answerDelay)
+		return max(m.from, b.nextRelease-answerDelay)
 	}
 	return m.from
 }
@@ -100,7 +108,7 @@ func (c *Controller) missReady() event.Cycles {
 func (c *Controller) sendMiss(now event.Cycles) {
 	m := &c.miss
 	m.from, m.sentUntil = never, never
-	c.request = cache.Request{Address: m.access.At(m.done), Size: 1, Write: m.writes, PC: m.pc, Reply: c, Token: loadEvent}
+	c.describe(m.access.At(m.done), 1, m.pc, c, loadEvent).Write = m.writes
 	switch at, outcome := c.l1d.Access(c.clock.Time(c.takePort(now, false)-1), &c.request); outcome {
 	case cache.Hit:
 		c.queue.Schedule(at, event.CorePriority, c, loadEvent)
@@ -112,7 +120,6 @@ func (c *Controller) sendMiss(now event.Cycles) {
 func (c *Controller) loadAnswered(now event.Cycles) {
 	m := &c.miss
 	m.sentUntil = now + 1
-	c.tagsTaken |= 1 << uint64(now-c.cursor)
 	c.buffer.yieldToRead(now)
 	if inLine := -(m.access.Address() | m.lineMask); m.done == 0 && inLine < m.width {
 		m.done, m.from = inLine, now

@@ -6,54 +6,51 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// MaxStores is the most stores that can be queued.
-const MaxStores = 64
+const (
+	wordSize  = 8
+	places    = 1 << isa.PageBits / wordSize
+	maxStores = 64 // more than any pipeline queues
+)
 
-const wordSize = 8
+// place returns the place of a word within its page.
+func place(address uint64) uint64 { return address / wordSize % places }
 
 // storeQueue holds the stores that have their addresses and have not reached the cache, committed or not.
+// It forwards nothing, and compares only places.
 type storeQueue struct {
-	oldest, next uint8 // indices that wrap
+	oldest, next int64 // numbers of stores
 	done         uint8 // bytes of the oldest that have left, if it crosses into a second word
-	widths       [MaxStores]uint8
-	accesses     [MaxStores]isa.Access
-	pcs          [MaxStores]uint64
+	stores       [maxStores]struct {
+		access isa.Access
+		pc     uint64
+		width  uint8
+	}
+	youngest [places]int64 // the number after that of the last store to each place
 }
 
 // Queue takes in a store's address.
 func (c *Controller) Queue(access isa.Access, width uint8, pc uint64) {
 	q := &c.stores
-	q.accesses[q.next%MaxStores], q.widths[q.next%MaxStores], q.pcs[q.next%MaxStores] = access, width, pc
+	s := &q.stores[uint64(q.next)%maxStores]
+	s.access, s.width, s.pc = access, width, pc
 	q.next++
-}
-
-// Conflicts returns how many stores must leave the queue before a load from address. The queue forwards
-// nothing, and compares only the words' places within their pages.
-func (c *Controller) Conflicts(address uint64) Verdict {
-	const compared = 1<<isa.PageBits - wordSize
-	q := &c.stores
-	for i := q.next; i != q.oldest; i-- {
-		if (uint64(q.accesses[(i-1)%MaxStores])^address)&compared == 0 {
-			return Verdict(i - q.oldest)
-		}
-	}
-	return 0
+	q.youngest[place(uint64(access))] = q.next
 }
 
 // Store offers the oldest queued store to the cache, and reports whether it has left. If not, Room follows.
 func (c *Controller) Store(now event.Cycles) bool {
 	q := &c.stores
-	i := q.oldest % MaxStores
-	address := q.accesses[i].At(uint64(q.done))
-	size := min(q.widths[i]-q.done, wordSize-uint8(address%wordSize))
+	s := &q.stores[uint64(q.oldest)%maxStores]
+	address := s.access.At(uint64(q.done))
+	size := min(s.width-q.done, wordSize-uint8(address%wordSize))
 	if c.writeBack {
-		if !c.storeInCache(now, address, size, q.pcs[i]) {
+		if !c.storeInCache(now, address, size, s.pc) {
 			return false
 		}
 	} else if !c.storeInBuffer(now, address, size) {
 		return false
 	}
-	if q.done += size; q.done < q.widths[i] {
+	if q.done += size; q.done < s.width {
 		c.queue.Schedule(c.clock.Time(now+1), event.CorePriority, c.core, c.tokens.Room)
 		return false
 	}
@@ -63,26 +60,41 @@ func (c *Controller) Store(now event.Cycles) bool {
 }
 
 func (c *Controller) storeInBuffer(now event.Cycles, address uint64, size uint8) bool {
+	b, word := &c.buffer, address&^(wordSize-1)
 	c.advance(now)
-	entry, ok := c.buffer.place(address &^ (wordSize - 1))
+	entry, ok := b.find(word)
 	if !ok {
-		c.wantsRoom = true
-		c.plan()
+		c.awaitRoom(now)
 		return false
 	}
-	c.advance(now + 1)
-	c.buffer.merge(entry, address&^(wordSize-1), uint8(1<<size-1)<<(address%wordSize))
-	if !c.l1d.Direct() {
-		c.plan()
+	if c.next == now {
+		c.step()
+	} else {
+		b.lock()
+	}
+	b.merge(entry, word, uint8(uint(1)<<(size&15)-1)<<(address%wordSize))
+	if c.next = c.firstFrom(now + 1); !c.l1d.Direct() {
+		c.plan(now)
 	}
 	return true
+}
+
+// awaitRoom has Room come in the first cycle that could find an entry free, as soon as that is known.
+func (c *Controller) awaitRoom(now event.Cycles) {
+	b := &c.buffer
+	if b.flying > 0 {
+		now = max(now, b.nextRelease)
+	}
+	if c.wantsRoom = now == never; !c.wantsRoom {
+		c.queue.Schedule(c.clock.Time(now+1), event.CorePriority, c.core, c.tokens.Room)
+	}
 }
 
 func (c *Controller) storeInCache(now event.Cycles, address uint64, size uint8, pc uint64) bool {
 	if c.l1d.WriteHit(address, uint64(size)) {
 		return true
 	}
-	c.request = cache.Request{Address: address, Size: isa.Bytes(size), Write: true, PC: pc, Reply: c, Token: storeEvent}
+	c.describe(address, size, pc, c, storeEvent).Write = true
 	switch _, outcome := c.l1d.Access(c.clock.Time(now), &c.request); outcome {
 	case cache.Refused:
 		c.l1d.AwaitRoom(c.core, c.tokens.Room)
@@ -98,44 +110,40 @@ func (c *Controller) storeInCache(now event.Cycles, address uint64, size uint8, 
 func (c *Controller) Drained(now event.Cycles) bool {
 	c.advance(now)
 	c.wantsDrained = !c.drained(now)
-	c.plan()
+	c.plan(now)
 	return !c.wantsDrained
 }
 
 func (c *Controller) drained(now event.Cycles) bool {
 	b := &c.buffer
-	if b.flying == 1 && b.sendable|b.unchecked == 0 && b.nextRelease() <= now && c.cursor <= now {
-		return b.entries[b.flight(0).entry].dirty == 0
+	if b.flying == 1 && b.sendable == 0 && b.nextRelease <= now {
+		return b.entry(b.flight(0).entry).dirty == 0
 	}
 	return b.used == 0 && c.storeMisses == 0
 }
 
-// maySendWrite reports whether there is a free flight, and the chosen write is not to the line of a miss.
-func (c *Controller) maySendWrite() bool {
-	b := &c.buffer
-	return b.flying < b.maxFlying &&
-		(c.cursor >= c.miss.sentUntil || b.entries[b.sender.peek(b.sendable)].address&c.miss.lineMask != c.miss.line())
-}
-
+// sendWrite sends the write whose turn it is, unless it is to the line of a miss.
 func (c *Controller) sendWrite(now event.Cycles) {
-	b, r := &c.buffer, &c.request
-	place := b.send(r)
-	r.Write, r.Reply, r.Token = true, c, writeEvent+place
+	b := &c.buffer
+	index := b.choose()
+	if now < c.miss.sentUntil && b.entry(index).address&c.miss.lineMask == c.miss.line() {
+		return
+	}
+	address, size, flight := b.send(index)
+	c.describe(address, size, 0, c, writeEvent+flight).Write = true
 	at := c.takePort(now, false)
-	if done, outcome := c.l1d.Bypass(c.clock.Time(at), r); outcome == cache.Hit {
-		b.acknowledge(place, c.clock.Cycle(done))
+	if done, outcome := c.l1d.Bypass(c.clock.Time(at), &c.request); outcome == cache.Hit {
+		trip := &c.roundTrip
+		if time := done - c.clock.Time(at); time != trip.time {
+			trip.time, trip.cycles = time, c.clock.Cycle(time)
+		}
+		b.acknowledge(flight, at+trip.cycles)
 	}
 }
 
-// mayRelease reports whether the oldest write, which has been answered, can finish in the cycle at the cursor.
-// It must know whether its line is cached, and if so update it, in a bank that no load is reading.
-func (c *Controller) mayRelease() bool {
-	b := &c.buffer
-	index := b.flight(0).entry
-	e := &b.entries[index]
-	if b.unchecked.has(index) {
-		return false
-	}
-	bankTaken := c.tagsTaken&1 != 0 && (c.upperBank^e.address>>3)&1 == 0 || c.cursor+1 == c.miss.sentUntil
-	return !bankTaken || e.sending&^e.dirty == 0 || !c.l1d.Holds(e.address)
+// mayRelease reports whether the oldest write, which has been answered, can finish in this cycle.
+// If its line is cached it must update it, in a bank that no load is reading and no fill is writing.
+func (c *Controller) mayRelease(now event.Cycles) bool {
+	e := c.buffer.entry(c.buffer.flight(0).entry)
+	return !c.reading(now, e.address) && now+1 != c.miss.sentUntil || e.sending&^e.dirty == 0 || !c.l1d.Holds(e.address)
 }

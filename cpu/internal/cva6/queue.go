@@ -124,8 +124,6 @@ func (p *Pipeline) resolve() {
 	next := inst.Target
 	if inst.Class != isa.Jump {
 		next = p.world.Outcome(expected, younger)
-	} else if next == expected {
-		p.world.Confirm(younger)
 	}
 	if next == expected {
 		return

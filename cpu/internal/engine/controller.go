@@ -97,10 +97,28 @@ func (w *World) outcome(q *step) uint64 {
 	return next
 }
 
+func (w *World) store(now event.Cycles) (refused uint64) {
+	if now >= w.due {
+		w.catchUp(now)
+		w.noteDue()
+	}
+	next := w.Queue.Next()
+	if !w.controller.Store(now) {
+		refused = 1
+	}
+	if w.Queue.Next() != next {
+		w.noteDue()
+	}
+	return refused
+}
+
 // answerControlled is answer for the kinds above. The usual answer to each is zero.
 func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
-	if q.kind == askOutcome {
+	switch q.kind {
+	case askOutcome:
 		return w.outcome(q)
+	case askStore:
+		return w.store(now)
 	}
 	if now >= w.due {
 		w.catchUp(now)
@@ -119,8 +137,6 @@ func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
 		answer = uint64(c.Conflicts(access.Address()))
 	case doQueue:
 		c.Queue(access, q.width, q.argument)
-	case askStore:
-		usual = c.Store(now)
 	case askDrained:
 		usual = c.Drained(now)
 	case doMiss:

@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // replay follows remembered segments from step i, and is where nearly all the time of a run goes. It returns the
@@ -56,6 +57,21 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 			if w.eventsDue(s) || w.signals != 0 {
 				got = w.answer(s)
 			}
+		case askLine:
+			if w.eventsDue(s) || !w.L1I.ReadHit(s.argument, 1) {
+				got = w.answerControlled(w.start+event.Cycles(s.cycle), s)
+			}
+		case askLoad:
+			now, address := w.start+event.Cycles(s.cycle), w.operand(s.word)
+			if now >= w.due || !w.controller.Start(now, address) || !w.L1D.ReadHit(address, uint64(s.width)) {
+				got = w.answerControlled(now, s)
+			}
+		case doQueue:
+			w.controller.Queue(isa.Access(w.operand(s.word)), s.width, s.argument)
+		case askStore:
+			got = w.store(w.start + event.Cycles(s.cycle))
+		case askOutcome:
+			got = w.outcome(s)
 		default:
 			got = w.answer(s)
 		}
