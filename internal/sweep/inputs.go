@@ -1,0 +1,191 @@
+package sweep
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/internal/suggest"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
+	"github.com/cyclesweep/cyclesweep/workloads"
+)
+
+// maxInput is the size of the largest program or standard input.
+const maxInput = 1 << 30
+
+// A file is read once, so a point runs the very bytes that its key was made from, whatever is rebuilt meanwhile.
+type file struct {
+	data   []byte
+	digest store.Key
+}
+
+// A grant is a folder for the guest.
+type grant struct {
+	cyclesweep.Folder
+	digest store.Key
+}
+
+// inputs holds what an experiment names outside itself.
+type inputs struct {
+	simulator store.Key
+	output    string // the sweep's own folder, which is no input although a granted folder holds it
+
+	sync.Mutex
+	bundled map[string]*file // nil for a name that is no bundled workload
+	files map[string]*file
+	folders  map[string]store.Key
+}
+
+// simulatorDigest stands for the models and the units that are compiled in.
+var simulatorDigest = sync.OnceValues(func() (store.Key, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return store.Key{}, err
+	}
+	return digestFile(path)
+})
+
+func newInputs(output string) (*inputs, error) {
+	simulator, err := simulatorDigest()
+	if err != nil {
+		return nil, fmt.Errorf("results are stored under a hash of this executable, which cannot be read: %w", err)
+	}
+	if output, err = filepath.Abs(output); err != nil {
+		return nil, err
+	}
+	return &inputs{simulator: simulator, output: output, bundled: map[string]*file{}, files: map[string]*file{}, folders: map[string]store.Key{}}, nil
+}
+
+// read gives a point its files.
+func (in *inputs) read(p *point) (err error) {
+	in.Lock()
+	defer in.Unlock()
+	if p.elf, err = in.program(p.Workload.Written, p.Workload.Host(p.Workload.Written)); err != nil {
+		return p.Workload.At.Errorf("workload", "%w", err)
+	}
+	if p.Stdin != nil {
+		if p.stdin, err = in.file(p.Stdin.Host(p.Stdin.Written)); err != nil {
+			return p.Stdin.At.Errorf("stdin", "%w", err)
+		}
+	}
+	for _, dir := range p.Dirs {
+		folder := cyclesweep.ParseFolder(dir.Written)
+		folder.Host = dir.Host(folder.Host)
+		digest, known := in.folders[folder.Host]
+		if !known {
+			if digest, err = digestFolder(folder.Host, in.output); err != nil {
+				return dir.At.Errorf("dirs", "%w", err)
+			}
+			in.folders[folder.Host] = digest
+		}
+		p.folders = append(p.folders, grant{folder, digest})
+	}
+	return nil
+}
+
+func (in *inputs) program(written, host string) (*file, error) {
+	if _, asked := in.bundled[written]; !asked {
+		in.bundled[written] = nil
+		if workload, ok := workloads.Lookup(written); ok {
+			in.bundled[written] = newFile(workload.ELF())
+		}
+	}
+	if elf := in.bundled[written]; elf != nil {
+		return elf, nil
+	}
+	elf, err := in.file(host)
+	if errors.Is(err, fs.ErrNotExist) {
+		var names []string
+		for _, workload := range workloads.All() {
+			names = append(names, workload.Name)
+		}
+		hint := "`cyclesweep list` shows the bundled ones, and a path starts at the experiment's folder"
+		if nearest := suggest.Nearest(written, names); len(nearest) > 0 && !strings.ContainsAny(written, `/\`) {
+			hint = "did you mean " + nearest[0] + "?"
+		}
+		return nil, fmt.Errorf("%s is neither a bundled workload nor a file; %s", host, hint)
+	}
+	return elf, err
+}
+
+func (in *inputs) file(path string) (*file, error) {
+	if known := in.files[path]; known != nil {
+		return known, nil
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a plain file", path)
+	case info.Size() > maxInput:
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxInput>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	in.files[path] = newFile(data)
+	return in.files[path], nil
+}
+
+func newFile(data []byte) *file { return &file{data, store.Hash(data)} }
+
+func digestFile(path string) (store.Key, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return store.Key{}, err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return store.Key(hash.Sum(nil)), err
+}
+
+// walkGranted visits what a guest can find in a folder, with paths relative to it. It leaves out the sweep's output.
+func walkGranted(folder, output string, visit func(relative string, entry fs.DirEntry) error) error {
+	absolute, err := filepath.Abs(folder)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(folder); err != nil {
+		return err
+	} else if !info.IsDir() {
+		return fmt.Errorf("%s is not a folder; grant the one that holds it", folder)
+	}
+	return fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
+		switch path := filepath.Join(absolute, relative); {
+		case err != nil:
+			return fmt.Errorf("%s: %w", folder, err)
+		case path == output && relative == ".":
+			return fmt.Errorf("%s is also the output folder; give --out another", folder)
+		case path == output:
+			return fs.SkipDir
+		case relative == "." || strings.HasPrefix(output, path+string(filepath.Separator)):
+			return nil
+		}
+		return visit(relative, entry)
+	})
+}
+
+func digestFolder(folder, output string) (digest store.Key, err error) {
+	err = walkGranted(folder, output, func(relative string, entry fs.DirEntry) (err error) {
+		var contents store.Key
+		var target string
+		if path := filepath.Join(folder, relative); entry.Type().IsRegular() {
+			contents, err = digestFile(path)
+		} else if entry.Type() == fs.ModeSymlink {
+			target, err = os.Readlink(path)
+		}
+		digest = store.Hash(digest[:], []byte(relative), []byte(entry.Type().String()), contents[:], []byte(target))
+		return err
+	})
+	return digest, err
+}

@@ -1,0 +1,130 @@
+package sweep
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
+)
+
+// A scratch is what one point may write in: a working folder, and a copy of each writable grant.
+// No point sees what another wrote, so the order in which they run cannot matter.
+type scratch struct {
+	folders []scratchFolder
+}
+
+type scratchFolder struct {
+	host, keptAs string
+	before       store.Key
+}
+
+// newScratch makes the folders, and gives them and the read-only ones to the job.
+func newScratch(grants []grant, output string, job *cyclesweep.Job) (s *scratch, err error) {
+	s = &scratch{}
+	if job.Scratch, err = s.add("", "scratch", output); err != nil {
+		return nil, err
+	}
+	for i, granted := range grants {
+		if granted.Writable {
+			keptAs := strconv.Itoa(i+1) + "-" + folderName(filepath.Base(granted.Guest))
+			if granted.Host, err = s.add(granted.Host, keptAs, output); err != nil {
+				s.remove()
+				return nil, err
+			}
+		}
+		job.Folders = append(job.Folders, granted.Folder)
+	}
+	return s, nil
+}
+
+// add makes a temporary folder, as a copy of the original if there is one.
+func (s *scratch) add(original, keptAs, output string) (string, error) {
+	host, err := os.MkdirTemp("", "cyclesweep-")
+	if err != nil {
+		return "", err
+	}
+	folder := scratchFolder{host: host, keptAs: keptAs}
+	if original != "" {
+		if err = copyFolder(host, original, output); err == nil {
+			folder.before, err = digestFolder(host, "")
+		}
+	}
+	s.folders = append(s.folders, folder)
+	return host, err
+}
+
+func keptFolder(output string, key store.Key) string {
+	return filepath.Join(output, "files", key.String())
+}
+
+// keep copies the folders that the guest changed to the destination, and reports whether there were any.
+func (s *scratch) keep(destination string) (kept bool, err error) {
+	for _, folder := range s.folders {
+		after, err := digestFolder(folder.host, "")
+		if err != nil {
+			return kept, err
+		}
+		if after != folder.before {
+			kept = true
+			if err := copyFolder(filepath.Join(destination, folder.keptAs), folder.host, ""); err != nil {
+				return kept, err
+			}
+		}
+	}
+	return kept, nil
+}
+
+func (s *scratch) remove() {
+	for _, folder := range s.folders {
+		os.RemoveAll(folder.host)
+	}
+}
+
+// copyFolder overwrites what is there, unlike os.CopyFS: a killed sweep may have left half a copy.
+func copyFolder(to, from, output string) error {
+	if err := os.MkdirAll(to, 0o777); err != nil {
+		return err
+	}
+	return walkGranted(from, output, func(relative string, entry fs.DirEntry) error {
+		source, target := filepath.Join(from, relative), filepath.Join(to, relative)
+		if entry.IsDir() {
+			return os.MkdirAll(target, 0o777)
+		}
+		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+			return err
+		}
+		if entry.Type().IsRegular() {
+			return copyFile(target, source, 0o666)
+		}
+		if entry.Type() != fs.ModeSymlink {
+			return nil
+		}
+		link, err := os.Readlink(source)
+		if err == nil {
+			err = os.Symlink(link, target)
+		}
+		if errors.Is(err, fs.ErrExist) {
+			return nil
+		}
+		return err
+	})
+}
+
+func copyFile(to, from string, mode fs.FileMode) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}

@@ -1,0 +1,135 @@
+package sweep
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Slurm says how to submit a sweep.
+type Slurm struct {
+	Partition, Time, Account string
+	Concurrency              int      // tasks at a time; Slurm's choice if zero
+	Tasks                    int      // the most that the array has
+	CPUs                     int      // for each task
+	Extra                    []string // more arguments for sbatch
+	Wait                     bool     // return when the report job has ended
+}
+
+// Submission names the jobs that Slurm accepted.
+type Submission struct {
+	Array, Report string
+	Tasks         int
+	Logs          string
+}
+
+// Submit runs the sweep as a job array of shards, and then a job that writes the report.
+// The arguments are those that give `cyclesweep sweep` this experiment, in the working folder.
+func (s *Sweep) Submit(ctx context.Context, slurm Slurm, arguments []string) (*Submission, error) {
+	if _, err := exec.LookPath("sbatch"); err != nil {
+		return nil, errors.New("--slurm needs sbatch on the PATH; run it on the cluster's login node, or use --shard with another scheduler")
+	}
+	if err := s.savePlan(); err != nil {
+		return nil, err
+	}
+	_, batches := s.plan.tasks()
+	jobs := &Submission{Tasks: min(slurm.Tasks, batches), Logs: filepath.Join(s.inputs.output, "slurm")}
+	arrayScript, reportScript, err := s.writeScripts(jobs, slurm.CPUs, arguments)
+	if err != nil {
+		return nil, err
+	}
+
+	array := fmt.Sprintf("--array=0-%d", jobs.Tasks-1)
+	if slurm.Concurrency > 0 {
+		array += "%" + strconv.Itoa(slurm.Concurrency)
+	}
+	name := "--job-name=" + folderName(s.plan.Name)
+	jobs.Array, err = slurm.submit(ctx, arrayScript, name, array, "--cpus-per-task="+strconv.Itoa(slurm.CPUs), logTo(jobs.Logs, "shard-%A_%a.log"))
+	if err != nil {
+		return nil, err
+	}
+	// The report also follows tasks that failed, so that it can name what is missing.
+	options := []string{name + "-report", "--dependency=afterany:" + jobs.Array, logTo(jobs.Logs, "report-%j.log")}
+	if slurm.Wait {
+		options = append(options, "--wait")
+	}
+	if jobs.Report, err = slurm.submit(ctx, reportScript, options...); err != nil {
+		return nil, fmt.Errorf("job array %s was submitted, so run `cyclesweep report %s` when it ends; %w", jobs.Array, s.Folder, err)
+	}
+	return jobs, nil
+}
+
+// writeScripts also copies this executable beside them, since it may be rebuilt or, under `go run`, removed while the jobs wait.
+func (s *Sweep) writeScripts(jobs *Submission, cpus int, arguments []string) (array, report string, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", "", err
+	}
+	here, err := os.Getwd()
+	if err != nil {
+		return "", "", err
+	}
+	if err := os.MkdirAll(jobs.Logs, 0o777); err != nil {
+		return "", "", err
+	}
+	program, draft := filepath.Join(jobs.Logs, "cyclesweep-"+s.inputs.simulator.String()), filepath.Join(jobs.Logs, rand.Text())
+	defer os.Remove(draft)
+	if err := copyFile(draft, self, 0o777); err != nil {
+		return "", "", err
+	}
+	if err := os.Rename(draft, program); err != nil {
+		return "", "", err
+	}
+
+	shard := []string{program, "sweep", "--out", s.inputs.output, "--jobs", strconv.Itoa(cpus), "--plan", s.Digest()}
+	if s.Fresh {
+		shard = append(shard, "--fresh")
+	}
+	array, report = filepath.Join(jobs.Logs, "shard.sh"), filepath.Join(jobs.Logs, "report.sh")
+	return array, report, errors.Join(
+		os.WriteFile(array, fmt.Appendf(nil, "#!/bin/sh\ncd %s || exit\nexec %s --shard \"$SLURM_ARRAY_TASK_ID/%d\" %s\n",
+			shellWords(here), shellWords(shard...), jobs.Tasks, shellWords(arguments...)), 0o777),
+		os.WriteFile(report, fmt.Appendf(nil, "#!/bin/sh\nexec %s\n", shellWords(program, "report", s.inputs.output)), 0o777),
+	)
+}
+
+// shellWords quotes words so that a shell takes each as it is.
+func shellWords(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}
+
+func logTo(folder, pattern string) string {
+	return "--output=" + filepath.Join(strings.ReplaceAll(folder, "%", "%%"), pattern)
+}
+
+// submit returns the job's id. Nothing of the user's is in a script's #SBATCH lines: it has none.
+func (slurm Slurm) submit(ctx context.Context, script string, options ...string) (string, error) {
+	arguments := append([]string{"--parsable"}, options...)
+	for _, option := range [][2]string{{"--partition=", slurm.Partition}, {"--time=", slurm.Time}, {"--account=", slurm.Account}} {
+		if option[1] != "" {
+			arguments = append(arguments, option[0]+option[1])
+		}
+	}
+	var stderr bytes.Buffer
+	sbatch := exec.CommandContext(ctx, "sbatch", append(append(arguments, slurm.Extra...), script)...)
+	sbatch.Stderr = &stderr
+	stdout, err := sbatch.Output()
+	// With --wait, sbatch exits as the job did, so only a missing id means that it was refused.
+	lines := strings.Split(strings.TrimSpace(string(stdout)), "\n")
+	id, _, _ := strings.Cut(lines[len(lines)-1], ";")
+	if _, notNumber := strconv.Atoi(id); notNumber != nil {
+		return "", fmt.Errorf("sbatch refused %s (%w): %s", filepath.Base(script), errors.Join(err, ctx.Err()), strings.TrimSpace(stderr.String()))
+	}
+	return id, ctx.Err()
+}
