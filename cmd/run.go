@@ -68,6 +68,8 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&f.kanataWindow, "kanata-window", "0:10000", "the timed instructions to log: `FIRST:COUNT`")
 	flags.BoolVar(&f.noShortcuts, "no-shortcuts", false, "work out every cycle afresh: slow, with the same results")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "leave out the summary")
+	_ = c.RegisterFlagCompletionFunc("machine", completeMachine)
+	_ = c.RegisterFlagCompletionFunc("set", completeKey)
 	_ = c.RegisterFlagCompletionFunc("fast-forward", cobra.FixedCompletions([]string{"auto", "off", "warm", "cold"}, cobra.ShellCompDirectiveNoFileComp))
 	return c
 }

@@ -139,3 +139,6 @@ func setLayer(node *yamltree.Node, layer int) {
 		setLayer(child, layer)
 	}
 }
+
+// Schema returns a JSON Schema of a machine's file, for editors. It has the keys of every registered unit.
+func Schema() []byte { return keys.For[machineFile]().FileSchema("A cyclesweep machine").JSON() }

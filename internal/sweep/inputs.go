@@ -39,8 +39,8 @@ type inputs struct {
 
 	sync.Mutex
 	bundled map[string]*file // nil for a name that is no bundled workload
-	files map[string]*file
-	folders  map[string]store.Key
+	files   map[string]*file
+	folders map[string]store.Key
 }
 
 // simulatorDigest stands for the models and the units that are compiled in.
@@ -52,12 +52,9 @@ var simulatorDigest = sync.OnceValues(func() (store.Key, error) {
 	return digestFile(path)
 })
 
-func newInputs(output string) (*inputs, error) {
-	simulator, err := simulatorDigest()
+func newInputs(simulator store.Key, output string) (*inputs, error) {
+	output, err := filepath.Abs(output)
 	if err != nil {
-		return nil, fmt.Errorf("results are stored under a hash of this executable, which cannot be read: %w", err)
-	}
-	if output, err = filepath.Abs(output); err != nil {
 		return nil, err
 	}
 	return &inputs{simulator: simulator, output: output, bundled: map[string]*file{}, files: map[string]*file{}, folders: map[string]store.Key{}}, nil

@@ -26,7 +26,9 @@ type searchTask struct {
 }
 
 // searchKey is where what a search found is stored. Its runs are stored like any other.
-func searchKey(plan string, index int) store.Key { return store.Hash(fmt.Append(nil, "search ", plan, index)) }
+func searchKey(plan string, index int) store.Key {
+	return store.Hash(fmt.Append(nil, "search ", plan, index))
+}
 
 func (s *Sweep) planSearches(combinations [][]int) {
 	e := s.experiment

@@ -37,7 +37,7 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	}
 	defer scratch.remove()
 
-	run := runGuarded(ctx, job)
+	run, _ := cyclesweep.Run(ctx, job) // the record has the error as its status and reason
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -68,21 +68,4 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 		return nil, fmt.Errorf("keeping the files that a point wrote: %w", err)
 	}
 	return new(stored.brief), stored.save(s.store)
-}
-
-// runGuarded always returns a record. A user's unit that panics at one setting must not end the others.
-func runGuarded(ctx context.Context, job cyclesweep.Job) (run *results.Run) {
-	failed := func(reason string) *results.Run {
-		return &results.Run{Program: job.Program, Args: job.Args, Seed: job.Seed, Status: results.Error, Reason: reason}
-	}
-	defer func() {
-		if problem := recover(); problem != nil {
-			run = failed(fmt.Sprint("the simulator panicked: ", problem))
-		}
-	}()
-	run, err := cyclesweep.Run(ctx, job)
-	if run == nil {
-		return failed(err.Error())
-	}
-	return run
 }

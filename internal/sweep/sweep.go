@@ -42,6 +42,14 @@ type Sweep struct {
 
 // New reads an experiment and all that it names, and checks every point's machine. It writes nothing.
 func New(ctx context.Context, nameOrFile string, flags experiment.Flags, options Options) (*Sweep, error) {
+	simulator, err := simulatorDigest()
+	if err != nil {
+		return nil, fmt.Errorf("results are stored under a hash of this executable, which cannot be read: %w", err)
+	}
+	return newSweep(ctx, nameOrFile, flags, options, simulator)
+}
+
+func newSweep(ctx context.Context, nameOrFile string, flags experiment.Flags, options Options, simulator store.Key) (*Sweep, error) {
 	e, err := experiment.Load(nameOrFile, flags)
 	if err != nil {
 		return nil, err
@@ -56,7 +64,7 @@ func New(ctx context.Context, nameOrFile string, flags experiment.Flags, options
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	s := &Sweep{Options: options, experiment: e, store: store.In(options.Folder)}
-	if s.inputs, err = newInputs(options.Folder); err != nil {
+	if s.inputs, err = newInputs(simulator, options.Folder); err != nil {
 		return nil, err
 	}
 	// A report holds no host path, so its command is the one to type beside the file.

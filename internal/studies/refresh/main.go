@@ -1,0 +1,106 @@
+// Refresh runs the bundled experiments and writes their summaries and figures to results/studies.
+// Run it from the root of the module. Without names, it runs them all.
+//
+//	go run ./internal/studies/refresh [NAME...]
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	_ "github.com/cyclesweep/cyclesweep/internal/studies"
+	"github.com/cyclesweep/cyclesweep/internal/sweep"
+)
+
+const (
+	studiesFolder   = "results/studies"
+	summaryFile     = "summary.md"
+	fingerprintFile = "fingerprint"
+)
+
+func main() {
+	log.SetFlags(0)
+	if _, err := os.Stat("go.mod"); err != nil {
+		log.Fatal("run this from the root of the module")
+	}
+	ctx, names := context.Background(), os.Args[1:]
+	if len(names) == 0 {
+		names = configs.Experiments()
+	}
+	for _, name := range names {
+		start := time.Now()
+		if err := refresh(ctx, name, filepath.Join(studiesFolder, name)); err != nil {
+			log.Fatalf("%s: %v", name, err)
+		}
+		log.Printf("%s: %.1f s", name, time.Since(start).Seconds())
+	}
+}
+
+var linkedFigure = regexp.MustCompile(`\]\((figures/[^)]+)\)`)
+
+// refresh replaces a folder with an experiment's summary, the figures that it shows, and its fingerprint.
+func refresh(ctx context.Context, name, folder string) error {
+	out, err := os.MkdirTemp("", "cyclesweep-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(out)
+	summary, err := run(ctx, name, out)
+	if err != nil {
+		return err
+	}
+	files := map[string][]byte{summaryFile: summary}
+	if files[fingerprintFile], err = fingerprint(ctx, name, summary); err != nil {
+		return err
+	}
+	for _, link := range linkedFigure.FindAllStringSubmatch(string(summary), -1) {
+		if files[link[1]], err = os.ReadFile(filepath.Join(out, link[1])); err != nil {
+			return err
+		}
+	}
+	if err := os.RemoveAll(folder); err != nil {
+		return err
+	}
+	for file, contents := range files {
+		path := filepath.Join(folder, file)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, contents, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func run(ctx context.Context, name, out string) (summary []byte, err error) {
+	planned, err := sweep.New(ctx, name, experiment.Flags{}, sweep.Options{Folder: out})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := planned.Run(ctx, sweep.Whole); err != nil {
+		return nil, err
+	}
+	outcome, err := planned.Report()
+	if err != nil {
+		return nil, err
+	}
+	if outcome.Failed > 0 {
+		return nil, fmt.Errorf("%d points failed; `cyclesweep sweep %s` gives the reasons", outcome.Failed, name)
+	}
+	return []byte(outcome.Summary), nil
+}
+
+// fingerprint also covers the summary itself, so that one edited by hand is stale.
+func fingerprint(ctx context.Context, name string, summary []byte) ([]byte, error) {
+	inputs, samples, err := sweep.Fingerprint(ctx, name)
+	return fmt.Appendf(nil, "inputs %s\nsamples %s\nsummary %x\n", inputs, samples, sha256.Sum256(summary)), err
+}
