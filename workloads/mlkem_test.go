@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep"
@@ -22,7 +23,7 @@ func TestMLKEMAgreesWithGo(t *testing.T) {
 		"mlkem-shatr",
 		"mlkem-shatr --state permutation",
 		"mlkem-shatr --state permutation --moves block --step permutation units.keccak.placement=coprocessor",
-	}, func(t *testing.T, job cyclesweep.Job) {
+	}, untimed(func(t *testing.T, job cyclesweep.Job) {
 		// Each build gets inputs of its own, since they all share the arithmetic.
 		random := rand.New(rand.NewPCG(203, uint64(len(t.Name()))))
 		for _, kind := range []string{"genuine", "tampered", "genuine"} {
@@ -41,5 +42,17 @@ func TestMLKEMAgreesWithGo(t *testing.T) {
 				"--m", hex.EncodeToString(message), "--ciphertext", kind)
 			require.Equal(t, fmt.Sprintf("%x\n%x\n%x\n%x", key.EncapsulationKey().Bytes(), ciphertext, sent, received), lines)
 		}
-	})
+	}))
+}
+
+func TestOffloadPredictsTheBuildThatMovesTheState(t *testing.T) {
+	// The presets' costs: 24 rounds of a cycle, and a load and a store that each take 1 + 200/8.
+	const offload = "offload.permutation={symbol: keccak_f1600, latency: 24, transfer: {latency: 2, bytes: 400, bytes_per_cycle: 8}}"
+	for _, preset := range []string{"minor", "cva6"} {
+		want, built := succeed(t, newJob(t, "mlkem-shatr", preset), "--state", "permutation", "--moves", "block")
+		got, estimate := succeed(t, newJob(t, "mlkem-optimized", preset, offload))
+		assert.Equal(t, want, got)
+		assert.Equal(t, built.Counters["units.keccak.rounds"], 24*estimate.Offloads["permutation"].Calls)
+		assert.InEpsilon(t, float64(built.Cycles), float64(estimate.Cycles), 0.05, preset)
+	}
 }

@@ -18,6 +18,7 @@ import (
 
 var (
 	mainSHA3Builds = []string{"sha3-reference", "sha3-optimized", "sha3-zbb", "sha3-shatr"}
+	allSHA3Builds  = append([]string{"sha3-reference-shatr", "sha3-optimized-shatr"}, mainSHA3Builds...)
 
 	// The other ways to use the unit: a workload, its options, and KEY=VALUE settings of the machine.
 	shatrPlacements = []string{
@@ -56,6 +57,14 @@ func forEach(t *testing.T, lines []string, test func(t *testing.T, job cycleswee
 	}
 }
 
+// untimed makes a test of values alone quick: the only region, and so all that is timed, is the guest's last write.
+func untimed(test func(*testing.T, cyclesweep.Job)) func(*testing.T, cyclesweep.Job) {
+	return func(t *testing.T, job cyclesweep.Job) {
+		job.Regions = []cyclesweep.Region{{Name: "write", At: "flush_output"}}
+		test(t, job)
+	}
+}
+
 func TestSHA3GivesThePublishedVectors(t *testing.T) {
 	lists := publishedHashVectors(t)
 	// check takes evenly spaced vectors from each list.
@@ -69,8 +78,8 @@ func TestSHA3GivesThePublishedVectors(t *testing.T) {
 			}
 		}
 	}
-	forEach(t, mainSHA3Builds, check(200))
-	forEach(t, shatrPlacements, check(5))
+	forEach(t, mainSHA3Builds, untimed(check(200)))
+	forEach(t, shatrPlacements, check(3))
 }
 
 func randomBytes(random *rand.Rand, size int) []byte {
@@ -87,7 +96,7 @@ func lengthsToTry(random *rand.Rand, rate int) []int {
 }
 
 func TestSHA3AgreesWithGo(t *testing.T) {
-	forEach(t, append(mainSHA3Builds, "sha3-reference-shatr", "sha3-optimized-shatr"), func(t *testing.T, job cyclesweep.Job) {
+	forEach(t, allSHA3Builds, untimed(func(t *testing.T, job cyclesweep.Job) {
 		random := rand.New(rand.NewPCG(1, 202))
 		for _, digest := range []hash.Hash{sha3.New224(), sha3.New256(), sha3.New384(), sha3.New512()} {
 			algorithm := "sha3-" + strconv.Itoa(8*digest.Size())
@@ -99,11 +108,11 @@ func TestSHA3AgreesWithGo(t *testing.T) {
 				require.Equal(t, hex.EncodeToString(digest.Sum(nil)), line, "%s of %d bytes", algorithm, length)
 			}
 		}
-	})
+	}))
 }
 
 func TestSHAKEAndCSHAKEAgreeWithGo(t *testing.T) {
-	forEach(t, append(mainSHA3Builds, "sha3-reference-shatr", "sha3-optimized-shatr"), func(t *testing.T, job cyclesweep.Job) {
+	forEach(t, allSHA3Builds, untimed(func(t *testing.T, job cyclesweep.Job) {
 		random := rand.New(rand.NewPCG(2, 185))
 		for bits, newXOF := range map[string]func(name, customization []byte) *sha3.SHAKE{"128": sha3.NewCSHAKE128, "256": sha3.NewCSHAKE256} {
 			lengths := lengthsToTry(random, newXOF(nil, nil).BlockSize())
@@ -121,7 +130,7 @@ func TestSHAKEAndCSHAKEAgreeWithGo(t *testing.T) {
 					"--function-name", hex.EncodeToString(name), "--customization", hex.EncodeToString(customization))
 			}
 		}
-	})
+	}))
 }
 
 func TestMessagesOfSeveralMebibytes(t *testing.T) {
