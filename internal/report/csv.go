@@ -12,55 +12,6 @@ import (
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
-// use is the part that a point plays in the sweep.
-type use struct {
-	workload bool
-	baseline string // its name, if it is one
-	values   []int  // for each axis, an index into its Values, or shared
-}
-
-// shared stands for an axis across whose values one run serves.
-const shared = -1
-
-func findUses(s *Sweep) []use {
-	uses := make([]use, len(s.Points))
-	note := func(point int, setting *Setting) *use {
-		u := &uses[point]
-		if u.values == nil {
-			u.values = slices.Clone(setting.Values)
-		}
-		for axis, value := range setting.Values {
-			if u.values[axis] != value {
-				u.values[axis] = shared
-			}
-		}
-		return u
-	}
-	for i := range s.Settings {
-		setting := &s.Settings[i]
-		for _, point := range setting.Workload {
-			note(point, setting).workload = true
-		}
-		for b, points := range setting.Baselines {
-			for _, point := range points {
-				note(point, setting).baseline = s.Baselines[b]
-			}
-		}
-	}
-	return uses
-}
-
-func (u use) roles() []string {
-	var roles []string
-	if u.workload {
-		roles = append(roles, "workload")
-	}
-	if u.baseline != "" {
-		roles = append(roles, "baseline")
-	}
-	return roles
-}
-
 // Columns beside the axes' own. An axis named workload is not repeated in points.csv, which has that column anyway.
 var (
 	pointsBefore = []string{"point", "role", "workload", "baseline"}
@@ -81,7 +32,7 @@ func (a *Analysis) writeRuns(pointsFile, statsFile io.Writer) error {
 		for _, region := range a.regions {
 			measure := a.measure(run, region)
 			for _, role := range a.uses[i].roles() {
-				points.Write(a.pointRow(i, role, run, region, measure))
+				points.Write(append(a.pointCells(i, role), outcomeCells(run, region, measure)...))
 			}
 			if measure != nil && run.Status == results.OK {
 				writeCounters(stats, asText(a.Points[i].ID), asText(region), measure)
@@ -97,20 +48,22 @@ func (a *Analysis) writeRuns(pointsFile, statsFile io.Writer) error {
 	return cmp.Or(err, points.Error(), stats.Error())
 }
 
-func (a *Analysis) pointRow(i int, role string, run *results.Run, region string, measure *results.Measure) []string {
+// pointCells says which run a point is.
+func (a *Analysis) pointCells(i int, role string) []string {
 	point, baseline := a.Points[i], ""
 	if role == "baseline" {
 		baseline = a.uses[i].baseline
 	}
-	figures := []string{"", "", ""}
-	if measure != nil && run.Status != results.Error {
-		figures = []string{whole(measure.Cycles), whole(measure.Time), whole(measure.Instructions)}
+	return slices.Concat([]string{asText(point.ID), role, asText(point.Workload), asText(baseline)},
+		a.axisCells(a.uses[i].values, "workload"), []string{whole(point.Seed)})
+}
+
+func outcomeCells(run *results.Run, region string, measure *results.Measure) []string {
+	cells := []string{asText(region), string(run.Status), asText(run.Reason)}
+	if measure == nil || run.Status == results.Error {
+		return append(cells, "", "", "")
 	}
-	return slices.Concat(
-		[]string{asText(point.ID), role, asText(point.Workload), asText(baseline)},
-		a.axisCells(a.uses[i].values, "workload"),
-		[]string{whole(point.Seed), asText(region), string(run.Status), asText(run.Reason)},
-		figures)
+	return append(cells, whole(measure.Cycles), whole(measure.Time), whole(measure.Instructions))
 }
 
 func writeCounters(stats *csv.Writer, point, region string, measure *results.Measure) {
@@ -128,6 +81,19 @@ func writeCounters(stats *csv.Writer, point, region string, measure *results.Mea
 	for _, name := range sortedKeys(measure.Counters) {
 		write(name, whole(measure.Counters[name]))
 	}
+}
+
+// writeMissing lists the points that have no record, in the columns that points.csv would give them.
+func (a *Analysis) writeMissing(file io.Writer) error {
+	table := csv.NewWriter(file)
+	table.Write(slices.Concat(pointsBefore, a.axisHeader("workload"), []string{"seed"}))
+	for _, i := range a.missing() {
+		for _, role := range a.uses[i].roles() {
+			table.Write(a.pointCells(i, role))
+		}
+	}
+	table.Flush()
+	return table.Error()
 }
 
 // writeSummary writes summary.csv. A row with nothing to compare keeps its place, with the figures left empty.

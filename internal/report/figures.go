@@ -136,14 +136,14 @@ func (a *Analysis) curveFigure(rows []*Row, gauges []gauge, axis int, held []int
 				series.Points = append(series.Points, doc.Point{X: a.at(row, axis).Number, Y: e.Value, Low: e.Low, High: e.High})
 				least, most = min(least, e.Value), max(most, e.Value)
 				if e.Spread > 0 {
-					intervals = " Whiskers give the 95% intervals, where those are wider than the markers."
+					intervals = " Whiskers are 95% intervals; a marker may hide one."
 				}
 			}
 			chart.Series = append(chart.Series, series)
 		}
 	}
 	chart.Y.Log, chart.Levels = most > 8*least && (gauges[0].isRatio() || chart.X.Log), a.levels(rows, gauges)
-	return doc.Figure{Chart: chart, Caption: capital(chart.Y.Label) + " against " + a.Axes[axis].Key + a.placePhrase(rows[0], held) + "." + intervals}
+	return doc.Figure{Chart: chart, Caption: capital(chart.Y.Label) + " as " + a.Axes[axis].Key + " varies" + a.placePhrase(rows[0], held) + "." + intervals}
 }
 
 // scale ticks an axis at its own values, and is logarithmic if that spaces them more evenly.

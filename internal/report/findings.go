@@ -73,7 +73,7 @@ func (a *Analysis) extremesSentence(rows []*Row, g gauge) string {
 	}
 	sentence := fmt.Sprintf(" It does best at %s, and worst at %s.", a.where(s.mostAt, a.varied()), a.where(s.leastAt, a.varied()))
 	if slower := len(filter(rows, func(row *Row) bool { return g.of(row).Value < 1 })); slower > 0 {
-		sentence += fmt.Sprintf(" It is the slower of the two at %d of the %s.", slower, counted(len(rows), "setting"))
+		sentence += fmt.Sprintf(" It is the slower of the two at %s of the %s.", doc.Count(float64(slower)), counted(len(rows), "setting"))
 	}
 	return sentence
 }

@@ -16,7 +16,8 @@ import (
 const (
 	stagePrefix = ".report-stage-"
 	// manifest lists the report's files, so that the next report removes those that it no longer has, and no others.
-	manifest = ".report-files"
+	manifest     = ".report-files"
+	missingTable = "missing.csv"
 )
 
 // stage is a hidden folder in which a report is written whole before it replaces the last one.
@@ -63,8 +64,9 @@ func (s *stage) publish() error {
 		return err
 	}
 	for name := range strings.FieldsSeq(string(earlier)) {
-		if dir := path.Dir(name); (dir == "figures" || dir == "tables") && !slices.Contains(s.names, name) {
-			os.Remove(filepath.Join(s.folder, dir, path.Base(name)))
+		optional := name == missingTable || path.Dir(name) == "figures" || path.Dir(name) == "tables"
+		if local, err := filepath.Localize(name); err == nil && optional && !slices.Contains(s.names, name) {
+			os.Remove(filepath.Join(s.folder, local))
 		}
 	}
 	for _, name := range s.names {

@@ -131,14 +131,18 @@ func inFull(axis Axis, value Value) string { return axis.Key + "=" + value.Text 
 
 // where names a row's place on some axes, for a sentence.
 func (s *Sweep) where(row *Row, axes []int) string {
-	return s.assignments(row.Setting.Values, axes, inFull)
+	return s.assignments(row.Setting.Values, axes, s.inShort)
 }
 
-// label is a shorter where, for a figure: a word stands by itself, and a key loses what it can spare.
+func (s *Sweep) inShort(axis Axis, value Value) string {
+	return s.shortKey(axis.Key) + "=" + value.Text
+}
+
+// label is a shorter where, for a figure: a value that is a word stands by itself.
 func (s *Sweep) label(row *Row, axes []int) string {
 	return s.assignments(row.Setting.Values, axes, func(axis Axis, value Value) string {
 		if value.Numeric || slices.Contains([]string{"true", "false", "none", ""}, value.Text) {
-			return s.shortKey(axis.Key) + "=" + value.Text
+			return s.inShort(axis, value)
 		}
 		return value.Text
 	})

@@ -43,7 +43,7 @@ func (a *Analysis) problems() doc.Section {
 		section.Blocks = append(section.Blocks, a.pointsTable(failed, "Failed points.", " points.csv has them all."))
 	}
 	if missing := a.missing(); len(missing) > 0 {
-		section.Blocks = append(section.Blocks, a.pointsTable(missing, "Missing points.", " The rest are those that points.csv lacks."))
+		section.Blocks = append(section.Blocks, a.pointsTable(missing, "Missing points.", " missing.csv has them all."))
 	}
 	return section
 }

@@ -74,6 +74,8 @@ func TestFailedAndMissingPointsAreNamedAndLeftOut(t *testing.T) {
 
 	assert.Regexp(t, `round.latency=4 +\| +1 \| fault +\| illegal instruction at 0x10078`, w.Summary)
 	assert.Regexp(t, `(?s)Missing points.*round.latency=64 +\| +3 `, w.Summary)
+	assert.Len(t, w.table("missing.csv"), 3)
+	assert.Subset(t, w.table("missing.csv")[0], map[string]string{"point": "21", roundLatency.Key: "64", "seed": "1"})
 	assert.Contains(t, w.Summary, "(2 of 3 seeds)")
 	assert.Contains(t, w.file("points.csv"), ",8,2,roi,mismatch,its output differs,")
 }

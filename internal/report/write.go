@@ -54,6 +54,11 @@ func write(stage *stage, sweep *Sweep) (*Outcome, error) {
 	if err := stage.write("summary.csv", a.writeSummary); err != nil {
 		return nil, err
 	}
+	if len(a.missing()) > 0 {
+		if err := stage.write(missingTable, a.writeMissing); err != nil {
+			return nil, err
+		}
+	}
 	sections, err := a.sections()
 	if err != nil {
 		return nil, err

@@ -122,7 +122,7 @@ func TestALargeSweepIsReadOnceAndStaysReadable(t *testing.T) {
 }
 
 func TestANewReportRemovesOnlyItsOwnOldFiles(t *testing.T) {
-	w := writeReport(t, withPresets())
+	w := writeReport(t, withFailures())
 	killed := filepath.Join(w.folder, stagePrefix+"1")
 	require.NoError(t, os.Mkdir(killed, 0o777))
 	for _, name := range []string{filepath.Join(killed, "points.csv"), filepath.Join(w.folder, "figures/mine.svg")} {

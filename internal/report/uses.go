@@ -1,0 +1,52 @@
+package report
+
+import "slices"
+
+// use is the part that a point plays in the sweep.
+type use struct {
+	workload bool
+	baseline string // its name, if it is one
+	values   []int  // for each axis, an index into its Values, or shared
+}
+
+// shared stands for an axis across whose values one run serves.
+const shared = -1
+
+func findUses(s *Sweep) []use {
+	uses := make([]use, len(s.Points))
+	note := func(point int, setting *Setting) *use {
+		u := &uses[point]
+		if u.values == nil {
+			u.values = slices.Clone(setting.Values)
+		}
+		for axis, value := range setting.Values {
+			if u.values[axis] != value {
+				u.values[axis] = shared
+			}
+		}
+		return u
+	}
+	for i := range s.Settings {
+		setting := &s.Settings[i]
+		for _, point := range setting.Workload {
+			note(point, setting).workload = true
+		}
+		for b, points := range setting.Baselines {
+			for _, point := range points {
+				note(point, setting).baseline = s.Baselines[b]
+			}
+		}
+	}
+	return uses
+}
+
+func (u use) roles() []string {
+	var roles []string
+	if u.workload {
+		roles = append(roles, "workload")
+	}
+	if u.baseline != "" {
+		roles = append(roles, "baseline")
+	}
+	return roles
+}
