@@ -128,7 +128,13 @@ func (u *unit) addCipherInstructions(h *units.Hardware) {
 		p.Hold(u.blocks[p.Imm()/2])
 		p.Move(u.port, u.Transfer, units.RegisterBytes)
 	}
-	moveRun := func(p units.Plan) { p.Move(u.port, u.Transfer, blockBytes*isa.Bytes(u.holdRun(p))) }
+	moveRun := func(p units.Plan) {
+		blocks := u.blocksOf(p.Imm())
+		for _, block := range blocks {
+			p.Hold(block)
+		}
+		p.Move(u.port, u.Transfer, blockBytes*isa.Bytes(len(blocks)))
+	}
 
 	h.Add(units.Instruction{
 		Name: "aesbw", Encoding: "0000000 iiiii sssss 011 00000", Reads: units.Rs1, Kind: units.MoveRegister,
@@ -174,12 +180,9 @@ func (u *unit) run(imm uint32) []byte {
 	return u.Buffer[blockBytes*first : blockBytes*(first+count)]
 }
 
-func (u *unit) holdRun(p units.Plan) (blocks uint32) {
-	first, count := runOf(p.Imm())
-	for _, block := range u.blocks[first : first+count] {
-		p.Hold(block)
-	}
-	return count
+func (u *unit) blocksOf(imm uint32) []units.Resource {
+	first, count := runOf(imm)
+	return u.blocks[first : first+count]
 }
 
 func (u *unit) encryptRun(c *units.Call) {
@@ -191,12 +194,18 @@ func (u *unit) encryptRun(c *units.Call) {
 }
 
 // timeCipher lets the first block enter so that it meets each subkey no sooner than that exists.
+// The blocks go down the pipeline in the background, and each is ready as it comes out.
 func (u *unit) timeCipher(p units.Plan) {
 	for i, subkeyWord := range u.words[:p.Work()] {
 		p.Await(subkeyWord, event.Cycles(i/4)*u.Round.Latency)
 	}
-	entering := event.Cycles(u.holdRun(p)) * u.Round.Gap()
-	latency := entering - u.Round.Gap() + event.Cycles(p.Work()/4)*u.Round.Latency
-	p.UseFor(u.entry, latency, entering)
-	p.Produce(u.inCipher, latency)
+	depth := event.Cycles(p.Work()/4) * u.Round.Latency
+	blocks := u.blocksOf(p.Imm())
+	for i, block := range blocks {
+		p.Await(block, 0)
+		p.Produce(block, event.Cycles(i)*u.Round.Gap()+depth)
+	}
+	entering := event.Cycles(len(blocks)) * u.Round.Gap()
+	p.UseFor(u.entry, 1, entering)
+	p.Produce(u.inCipher, entering-u.Round.Gap()+depth)
 }

@@ -60,17 +60,20 @@ INLINE uint64_t substitute_word(const uint8_t *middle, uint64_t w, int turn) {
            substituted(middle, w, (turn + 2) % 4, 2) ^ substituted(middle, w, (turn + 3) % 4, 3);
 }
 
+// Each pass makes as many words as the key has, in registers. The last pass needs only four.
 INLINE void expand(const unsigned key_bits, const doubleword *key, word *subkeys) {
     static const uint8_t round_constants[] = {0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80, 0x1b, 0x36};
     const unsigned key_words = key_bits / 32;
     const uint8_t *middle = tables_middle();
+    const word *last_subkey = subkeys + 4 * ROUNDS(key_bits);
     uint64_t w[8];
     UNROLLED(i, 0, key_words) subkeys[i] = w[i] = ((const word *)key)[i];
-    UNROLLED(i, key_words, 4 * (ROUNDS(key_bits) + 1)) {
-        uint64_t last = w[(i - 1) % key_words];
-        if (i % key_words == 0) last = substitute_word(middle, last, 1) ^ round_constants[i / key_words - 1];
-        if (key_words == 8 && i % 8 == 4) last = substitute_word(middle, last, 0);
-        subkeys[i] = w[i % key_words] ^= last;
+    for (const uint8_t *constant = round_constants;; constant++) {
+        subkeys += key_words;
+        subkeys[0] = w[0] ^= substitute_word(middle, w[key_words - 1], 1) ^ *constant;
+        UNROLLED(i, 1, 4) subkeys[i] = w[i] ^= w[i - 1];
+        if (subkeys == last_subkey) return;
+        UNROLLED(i, 4, key_words) subkeys[i] = w[i] ^= key_words == 8 && i == 4 ? substitute_word(middle, w[3], 0) : w[i - 1];
     }
 }
 
