@@ -13,6 +13,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/testenv/model"
 	"github.com/cyclesweep/cyclesweep/units"
 	"github.com/cyclesweep/cyclesweep/units/internal/rig"
 	"github.com/cyclesweep/cyclesweep/units/unitstest"
@@ -58,7 +59,7 @@ func TestEveryScheduleAgreesWithTheModel(t *testing.T) {
 			key, block := make([]byte, size), make([]byte, 16)
 			_, _ = random.Read(key)
 			_, _ = random.Read(block)
-			subkeys := rig.Subkeys(schedule, key)
+			subkeys := model.Subkeys(schedule, key)
 			require.Equal(t, subkeys, subkeysOf(r, key), "%s, %d bytes", schedule, size)
 
 			r.Do("aesbw", 30, binary.LittleEndian.Uint64(block))
@@ -66,7 +67,7 @@ func TestEveryScheduleAgreesWithTheModel(t *testing.T) {
 			r.Do("aesenc", 15, 0)
 			got := binary.LittleEndian.AppendUint64(nil, r.Do("aesbr", 30, 0).Rd)
 			got = binary.LittleEndian.AppendUint64(got, r.Do("aesbr", 31, 0).Rd)
-			require.Equal(t, rig.Encrypt(subkeys, block), got)
+			require.Equal(t, model.Encrypt(subkeys, block), got)
 
 			cipher, err := aes.NewCipher(key)
 			require.NoError(t, err)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/testenv/model"
 	"github.com/cyclesweep/cyclesweep/units"
 	"github.com/cyclesweep/cyclesweep/units/internal/rig"
 	"github.com/cyclesweep/cyclesweep/units/unitstest"
@@ -31,7 +32,7 @@ func TestNoCarryLeavesAGroup(t *testing.T) {
 		assert.Equal(t, uint64(allOnesPlusOne), add(0xffffffff, 1))
 		for range 200 {
 			a, b := random.Uint64(), random.Uint64()
-			require.Equal(t, uint64(int32(rig.SplitAdd(bits, uint32(a), uint32(b)))), add(a, b), "%#x + %#x in groups of %d", a, b, bits)
+			require.Equal(t, uint64(int32(model.SplitAdd(bits, uint32(a), uint32(b)))), add(a, b), "%#x + %#x in groups of %d", a, b, bits)
 		}
 	}
 }

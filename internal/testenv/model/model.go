@@ -1,4 +1,6 @@
-package rig
+// Package model has slow, plain models of the split adder's SHA-256 and of the AES key schedules, for tests.
+// They follow the papers' text, and share no code or table with the units and guests that they check.
+package model
 
 import (
 	"encoding/binary"
@@ -6,8 +8,6 @@ import (
 	"math/bits"
 	"sync"
 )
-
-// The models here follow the papers' text, and share no code or table with the units and guests that they check.
 
 // SplitAdd adds group by group.
 func SplitAdd(k int, terms ...uint32) (sum uint32) {
