@@ -24,7 +24,7 @@ func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 	}()
 	if err = job.check(); err == nil {
 		record.Machine = job.Machine.JSON()
-		err = runRISCV(ctx, &job, record)
+		err = runOnMachine(ctx, &job, record)
 	}
 	if err != nil {
 		record.Status, record.Reason = results.Error, err.Error()

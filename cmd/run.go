@@ -55,7 +55,7 @@ func newRunCommand() *cobra.Command {
 		return fmt.Errorf("%w (see cyclesweep run --help; the program's own flags go after --)", err)
 	})
 	flags := c.Flags()
-	flags.StringVar(&f.machine, "machine", "", "a preset's `NAME`, or a YAML file (default "+configs.DefaultMachine+")")
+	flags.StringVar(&f.machine, "machine", "", "a preset's `NAME`, or a YAML file (default "+configs.DefaultMachine+", or atmega128 for an AVR program)")
 	flags.StringArrayVar(&f.set, "set", nil, "change a key of the machine: `KEY=VALUE`")
 	flags.Uint64Var(&f.seed, "seed", 0, "draw random bytes, page placement and refresh phase from `N`")
 	flags.StringArrayVar(&f.env, "env", nil, "give the program an environment variable: `NAME=VALUE`")
@@ -120,7 +120,7 @@ func (f *runFlags) job(program string, args []string) (cyclesweep.Job, error) {
 	}
 	name := f.machine
 	if name == "" {
-		name = configs.DefaultMachine
+		name = cyclesweep.DefaultMachine(job.ELF)
 	}
 	machine, err := configs.LoadMachine(name, f.set...)
 	if err != nil {

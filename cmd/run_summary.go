@@ -46,6 +46,10 @@ func printMeasure(w io.Writer, title string, m results.Measure) {
 	row("CPI stack", shares(m.CPIStack, m.Cycles))
 	row("mix", shares(m.Mix, m.Instructions))
 	row("misses", missRates(m.Counters))
+	if flash, ok := m.Counters["program.flash_bytes"]; ok {
+		row("footprint", fmt.Sprintf("%s bytes of flash, %s of static RAM, %s of stack at its peak",
+			count(flash), count(m.Counters["program.static_ram_bytes"]), count(m.Counters["program.peak_stack_bytes"])))
+	}
 	for _, name := range slices.Sorted(maps.Keys(m.Offloads)) {
 		offload := m.Offloads[name]
 		row("offload", fmt.Sprintf("%s: %s calls, %s cycles", name, count(offload.Calls), count(offload.Cycles)))

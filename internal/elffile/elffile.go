@@ -26,6 +26,7 @@ type File struct {
 	Headers   []byte
 	HeadersAt uint64
 	Symbols   Symbols
+	table     symbolTable
 }
 
 // Segment is a range of memory that starts with Data and is zero from there on.
@@ -97,9 +98,7 @@ func Parse(data []byte) (*File, error) {
 	if err := f.readSegments(r, header); err != nil {
 		return nil, err
 	}
-	var err error
-	f.Symbols, err = readSymbols(r, header)
-	return f, err
+	return f, f.readSymbols(r, header)
 }
 
 func (f *File) readSegments(r reader, header elf.Header64) error {

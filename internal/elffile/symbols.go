@@ -23,29 +23,49 @@ type Symbols []Symbol
 // maxName cuts names short, so that a table with no terminators cannot take quadratic time.
 const maxName = 4096
 
-func readSymbols(r reader, header elf.Header64) (Symbols, error) {
+func (f *File) readSymbols(r reader, header elf.Header64) error {
 	table, ok := r.slice(header.Shoff, uint64(header.Shnum)*uint64(header.Shentsize))
 	if !ok {
-		return nil, fmt.Errorf("%w: its section headers lie past its end", errTruncated)
+		return fmt.Errorf("%w: its section headers lie past its end", errTruncated)
 	}
 	var sections []elf.Section64
 	for i := range int(header.Shnum) {
 		section, ok := r.section(table[i*int(header.Shentsize):][:header.Shentsize])
 		if !ok {
-			return nil, fmt.Errorf("%w: its section headers are too short", errTruncated)
+			return fmt.Errorf("%w: its section headers are too short", errTruncated)
 		}
 		sections = append(sections, section)
 	}
 	i := slices.IndexFunc(sections, func(s elf.Section64) bool { return elf.SectionType(s.Type) == elf.SHT_SYMTAB })
 	if i < 0 || int(sections[i].Link) >= len(sections) {
-		return nil, nil
+		return nil
 	}
 	entries, entriesFit := r.slice(sections[i].Off, sections[i].Size)
 	names, namesFit := r.slice(sections[sections[i].Link].Off, sections[sections[i].Link].Size)
 	if !entriesFit || !namesFit {
-		return nil, fmt.Errorf("%w: its symbols lie past its end", errTruncated)
+		return fmt.Errorf("%w: its symbols lie past its end", errTruncated)
 	}
-	return codeSymbols(r, entries, string(names), sections).ordered(), nil
+	f.table = symbolTable{r, entries, string(names)}
+	f.Symbols = codeSymbols(r, entries, f.table.names, sections).ordered()
+	return nil
+}
+
+// symbolTable is the file's own, of which Symbols keeps only the code.
+type symbolTable struct {
+	reader
+	entries []byte
+	names   string
+}
+
+// Variable returns the address that the linker gave to any symbol of that name.
+func (f *File) Variable(name string) (uint64, bool) {
+	t, terminated := f.table, name+"\x00"
+	for s, rest, ok := t.symbol(t.entries); ok; s, rest, ok = t.symbol(rest) {
+		if uint64(s.Name) < uint64(len(t.names)) && strings.HasPrefix(t.names[s.Name:], terminated) {
+			return s.Value, true
+		}
+	}
+	return 0, false
 }
 
 func codeSymbols(r reader, entries []byte, names string, sections []elf.Section64) Symbols {

@@ -1,0 +1,60 @@
+package cyclesweep
+
+import (
+	"cmp"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/baremetal"
+	"github.com/cyclesweep/cyclesweep/internal/elffile"
+	"github.com/cyclesweep/cyclesweep/internal/linux"
+	"github.com/cyclesweep/cyclesweep/results"
+)
+
+const (
+	avrPipeline = "avr"
+	avrPreset   = "atmega128"
+)
+
+// DefaultMachine returns the preset that runs an ELF file when no machine is named.
+func DefaultMachine(program []byte) string {
+	if elffile.Machine(program) == elf.EM_AVR {
+		return avrPreset
+	}
+	return configs.DefaultMachine
+}
+
+// runOnMachine runs the job on the architecture of its machine.
+func runOnMachine(ctx context.Context, job *Job, record *results.Run) error {
+	switch {
+	case job.Machine.Core.Pipeline == avrPipeline:
+		return runAVR(ctx, job, record)
+	case DefaultMachine(job.ELF) == avrPreset:
+		return fmt.Errorf("it is a program for AVR, and the machine is RISC-V: use the machine %s", avrPreset)
+	}
+	return runRISCV(ctx, job, record)
+}
+
+// runAVR times every instruction, whatever the job says of fast-forwarding: Timer1 counts them all.
+func runAVR(ctx context.Context, job *Job, record *results.Run) error {
+	switch {
+	case job.Kanata != nil:
+		return errors.New("the AVR has no pipeline to log: leave out the Kanata file")
+	case len(job.Env) > 0 || len(job.Folders) > 0:
+		return errors.New("an AVR program has no operating system to give it an environment or folders: pass arguments or standard input")
+	}
+	bare := baremetal.Job{
+		Machine: &job.Machine, ELF: job.ELF, Args: job.Args, Random: linux.Random(job.Seed),
+		Stdin: cmp.Or[io.Reader](job.Stdin, strings.NewReader("")), Stdout: cmp.Or(job.Stdout, io.Discard), Stderr: cmp.Or(job.Stderr, io.Discard),
+		InstructionLimit: job.InstructionLimit, Plain: job.NoShortcuts,
+	}
+	for _, region := range job.Regions {
+		bare.Regions = append(bare.Regions, baremetal.Region(region))
+	}
+	return baremetal.Run(ctx, bare, record)
+}

@@ -1,0 +1,170 @@
+// Package atmega times an ATmega128: the cycles of each instruction, its interrupts, Timer1 and UART0.
+package atmega
+
+import (
+	"io"
+	"math"
+
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa/avr"
+)
+
+const never event.Cycles = math.MaxInt64
+
+// Wiring is what surrounds the chip.
+type Wiring struct {
+	Queue    *event.Queue
+	Clock    event.Clock
+	Receive  io.ByteReader // UART0's line in. It is read only once the program waits for input.
+	Transmit func(byte)
+	Host     avr.Peripherals // answers from HostPort up, where the part has no registers
+	Warn     func(text string)
+}
+
+// Core is the chip. It runs its hart in batches that end before anything could interrupt them.
+type Core struct {
+	Hart *avr.Hart
+	// Profiles are all given what happens from now on.
+	Profiles []*Profile
+
+	wiring Wiring
+	now    event.Cycles
+	cycles [math.MaxUint8 + 1]event.Cycles // by kind, with wait states
+	most   event.Cycles                    // the largest of those
+	armed  event.Cycles                    // the earliest of the core's events on the queue
+	bus
+}
+
+// New returns a chip that has just been reset. Load its hart's flash before running it.
+func New(config Config, wiring Wiring) *Core {
+	c := &Core{wiring: wiring, armed: never}
+	for kind, cost := range costs {
+		c.cycles[kind] = cost.cycles + cost.sramWait(config) + cost.flashWait(config)
+		c.most = max(c.most, c.cycles[kind])
+	}
+	c.bus = newBus(c)
+	c.Hart = avr.NewHart(&c.bus)
+	return c
+}
+
+// Now returns the cycles since reset.
+func (c *Core) Now() event.Cycles { return c.now }
+
+// Run takes an interrupt if one is due, then runs and times up to limit instructions, and returns how many.
+// It reports avr.Slept and avr.Spinning only if nothing can ever end them. An error is an *avr.Fault or a *Stuck.
+func (c *Core) Run(limit int) (int, avr.Stop, error) {
+	batch := limit
+	if c.Hart.InterruptsEnabled() {
+		c.runEvents()
+		if vector := c.pending(); vector != 0 && c.Hart.Interruptible() {
+			if err := c.interrupt(vector); err != nil {
+				return 0, avr.Paused, err
+			}
+		}
+		batch = int(min(event.Cycles(limit), max(1, (c.armed-c.now)/c.most)))
+	}
+	retired, stop, err := c.Hart.Run(batch)
+	c.time(retired)
+	count := len(retired)
+	switch {
+	case err == nil && c.stuck != nil:
+		err = c.stuck
+	case stop == avr.Slept && c.sleep():
+		stop = avr.Paused
+	case stop == avr.Spinning && c.canBeInterrupted():
+		count, stop = count+c.spin(retired[count-1], limit-count), avr.Paused
+	}
+	return count, stop, err
+}
+
+func (c *Core) time(batch []avr.Retired) {
+	now := c.now
+	for _, r := range batch {
+		now += c.cycles[r.Kind]
+	}
+	c.now = now
+	for _, p := range c.Profiles {
+		for _, r := range batch {
+			site := &p.Sites[r.PC]
+			site.Instructions++
+			site.Cycles += c.cycles[r.Kind]
+			p.kinds[r.Kind]++
+		}
+	}
+}
+
+// runEvents brings the peripherals that can interrupt up to the core's time.
+func (c *Core) runEvents() {
+	if c.armed <= c.now {
+		c.wiring.Queue.RunUntil(c.wiring.Clock.Time(c.now))
+	}
+}
+
+func (c *Core) interrupt(vector int) error {
+	if err := c.Hart.Interrupt(vector); err != nil {
+		return err
+	}
+	c.acknowledge(vector)
+	c.now += c.cycles[interruptEntry]
+	for _, p := range c.Profiles {
+		p.kinds[interruptEntry]++
+		p.Sites[c.Hart.PC].Cycles += c.cycles[interruptEntry]
+	}
+	return nil
+}
+
+func (c *Core) canBeInterrupted() bool {
+	c.runEvents()
+	return c.Hart.InterruptsEnabled() && (c.pending() != 0 || c.nextChange() != never)
+}
+
+// spin repeats a jump to itself, at most limit times, for as long as nothing can interrupt it.
+func (c *Core) spin(jump avr.Retired, limit int) int {
+	if c.pending() != 0 {
+		return 0
+	}
+	times := min(event.Cycles(limit), (c.armed-c.now)/c.cycles[jump.Kind])
+	spent := times * c.cycles[jump.Kind]
+	c.now += spent
+	for _, p := range c.Profiles {
+		p.kinds[jump.Kind] += uint64(times)
+		p.Sites[jump.PC].Instructions += uint64(times)
+		p.Sites[jump.PC].Cycles += spent
+	}
+	return int(times)
+}
+
+// The sleep bits of MCUCR. Every mode but idle stops the clock of Timer1 and UART0.
+const (
+	sleepEnable = 0x20
+	sleepMode   = 0x1c
+)
+
+// sleep waits for an interrupt, and reports whether one came. With interrupts off it is the customary end of a
+// program under a simulator, whether or not sleeping is enabled.
+func (c *Core) sleep() (woken bool) {
+	// Timer1 has at most ten events a period, so a flag that this many have not raised never will be.
+	const mostEvents = 64
+	switch control := c.Hart.Data[mcucr]; {
+	case !c.Hart.InterruptsEnabled():
+		return false
+	case control&sleepEnable == 0:
+		return true
+	case control&sleepMode != 0:
+		return false
+	}
+	start := c.now
+	for events := 0; c.canBeInterrupted() && c.pending() == 0 && events < mostEvents; events++ {
+		c.now = c.nextChange()
+	}
+	if c.pending() == 0 {
+		c.now = start
+		return false
+	}
+	c.now += wakeUp
+	for _, p := range c.Profiles {
+		p.idle += c.now - start
+		p.Sites[c.Hart.PC-1].Cycles += c.now - start
+	}
+	return true
+}

@@ -1,0 +1,42 @@
+package atmega
+
+import "github.com/cyclesweep/cyclesweep/isa/avr"
+
+// Stuck ends a program that polls a register which will never change.
+type Stuck struct{ register string }
+
+func (s *Stuck) Error() string {
+	return "the program waits for ever for a change in " + s.register + ", which nothing here can make"
+}
+
+// polling proves a program stuck: it reads only what cannot change, and comes back to the very same state.
+type polling struct {
+	polls  int
+	before hartState
+	stuck  *Stuck
+}
+
+type hartState struct {
+	pc, sp uint16
+	sreg   byte
+	data   [avr.SRAMEnd]byte
+}
+
+func (b *bus) notePoll(address uint16, steady bool) {
+	const interval, longestLoop = 1024, 8 // in polls
+	if b.polls++; !steady {
+		b.polls = 0
+	}
+	if b.polls < interval {
+		return
+	}
+	h := b.core.Hart
+	switch state := (hartState{h.PC, h.SP, h.SREG, h.Data}); {
+	case b.polls == interval:
+		b.before = state
+	case b.polls > interval+longestLoop || b.pending() != 0 || b.nextChange() != never:
+		b.polls = 0
+	case state == b.before:
+		b.stuck = &Stuck{registers[address].name}
+	}
+}
