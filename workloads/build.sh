@@ -21,7 +21,7 @@ riscv() {
 
 avr() {
   avr-gcc -std=gnu11 -O2 -Wall -Wextra -Werror -mmcu=atmega128 \
-    -fno-ident -ffunction-sections -fdata-sections -Wl,--gc-sections "$@"
+    -fno-ident -ffunction-sections -fdata-sections -Wl,--gc-sections -I ../include -I ../avr "$@" ../avr/runtime.c ../avr/options.c
 }
 
 fail() { echo "build.sh: $*" >&2; exit 1; }
