@@ -1,0 +1,178 @@
+package cpu_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+// randomProgram has every class of instruction. Its branches and addresses are drawn as it runs, some in
+// patterns and some not, so that remembered segments are both followed and left.
+func randomProgram(random *rand.Rand) []inst {
+	program := make([]inst, pick(random, 6, 25, 120, 600))
+	addresses, pc := make([]uint64, len(program)), uint64(textStart)
+	for i := range program {
+		program[i].Size, addresses[i] = pick[uint8](random, 2, 4), pc
+		pc += uint64(program[i].Size)
+	}
+	for i := range program {
+		in := &program[i]
+		in.Class = pick(random, isa.IntALU, isa.IntALU, isa.IntALU, isa.Load, isa.Store, isa.Branch, isa.Class(1+random.IntN(isa.Classes-1)))
+		in.Sources = [3]isa.Reg{isa.Reg(random.IntN(8)), isa.Reg(random.IntN(8))}
+		if in.Class != isa.Store && in.Class != isa.Branch && in.Class != isa.Fence {
+			in.Results[0] = isa.Reg(random.IntN(8))
+		}
+		randomize(random, in, addresses)
+	}
+	last := &program[len(program)-1]
+	last.Shape = isa.Shape{Class: isa.Jump, Size: last.Size, Target: textStart}
+	return program
+}
+
+func randomize(random *rand.Rand, in *inst, addresses []uint64) {
+	switch in.Class {
+	case isa.Load, isa.Store, isa.Atomic:
+		in.Width = pick[uint8](random, 1, 2, 4, 8)
+		if in.Class == isa.Atomic {
+			in.Width, in.Flags = 8, pick(random, 0, isa.Acquire, isa.Release, isa.LoadReserved, isa.Conditional)
+		}
+		span, stride, offset := pick[uint64](random, 24, 1<<10, 1<<20), pick[uint64](random, 0, 0, 8, 72), uint64(0)
+		alignment := uint64(in.Width)
+		if in.Class != isa.Atomic && random.IntN(8) == 0 {
+			alignment = 1
+		}
+		in.word = func(uint64) uint64 {
+			if offset += stride; stride == 0 {
+				offset = random.Uint64()
+			}
+			return dataStart + offset%span&^(alignment-1)
+		}
+	case isa.Jump:
+		in.Target, in.Flags = pick(random, addresses...), pick(random, 0, isa.Call)
+	case isa.Branch:
+		in.Target = pick(random, addresses...)
+		bias := pick(random, 0.02, 0.02, 0.5, 0.9)
+		in.word = func(pc uint64) uint64 {
+			if random.Float64() < bias {
+				return in.Target
+			}
+			return pc + uint64(in.Size)
+		}
+	case isa.JumpIndirect:
+		in.Flags = pick(random, 0, isa.Call, isa.Return)
+		targets := []uint64{pick(random, addresses...), pick(random, addresses...)}
+		in.word = func(uint64) uint64 { return pick(random, targets...) }
+	default:
+		if in.Class == isa.Unit {
+			in.Flags = pick(random, 0, isa.Blocking, isa.Transfer, isa.Transfer|isa.UsesMemory)
+		}
+		most := pick[uint64](random, 1, 4, 60)
+		in.word = func(uint64) uint64 { return 1 + random.Uint64N(most) }
+	}
+}
+
+func randomMachine(random *rand.Rand) (preset string, settings []string) {
+	set := func(key string, values ...string) {
+		if random.IntN(3) == 0 {
+			settings = append(settings, key+"="+pick(random, values...))
+		}
+	}
+	preset = pick(random, "minor", "cva6")
+	set("core.clock", "333MHz", "3GHz")
+	set("core.predictor.kind", "tournament", "bimodal")
+	set("l1i.size", "256B", "1KiB")
+	set("l1d.size", "1KiB", "4KiB")
+	set("l1d.mshrs", "1", "2")
+	set("l1d.write_policy", "write_back", "write_through")
+	set("l1d.write_buffers", "1", "2")
+	set("l1d.prefetcher.degree", "1", "4")
+	set("l1i.prefetcher.degree", "2")
+	set("l2.size", "8KiB")
+	set("memory.model", "fixed", "ddr3")
+	if preset == "minor" {
+		set("core.width", "1")
+		set("l1d.tag_latency", "1", "5")
+		set("l1i.data_latency", "1", "4")
+		set("l1i.line", "8B", "16B")
+		set("core.minor.idling", "false")
+		set("core.minor.fetch_buffer", "1", "4")
+		set("core.minor.issue_buffer", "1", "32")
+		set("core.minor.store_buffer", "1", "32")
+		set("core.minor.transfers", "1", "8")
+		set("core.minor.accesses", "1", "16")
+		set("core.minor.crypto.latency", "1", "7")
+		set("core.minor.float_div.latency", "300")
+	}
+	return preset, settings
+}
+
+// history drives a random machine as a driver might, and returns every statistic after each stop.
+func history(t *testing.T, seed uint64, plain bool) (statistics []string) {
+	t.Helper()
+	random := rand.New(rand.NewPCG(seed, 1))
+	preset, settings := randomMachine(random)
+	r := newRig(t, preset, settings, randomProgram(random), plain)
+	var charged event.Cycles
+	for range 6 {
+		n := pick(random, 1, 90, 5000, 12000)
+		r.run(n)
+		switch random.IntN(8) {
+		case 0:
+			r.Forget()
+		case 1:
+			r.pc = textStart
+		case 2:
+			r.retire(500)
+			r.Warm(500)
+		case 3:
+			r.Settle()
+			r.retire(500)
+			r.Drop()
+			r.Stall(r.pc, cpu.UnitCompute, 40)
+		}
+		r.Resume(r.pc)
+		sites, committed := map[uint64]cpu.Site{}, 0
+		r.Collect(func(site *cpu.Site) {
+			sites[site.PC] = *site
+			committed += int(site.Instructions)
+			for _, cycles := range site.Cycles {
+				charged += cycles
+			}
+		})
+		require.Equal(t, n, committed, "seed %d", seed)
+		require.Equal(t, r.Now(), charged, "seed %d", seed)
+		statistics = append(statistics, fmt.Sprint(r.Now(), *r.Stats(), r.caches.L1I.Stats(), r.caches.L1D.Stats(), sites))
+	}
+	return statistics
+}
+
+func TestShortcutsChangeNoStatistic(t *testing.T) {
+	for seed := range uint64(200) {
+		plain, quick := history(t, seed, true), history(t, seed, false)
+		for stop := range plain {
+			require.True(t, plain[stop] == quick[stop], "seed %d, stop %d:\n%.300s\n%.300s", seed, stop, plain[stop], quick[stop])
+		}
+	}
+}
+
+func TestNothingAllocatesInASteadyLoop(t *testing.T) {
+	for _, preset := range []string{"minor", "cva6"} {
+		for _, plain := range []bool{false, true} {
+			address := uint64(0)
+			stream := access(isa.Load, 0, 5)
+			stream.word = func(uint64) uint64 { address += 8; return dataStart + address%(1<<17) }
+			r := newRig(t, preset, nil, []inst{stream, op(isa.IntMul, 6, 5), access(isa.Store, dataStart, 0, 6), jump(textStart)}, plain)
+			r.run(300_000)
+			assert.Zero(t, testing.AllocsPerRun(20, func() { r.retire(isa.MaxBatch); r.Advance(isa.MaxBatch) }), "%s, plain %v", preset, plain)
+		}
+	}
+}
