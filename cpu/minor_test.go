@@ -125,7 +125,8 @@ func TestAMispredictionCostsARefetchFromCommit(t *testing.T) {
 }
 
 func TestStoresPerCycleBoundsABurst(t *testing.T) {
-	// Fifteen stores gather while a miss blocks the cache, and a load behind a fence waits for them all.
+	// Eight stores wait for one line, and eight more for them. One reply comes, and seven more in the next cycle.
+	// The load behind the fence waits for the last store.
 	line := uint64(0)
 	first := access(isa.Store, 0, 0)
 	first.word = func(uint64) uint64 { line += 64; return dataStart + line }
@@ -133,8 +134,8 @@ func TestStoresPerCycleBoundsABurst(t *testing.T) {
 	same.word = func(uint64) uint64 { return dataStart + line }
 	body := slices.Concat([]inst{first}, times(15, same), []inst{op(isa.Fence, 0), access(isa.Load, dataStart, 5)})
 	with := func(n int) float64 {
-		return perPass(t, body, "memory.model=fixed", "l2=none", "l1d.mshrs=1", "l1d.ways=512", minorKey("accesses", 16),
+		return perPass(t, body, "memory.model=fixed", "l2=none", minorKey("accesses", 8),
 			minorKey("store_buffer", 32), minorKey("stores_per_cycle", n))
 	}
-	assert.Equal(t, with(1)-15+8, with(2))
+	assert.Equal(t, with(1)-8+(1+4), with(2))
 }

@@ -1,0 +1,169 @@
+package accuracy
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/traffic"
+)
+
+var update = flag.Bool("update", false, "rewrite the tables in docs/accuracy.md")
+
+// series is a set of errors that has one pair of bounds.
+type series struct {
+	name                  string
+	meanBound, worstBound float64
+	deviations            []float64
+}
+
+var compared sync.Map // table -> []row
+
+func table(t *testing.T, name, preset string) []row {
+	t.Helper()
+	if rows, ok := compared.Load(name); ok {
+		return rows.([]row)
+	}
+	rows, err := compare(t.Context(), testenv.Path(t, "testdata/reference"), name, preset)
+	require.NoError(t, err)
+	require.NotEmpty(t, rows)
+	compared.Store(name, rows)
+	return rows
+}
+
+func (r row) setting() string {
+	if len(r.settings) == 0 {
+		return "defaults"
+	}
+	return "`" + strings.Join(r.settings, "` `") + "`"
+}
+
+func bySetting(prefix string, rows []row, mean, worst float64) []series {
+	var all []series
+	for _, r := range rows {
+		name := prefix + ", " + r.setting()
+		i := slices.IndexFunc(all, func(s series) bool { return s.name == name })
+		if i < 0 {
+			i, all = len(all), append(all, series{name: name, meanBound: mean, worstBound: worst})
+		}
+		all[i].deviations = append(all[i].deviations, r.deviation())
+	}
+	return all
+}
+
+func dramSeries(t *testing.T) []series {
+	t.Helper()
+	file, err := os.Open(filepath.Join(testenv.Path(t, "testdata/reference"), "ddr3.csv"))
+	require.NoError(t, err)
+	defer file.Close()
+	machine, err := configs.LoadMachine("minor")
+	require.NoError(t, err)
+	rows, err := traffic.Compare(file, machine.Memory, 0)
+	require.NoError(t, err)
+	bandwidth := series{name: "gem5 DDR3, bandwidth", meanBound: 0.02, worstBound: 0.05}
+	latency := series{name: "gem5 DDR3, read latency where not saturated", meanBound: 0.05, worstBound: 0.10}
+	for _, r := range rows {
+		bandwidth.deviations = append(bandwidth.deviations, r.BandwidthError())
+		if e, reads := r.LatencyError(); reads && !r.Saturated {
+			latency.deviations = append(latency.deviations, e)
+		}
+	}
+	return []series{bandwidth, latency}
+}
+
+func TestProgramsPrintTheReferenceResults(t *testing.T) {
+	for _, r := range slices.Concat(table(t, "cva6.csv", "cva6"), table(t, "minor.csv", "minor"), table(t, "shatr.csv", "minor")) {
+		assert.Equal(t, r.reference.result, r.ours.result, "%s %v", r.program, r.settings)
+		assert.Equal(t, r.reference.instructions, r.ours.instructions, "%s %v", r.program, r.settings)
+		var charged event.Cycles
+		for _, cycles := range r.record.CPIStack {
+			charged += cycles
+		}
+		assert.Equal(t, r.record.Cycles, charged, "the CPI stack of %s %v", r.program, r.settings)
+	}
+}
+
+func TestCyclesAreWithinTheBoundsAndDocumented(t *testing.T) {
+	cva6, minor, shatr := table(t, "cva6.csv", "cva6"), table(t, "minor.csv", "minor"), table(t, "shatr.csv", "minor")
+	keccak := series{name: "gem5 Minor with the Keccak unit, all latencies", meanBound: 0.03, worstBound: 0.08}
+	for _, r := range shatr {
+		keccak.deviations = append(keccak.deviations, r.deviation())
+	}
+	all := slices.Concat(bySetting("CVA6 RTL", cva6, 0.02, 0.05), bySetting("gem5 Minor", minor, 0.03, 0.08), []series{keccak}, dramSeries(t))
+
+	summary := "| Reference | Points | Mean error | Worst error | Bounds |\n|---|--:|--:|--:|--:|\n"
+	for _, s := range all {
+		mean, worst := spread(s.deviations)
+		assert.LessOrEqual(t, mean, s.meanBound, "mean error against %s", s.name)
+		assert.LessOrEqual(t, worst, s.worstBound, "worst error against %s", s.name)
+		summary += fmt.Sprintf("| %s | %d | %.2f%% | %.2f%% | %.0f%%, %.0f%% |\n",
+			s.name, len(s.deviations), 100*mean, 100*worst, 100*s.meanBound, 100*s.worstBound)
+	}
+	program := func(r row) string { return r.program }
+	checkDocument(t, map[string]string{
+		"summary": summary,
+		"cva6":    grid("Program", cva6, program, row.setting),
+		"minor":   grid("Program", minor, program, row.setting),
+		"shatr": grid("Round latency", shatr,
+			func(r row) string { return value(r.settings[0]) },
+			func(r row) string { return "Transfer latency " + value(r.settings[1]) }),
+	})
+}
+
+func value(setting string) string { return setting[strings.Index(setting, "=")+1:] }
+
+// grid lays rows out as a Markdown table of our cycles and their errors.
+func grid(corner string, rows []row, down, across func(row) string) string {
+	var lines, columns []string
+	cells := map[string]string{}
+	for _, r := range rows {
+		if !slices.Contains(lines, down(r)) {
+			lines = append(lines, down(r))
+		}
+		if !slices.Contains(columns, across(r)) {
+			columns = append(columns, across(r))
+		}
+		difference := "exact"
+		if r.ours.cycles != r.reference.cycles {
+			difference = fmt.Sprintf("%+.2f%%", 100*r.deviation())
+		}
+		cells[down(r)] += fmt.Sprintf(" %d (%s) |", r.ours.cycles, difference)
+	}
+	text := fmt.Sprintf("| %s | %s |\n|---|%s\n", corner, strings.Join(columns, " | "), strings.Repeat("--:|", len(columns)))
+	for _, line := range lines {
+		text += "| " + line + " |" + cells[line] + "\n"
+	}
+	return text
+}
+
+// checkDocument compares, or with -update replaces, what stands between <!-- NAME --> and <!-- end -->.
+func checkDocument(t *testing.T, tables map[string]string) {
+	t.Helper()
+	path := testenv.Path(t, "docs/accuracy.md")
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	old := strings.ReplaceAll(string(content), "\r\n", "\n")
+	text := old
+	for name, table := range tables {
+		marker := "<!-- " + name + " -->\n"
+		before, rest, found := strings.Cut(text, marker)
+		require.True(t, found, "docs/accuracy.md lacks %s", marker)
+		text = before + marker + table + rest[strings.Index(rest, "<!-- end -->"):]
+	}
+	if *update {
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
+	} else {
+		assert.Equal(t, text, old, "docs/accuracy.md is stale: run go test ./internal/accuracy -update")
+	}
+}
