@@ -18,6 +18,15 @@ func (p *Pipeline) noteHold(hold engine.Cause) {
 	p.held = hold
 }
 
+// waitBetween names the wait for a source. Integer results come as soon as any can, so a wait for one is
+// the cost of a consumer that cannot take it early.
+func waitBetween(producer, consumer *engine.Inst) engine.Cause {
+	if cause := producer.Latency(); cause != engine.Dependency || consumer.Class == isa.Unit {
+		return cause
+	}
+	return consumer.Latency()
+}
+
 // blame says what a cycle that committed nothing is charged to: the oldest instruction that is wanted, and
 // either what it waits for or what made it start late.
 func (p *Pipeline) blame() (*engine.Inst, engine.Cause) {

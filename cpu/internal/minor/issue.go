@@ -63,7 +63,10 @@ func (p *Pipeline) issue() {
 		}
 		seen++
 		issued++
-		p.held, p.starved, p.active = engine.Base, engine.Base, true
+		p.starved, p.active = engine.Base, true
+		if s.inst.Class != isa.Store { // a store commits so soon that the gap before it shows after it
+			p.held = engine.Base
+		}
 		if unitOf(s.inst) == addressUnit {
 			break
 		}
@@ -90,7 +93,7 @@ func (p *Pipeline) start(s *slot) (started bool, hold engine.Cause) {
 			return false, engine.Base
 		}
 		if producer := p.unreadyProducer(inst, timing.Early); producer != nil {
-			return false, producer.inst.Latency()
+			return false, waitBetween(producer.inst, inst)
 		}
 	}
 	if inst.Class == isa.Unit && !p.astray {
