@@ -64,12 +64,11 @@ func (p *Pipeline) issue() {
 		seen++
 		issued++
 		p.starved, p.active = engine.Base, true
-		if s.inst.Class != isa.Store { // a store commits so soon that the gap before it shows after it
-			p.held = engine.Base
-		}
 		if unitOf(s.inst) == addressUnit {
+			// It ends the group. It may commit so soon that the gap before it shows after it, so held stays.
 			break
 		}
+		p.held = engine.Base
 	}
 	p.toIssue = p.toIssue[:copy(p.toIssue, p.toIssue[seen:])]
 	if issued == 0 {
