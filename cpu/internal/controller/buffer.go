@@ -67,12 +67,12 @@ func (b *writeBuffer) find(address uint64) (uint8, bool) {
 	return (^b.used).first(), b.used != b.all
 }
 
-func (b *writeBuffer) merge(index uint8, address uint64, bytes uint8) {
+func (b *writeBuffer) merge(index uint8, address uint64, size uint8) {
 	e := b.entry(index)
 	b.byPlace[place(e.address)] &^= only(index)
 	b.byPlace[place(address)] |= only(index)
-	e.address = address
-	e.dirty |= bytes
+	e.address = address &^ (wordSize - 1)
+	e.dirty |= uint8(uint(1)<<(size%16)-1) << (address % wordSize)
 	b.used |= only(index)
 	if e.sending == 0 {
 		b.sendable |= only(index)

@@ -30,6 +30,7 @@ type Controller struct {
 	clock     event.Clock
 	core      event.Handler
 	tokens    Tokens
+	direct    bool // writes are answered without events, so they can be sent late
 	writeBack bool // the data cache then takes the stores itself, and the write buffer stays empty
 
 	next event.Cycles // the first cycle not yet worked out in which something may happen
@@ -69,7 +70,7 @@ func New(l1i, l1d *cache.Cache, queue *event.Queue, clock event.Clock, writes in
 	config := l1d.Config()
 	c := &Controller{
 		l1i: l1i, l1d: l1d, queue: queue, clock: clock, core: core, tokens: tokens,
-		writeBack: config.WritePolicy == cache.WriteBack, next: never, wake: never,
+		writeBack: config.WritePolicy == cache.WriteBack, direct: l1d.Direct(), next: never, wake: never,
 	}
 	c.miss.from = never
 	c.miss.lineMask = ^uint64(config.Line - 1)
@@ -115,7 +116,7 @@ func (c *Controller) plan(now event.Cycles) {
 	switch {
 	case c.wantsDrained:
 		at = max(c.next, now+1) // it can tell a cycle ahead
-	case c.l1d.Direct():
+	case c.direct:
 		at = max(c.missReady(), now) + 1
 	default:
 		at = c.next + 1

@@ -37,56 +37,67 @@ func (c *Controller) Queue(access isa.Access, width uint8, pc uint64) {
 	q.youngest[place(uint64(access))] = q.next
 }
 
-// Store offers the oldest queued store to the cache, and reports whether it has left. If not, Room follows.
-func (c *Controller) Store(now event.Cycles) bool {
-	q := &c.stores
+// Wait is the cycles after which a store is worth offering again.
+type Wait int
+
+// The waits that are not a number of cycles. A short wait is cheaper to count than to hear the end of.
+const (
+	Taken     Wait = 0
+	UntilRoom Wait = 24 // Room follows
+)
+
+// Store offers the oldest queued store to the cache. It also reports whether it may have scheduled an event.
+func (c *Controller) Store(now event.Cycles) (wait Wait, scheduled bool) {
+	q, b := &c.stores, &c.buffer
 	s := &q.stores[uint64(q.oldest)%maxStores]
 	address := s.access.At(uint64(q.done))
 	size := min(s.width-q.done, wordSize-uint8(address%wordSize))
 	if c.writeBack {
 		if !c.storeInCache(now, address, size, s.pc) {
-			return false
+			return UntilRoom, true
 		}
-	} else if !c.storeInBuffer(now, address, size) {
-		return false
+	} else {
+		c.advance(now)
+		entry, ok := b.find(address &^ (wordSize - 1))
+		if !ok {
+			if wait := c.roomAt(now) - now; wait < event.Cycles(UntilRoom) {
+				return Wait(wait), !c.direct
+			}
+			c.awaitRoom(now)
+			return UntilRoom, true
+		}
+		if c.next == now {
+			c.step()
+		} else {
+			b.lock()
+		}
+		b.merge(entry, address, size)
+		if c.next = c.firstFrom(now + 1); !c.direct {
+			c.plan(now)
+		}
 	}
+	scheduled = c.writeBack || !c.direct
 	if q.done += size; q.done < s.width {
-		c.queue.Schedule(c.clock.Time(now+1), event.CorePriority, c.core, c.tokens.Room)
-		return false
+		return 1, scheduled
 	}
 	q.oldest++
 	q.done = 0
-	return true
+	return Taken, scheduled
 }
 
-func (c *Controller) storeInBuffer(now event.Cycles, address uint64, size uint8) bool {
-	b, word := &c.buffer, address&^(wordSize-1)
-	c.advance(now)
-	entry, ok := b.find(word)
-	if !ok {
-		c.awaitRoom(now)
-		return false
+// roomAt returns the first cycle in which a full write buffer could have an entry free.
+func (c *Controller) roomAt(now event.Cycles) event.Cycles {
+	if c.buffer.flying > 0 {
+		now = max(now, c.buffer.nextRelease)
 	}
-	if c.next == now {
-		c.step()
-	} else {
-		b.lock()
-	}
-	b.merge(entry, word, uint8(uint(1)<<(size&15)-1)<<(address%wordSize))
-	if c.next = c.firstFrom(now + 1); !c.l1d.Direct() {
-		c.plan(now)
-	}
-	return true
+	return now + 1
 }
 
-// awaitRoom has Room come in the first cycle that could find an entry free, as soon as that is known.
+// awaitRoom has Room come at roomAt, as soon as that is known.
 func (c *Controller) awaitRoom(now event.Cycles) {
-	b := &c.buffer
-	if b.flying > 0 {
-		now = max(now, b.nextRelease)
-	}
-	if c.wantsRoom = now == never; !c.wantsRoom {
-		c.queue.Schedule(c.clock.Time(now+1), event.CorePriority, c.core, c.tokens.Room)
+	at := c.roomAt(now)
+	if c.wantsRoom = at > never; !c.wantsRoom {
+		c.queue.Schedule(c.clock.Time(at), event.CorePriority, c.core, c.tokens.Room)
 	}
 }
 

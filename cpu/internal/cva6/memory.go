@@ -33,7 +33,8 @@ type memory struct {
 	conflicts  controller.Verdict // stores that must still leave
 	storeState storeState
 
-	speculative, committed int  // stores in the two halves of the queue
+	speculative, committed int // stores in the two halves of the queue
+	drainWait              controller.Wait
 	storeCommits           bool // in this cycle
 }
 
@@ -58,17 +59,26 @@ func (p *Pipeline) stepMemory() {
 	}
 	p.memoryBusy = waiting > 0
 
-	if p.committed > 0 && !p.awaited.Has(roomSignal) {
-		if p.world.Store() {
-			p.committed--
-			p.conflicts = max(p.conflicts-1, 0)
-		} else {
-			p.await(roomSignal)
-		}
-	}
+	p.drainStore()
 	if p.storeCommits {
 		p.storeCommits = false
 		p.committed++
+	}
+}
+
+// drainStore offers the oldest committed store to the cache, unless it is known that there is no room.
+func (p *Pipeline) drainStore() {
+	if p.drainWait = max(p.drainWait-1, 0); p.committed == 0 || p.drainWait > 0 || p.awaited.Has(roomSignal) {
+		return
+	}
+	switch wait := p.world.Store(); wait {
+	case controller.Taken:
+		p.committed--
+		p.conflicts = max(p.conflicts-1, 0)
+	case controller.UntilRoom:
+		p.await(roomSignal)
+	default:
+		p.drainWait = wait
 	}
 }
 

@@ -40,8 +40,8 @@ func (p *Pipeline) split() turn {
 		}
 		s := slot{inst: inst, times: engine.Times{Fetched: p.world.Stamp() - 3}}
 		if inst.Control() && !p.predict(&s, len(p.queue) > queued && p.queue[queued].inst.Control()) {
-			p.unqueue(queued)
-			p.nextPC = start
+			p.world.Unforesee(predictionsIn(p.queue[queued:]))
+			p.queue, p.nextPC = p.queue[:queued], start
 			return turnBack
 		}
 		p.queue = append(p.queue, s)
@@ -61,27 +61,14 @@ func (p *Pipeline) split() turn {
 // predict predicts a branch or jump, unless it would need a place for its target and there is none.
 func (p *Pipeline) predict(s *slot, afterBranch bool) bool {
 	noPlace := p.targets == p.config.TargetQueue
-	switch {
-	case noPlace && s.inst.Class != isa.Branch:
+	if noPlace && s.inst.Class != isa.Branch {
 		return false
-	case afterBranch:
-		s.prediction = p.world.PredictShadowed(s.inst)
-	default:
-		s.prediction = p.world.Predict(s.inst)
 	}
-	if noPlace && s.holdsTarget() {
-		p.world.Drop(1)
+	if s.prediction = p.world.Foresee(s.inst, afterBranch); noPlace && s.holdsTarget() {
+		p.world.Unforesee(1)
 		return false
 	}
 	return true
-}
-
-// unqueue cuts the queue back to n instructions.
-func (p *Pipeline) unqueue(n int) {
-	if dropped := predictionsIn(p.queue[n:]); dropped > 0 {
-		p.world.Drop(dropped)
-	}
-	p.queue = p.queue[:n]
 }
 
 func predictionsIn(slots []slot) (n int) {
@@ -116,26 +103,11 @@ func (p *Pipeline) resolve() {
 	if p.unresolved == 0 {
 		return
 	}
-	inst, expected, younger := p.last, p.unresolved, p.predictions()
+	if next, right := p.world.Resolve(p.last, p.unresolved, p.predictions()); !right {
+		p.discardFetched()
+		p.redirect(next, engine.Mispredict)
+	}
 	p.unresolved = 0
-	if expected == predict.FallThrough && inst.Class == isa.Branch {
-		expected = inst.End()
-	}
-	next := inst.Target
-	if inst.Class != isa.Jump {
-		next = p.world.Outcome(expected, younger)
-	}
-	if next == expected {
-		return
-	}
-	if next == inst.End() && inst.Class == isa.Branch {
-		p.world.Correct(younger, predict.FallThrough)
-	} else {
-		p.world.Correct(younger, next)
-	}
-	p.world.Confirm(0)
-	p.discardFetched()
-	p.redirect(next, engine.Mispredict)
 }
 
 func (p *Pipeline) redirect(pc uint64, cause engine.Cause) {
@@ -144,9 +116,7 @@ func (p *Pipeline) redirect(pc uint64, cause engine.Cause) {
 
 // flush carries out a redirect.
 func (p *Pipeline) flush() {
-	if n := p.predictions(); n > 0 {
-		p.world.Drop(n)
-	}
+	p.world.Unforesee(p.predictions())
 	p.discardFetched()
 	p.nextPC, p.straddling = p.resume, false
 	p.redirected, p.resume = false, 0

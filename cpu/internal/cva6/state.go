@@ -36,6 +36,7 @@ func (p *Pipeline) Walk(s *engine.State) {
 	engine.Number(s, &p.conflicts)
 	engine.Number(s, &p.speculative)
 	engine.Number(s, &p.committed)
+	engine.Number(s, &p.drainWait)
 }
 
 func (t *slot) walk(s *engine.State) {

@@ -7,13 +7,16 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// The questions of a pipeline that reaches its caches through a controller, which documents each.
+// The questions of a pipeline that reaches its caches through a controller, which documents each, and those of early.go.
 const (
 	askLine = firstControllerKind + iota
 	askLoad
 	doQueue
 	askStore
+	askDirection
 	askOutcome
+	askJump
+	doRetarget
 	askConflicts
 	askDrained
 	doMiss
@@ -62,8 +65,8 @@ func (w *World) Conflicts(inst *Inst, word Word) controller.Verdict {
 // QueueStore gives the controller a store's address.
 func (w *World) QueueStore(inst *Inst, word Word) { w.ask(w.controlledStep(doQueue, inst, word)) }
 
-// Store offers the oldest queued store to the cache, and reports whether it has left.
-func (w *World) Store() bool { return w.ask(step{kind: askStore}) == 0 }
+// Store offers the oldest queued store to the cache.
+func (w *World) Store() controller.Wait { return controller.Wait(w.ask(step{kind: askStore})) }
 
 // Drained reports whether every store that has left the queue is done.
 func (w *World) Drained() bool { return w.ask(step{kind: askDrained}) == 0 }
@@ -75,48 +78,31 @@ func (w *World) controlledStep(k kind, inst *Inst, word Word) step {
 	return step{kind: k, word: w.place(word), width: inst.Width, extra: int32(inst.id), argument: inst.PC}
 }
 
-// PredictShadowed is Predict for a branch that cannot move the return stack.
-func (w *World) PredictShadowed(inst *Inst) uint64 {
-	return w.ask(step{
-		kind: askPrediction, argument: inst.PC, width: inst.Size,
-		otherWidth: uint8(predict.KindOf(&inst.Shape) | predict.Shadowed), extra: int32(inst.Target - inst.PC),
-	})
-}
-
-// Outcome returns where the branch that issued last went. If that is where it was expected to go,
-// the predictor also trains on all its pending predictions but the youngest few.
-func (w *World) Outcome(expected uint64, younger int) uint64 {
-	return w.ask(step{kind: askOutcome, word: w.place(w.nextWord - 1), argument: expected, extra: int32(younger)})
-}
-
-func (w *World) outcome(q *step) uint64 {
-	next := w.operand(q.word)
-	if next == q.argument {
-		w.predictor.Confirm(uint32(q.extra))
-	}
-	return next
-}
-
-func (w *World) store(now event.Cycles) (refused uint64) {
+// store answers askStore.
+func (w *World) store(now event.Cycles) uint64 {
 	if now >= w.due {
 		w.catchUp(now)
 		w.noteDue()
 	}
-	next := w.Queue.Next()
-	if !w.controller.Store(now) {
-		refused = 1
-	}
-	if w.Queue.Next() != next {
+	wait, scheduled := w.controller.Store(now)
+	if scheduled {
 		w.noteDue()
 	}
-	return refused
+	return uint64(wait)
 }
 
-// answerControlled is answer for the kinds above. The usual answer to each is zero.
+// answerControlled is answer for the kinds above.
 func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
 	switch q.kind {
+	case askDirection:
+		return w.bimodal.Direction(q.argument, q.width)
 	case askOutcome:
 		return w.outcome(q)
+	case askJump:
+		return w.bimodal.Jump(q.argument, q.width, predict.Kind(q.otherWidth), q.argument+uint64(q.extra))
+	case doRetarget:
+		w.bimodal.Retarget(q.argument, predict.Kind(q.otherWidth), w.operand(q.word))
+		return 0
 	case askStore:
 		return w.store(now)
 	}

@@ -70,8 +70,13 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 			w.controller.Queue(isa.Access(w.operand(s.word)), s.width, s.argument)
 		case askStore:
 			got = w.store(w.start + event.Cycles(s.cycle))
+		case askDirection:
+			got = w.bimodal.Direction(s.argument, s.width)
 		case askOutcome:
-			got = w.outcome(s)
+			got = w.operand(s.word)
+			w.bimodal.Resolve(s.argument, got != s.argument+uint64(s.width), got != s.argument+uint64(s.extra))
+		case askJump:
+			got = w.bimodal.Jump(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
 		default:
 			got = w.answer(s)
 		}

@@ -21,6 +21,7 @@ type World struct {
 	program
 	clock      event.Clock
 	predictor  *predict.Predictor
+	bimodal    *predict.Bimodal       // if that is its kind
 	controller *controller.Controller // if the pipeline has one
 	strides    strides
 
@@ -44,7 +45,7 @@ type World struct {
 
 // NewWorld returns the world of a core that has not started.
 func NewWorld(wiring Wiring, clock event.Clock, predictor *predict.Predictor) *World {
-	w := &World{Wiring: wiring, clock: clock, predictor: predictor}
+	w := &World{Wiring: wiring, clock: clock, predictor: predictor, bimodal: predictor.Bimodal}
 	w.program = program{code: wiring.Code, byID: []*Inst{nil}, byPC: map[uint64]*Inst{}}
 	w.firstWord = Word(wiring.Trace.Written)
 	w.nextWord = w.firstWord

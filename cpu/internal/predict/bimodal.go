@@ -1,63 +1,92 @@
 package predict
 
-// bimodal is CVA6's predictor. Its tables have no tags and are indexed by half-word.
-type bimodal struct {
-	counters []bimodalEntry
+// Bimodal is CVA6's predictor. Its tables have no tags and are indexed by half-word.
+//
+// It keeps no history and repairs nothing, so a pipeline that trains it on each branch as that is resolved
+// can use it directly, without pending predictions.
+type Bimodal struct {
+	counters []counter
 	targets  []uint64 // zero is empty
 	stack    []uint64 // the top first; zero is empty
+	stats    *Stats
 }
 
-type bimodalEntry struct {
-	direction counter
-	valid     bool
-}
+// untrained is a counter that has seen no branch. It trains as one at zero does.
+const untrained counter = 4
 
-func newBimodal(c BimodalConfig) bimodal {
-	return bimodal{
-		counters: make([]bimodalEntry, c.Counters),
-		targets:  make([]uint64, c.Targets),
-		stack:    make([]uint64, c.ReturnStack),
+func newBimodal(c BimodalConfig, stats *Stats) *Bimodal {
+	b := &Bimodal{
+		counters: make([]counter, c.Counters), targets: make([]uint64, c.Targets), stack: make([]uint64, c.ReturnStack),
+		stats: stats,
 	}
+	for i := range b.counters {
+		b.counters[i] = untrained
+	}
+	return b
 }
 
-func (b *bimodal) predict(made *prediction, end, target uint64, stats *Stats) uint64 {
+// Direction returns 1 if the conditional branch at pc is predicted taken, or else 0. An untrained one is taken
+// if backward is 1.
+func (b *Bimodal) Direction(pc uint64, backward uint8) uint64 {
+	b.stats.Lookups++
+	b.stats.Conditional++
+	return (0b1100 | uint64(backward)<<untrained) >> (*entry(b.counters, pc>>1) & 7) & 1
+}
+
+// Resolve teaches it the outcome of a conditional branch.
+func (b *Bimodal) Resolve(pc uint64, taken, mispredicted bool) {
+	b.stats.Mispredicted += uint64(bit(mispredicted))
+	c := entry(b.counters, pc>>1)
+	*c &^= untrained
+	c.train(taken)
+}
+
+// Jump returns where fetch goes after the jump at pc, or FallThrough. A direct jump holds its target.
+func (b *Bimodal) Jump(pc uint64, size uint8, kind Kind, target uint64) uint64 {
+	b.stats.Lookups++
 	switch {
-	case made.kind&Conditional != 0:
-		e := entry(b.counters, made.pc>>1)
-		if e.valid && !e.direction.high() || !e.valid && target >= made.pc {
-			target = 0
-		}
-	case made.kind&Return != 0:
+	case kind&Return != 0:
 		target = b.stack[0]
-		if made.kind&Shadowed == 0 {
-			copy(b.stack, b.stack[1:])
-			b.stack[len(b.stack)-1] = 0
+		if last := len(b.stack) - 1; kind&Shadowed == 0 {
+			for i := range last {
+				b.stack[i] = b.stack[i+1]
+			}
+			b.stack[last] = 0
 		}
-	case made.kind&Indirect != 0:
-		target = *entry(b.targets, made.pc>>1)
-		stats.TargetHits += uint64(bit(target != 0))
+	case kind&Indirect != 0:
+		target = *entry(b.targets, pc>>1)
+		b.stats.TargetHits += uint64(bit(target != 0))
 	}
-	if made.kind&(Call|Shadowed) == Call {
-		copy(b.stack[1:], b.stack)
-		b.stack[0] = end
+	if kind&(Call|Shadowed) == Call {
+		for i := len(b.stack) - 1; i > 0; i-- {
+			b.stack[i] = b.stack[i-1]
+		}
+		b.stack[0] = pc + uint64(size)
 	}
-	made.taken = target != 0
 	if target == 0 {
 		return FallThrough
 	}
 	return target
 }
 
-func (b *bimodal) correct(made *prediction, next uint64) {
-	if made.taken && made.kind&(Indirect|Return) == Indirect {
-		*entry(b.targets, made.pc>>1) = next
+// Retarget teaches it where a mispredicted jump went.
+func (b *Bimodal) Retarget(pc uint64, kind Kind, next uint64) {
+	b.stats.Mispredicted++
+	b.retarget(pc, kind, next)
+}
+
+func (b *Bimodal) retarget(pc uint64, kind Kind, next uint64) {
+	if kind&(Indirect|Return) == Indirect && next != FallThrough {
+		*entry(b.targets, pc>>1) = next
 	}
 }
 
-func (b *bimodal) train(made *prediction) {
-	if made.kind&Conditional != 0 {
-		e := entry(b.counters, made.pc>>1)
-		e.direction.train(made.taken)
-		e.valid = true
+func (b *Bimodal) predict(made *prediction, size uint8, target uint64) uint64 {
+	if made.kind&Conditional == 0 {
+		target = b.Jump(made.pc, size, made.kind, target)
+	} else if b.Direction(made.pc, uint8(bit(target < made.pc))) == 0 {
+		target = FallThrough
 	}
+	made.taken = target != FallThrough
+	return target
 }

@@ -64,17 +64,18 @@ type prediction struct {
 // Predictor is one predictor of either kind.
 type Predictor struct {
 	Stats        Stats
-	oldest, next uint32 // the pending predictions, as indices that wrap
-	isBimodal    bool
+	oldest, next uint32   // the pending predictions, as indices that wrap
+	Bimodal      *Bimodal // or else
 	tournament   tournament
-	bimodal      bimodal
 	pending      [MaxPending]prediction
 }
 
 // New returns a predictor that has seen nothing.
 func New(config Config) *Predictor {
 	if config.Kind == "bimodal" {
-		return &Predictor{isBimodal: true, bimodal: newBimodal(config.Bimodal)}
+		p := new(Predictor)
+		p.Bimodal = newBimodal(config.Bimodal, &p.Stats)
+		return p
 	}
 	return &Predictor{tournament: newTournament(config.Tournament)}
 }
@@ -87,21 +88,21 @@ func (p *Predictor) Predict(pc uint64, size uint8, kind Kind, target uint64) uin
 	made := &p.pending[p.next%MaxPending]
 	p.next++
 	made.pc, made.kind = pc, kind
+	if p.Bimodal != nil {
+		return p.Bimodal.predict(made, size, target)
+	}
 	p.Stats.Lookups++
 	p.Stats.Conditional += uint64(kind & Conditional)
-	if p.isBimodal {
-		return p.bimodal.predict(made, pc+uint64(size), target, &p.Stats)
-	}
 	return p.tournament.predict(made, pc+uint64(size), &p.Stats)
 }
 
 // Confirm trains on every pending prediction but the youngest few.
 func (p *Predictor) Confirm(younger uint32) {
 	for ; p.next-p.oldest > younger; p.oldest++ {
-		if made := &p.pending[p.oldest%MaxPending]; p.isBimodal {
-			p.bimodal.train(made)
-		} else {
+		if made := &p.pending[p.oldest%MaxPending]; p.Bimodal == nil {
 			p.tournament.train(made)
+		} else if made.kind&Conditional != 0 {
+			p.Bimodal.Resolve(made.pc, made.taken, false)
 		}
 	}
 }
@@ -110,7 +111,7 @@ func (p *Predictor) Confirm(younger uint32) {
 func (p *Predictor) Drop(n uint32) {
 	for ; n > 0 && p.next != p.oldest; n-- {
 		p.next--
-		if !p.isBimodal {
+		if p.Bimodal == nil {
 			p.tournament.undo(&p.pending[p.next%MaxPending])
 		}
 	}
@@ -127,8 +128,8 @@ func (p *Predictor) correct(younger uint32, next uint64) {
 	p.Drop(younger)
 	made := &p.pending[(p.next-1)%MaxPending]
 	made.taken = next != FallThrough
-	if p.isBimodal {
-		p.bimodal.correct(made, next)
+	if p.Bimodal != nil {
+		p.Bimodal.retarget(made.pc, made.kind, next)
 	} else {
 		p.tournament.correct(made, next)
 	}
