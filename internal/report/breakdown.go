@@ -18,8 +18,17 @@ type exhibit struct {
 	seeds        float64
 }
 
+// partsOf adds a measure's cycles or instructions to some sums, by part.
+type partsOf func(measure *results.Measure, sums map[string]float64)
+
+func addTo[N ~int64 | ~uint64](sums map[string]float64, parts map[string]N) {
+	for part, n := range parts {
+		sums[part] += float64(n)
+	}
+}
+
 // exhibits loads each baseline and the workload at some rows. Programs whose names come out alike are shown once.
-func (a *Analysis) exhibits(rows []*Row, axes []int, parts func(*results.Measure, func(string, float64))) ([]exhibit, error) {
+func (a *Analysis) exhibits(rows []*Row, axes []int, parts partsOf) ([]exhibit, error) {
 	var exhibits []exhibit
 	add := func(row *Row, name string, means Means) error {
 		if !means.measured() {
@@ -35,7 +44,7 @@ func (a *Analysis) exhibits(rows []*Row, axes []int, parts func(*results.Measure
 		runs, err := a.Runs(means)
 		for _, run := range runs {
 			measure := a.measure(run, row.Region)
-			parts(measure, func(part string, n float64) { e.parts[part] += n })
+			parts(measure, e.parts)
 			e.instructions, e.seeds = e.instructions+float64(measure.Instructions), e.seeds+1
 		}
 		if len(e.parts) > 0 && e.instructions > 0 {
@@ -62,8 +71,17 @@ func (a *Analysis) exhibits(rows []*Row, axes []int, parts func(*results.Measure
 	return exhibits, nil
 }
 
-// stack draws and tabulates the exhibits' parts per instruction. The smallest parts are gathered as "other".
-func stack(exhibits []exhibit, scale float64, format func(float64) doc.Cell) (doc.Bars, doc.Table) {
+// total is exact in any order, since the parts are whole numbers.
+func (e exhibit) total() float64 {
+	sum := 0.0
+	for _, n := range e.parts {
+		sum += n
+	}
+	return sum
+}
+
+// groupParts orders the parts by their largest share in any exhibit, and gathers the smallest into a last group.
+func groupParts(exhibits []exhibit) [][]string {
 	const mostParts, leastShare = 9, 0.005
 	shares := map[string]float64{}
 	for _, e := range exhibits {
@@ -78,99 +96,105 @@ func stack(exhibits []exhibit, scale float64, format func(float64) doc.Cell) (do
 	if rest := parts[len(named):]; len(rest) > 0 {
 		groups = append(groups, rest)
 	}
-	chart, table := doc.Bars{Stacked: true}, doc.Table{Header: []string{"program"}}
-	for _, e := range exhibits {
-		chart.Categories, table.Rows = append(chart.Categories, e.name), append(table.Rows, []doc.Cell{doc.Text(e.name)})
-	}
-	for _, group := range groups {
-		series := doc.BarSeries{Name: group[0]}
-		if len(group) > 1 {
-			series.Name = "other"
+	return groups
+}
+
+// breakdown is a way to split up a program's cycles or instructions, per instruction.
+type breakdown struct {
+	title, name, caption string
+	axes                 []int                   // that name a row
+	sample               func(all []*Row) []*Row // the rows to show of one region
+	parts                partsOf
+	scale                doc.Scale
+	format               func(float64) doc.Cell
+	totalName            string
+	total                func(exhibit) doc.Cell
+}
+
+// breakDown gives each region a chart and a table, in which a part always has the same colour and column.
+func (a *Analysis) breakDown(b breakdown) (doc.Section, error) {
+	section := doc.Section{Title: b.title}
+	var places []*Row
+	var byRegion [][]exhibit
+	for _, region := range thin(a.regions, mostFindings) {
+		rows := b.sample(having(a.inRegion(region), cyclesOf))
+		exhibits, err := a.exhibits(rows, b.axes, b.parts)
+		if err != nil {
+			return section, err
 		}
-		for i, e := range exhibits {
+		if len(exhibits) > 0 {
+			places, byRegion = append(places, rows[0]), append(byRegion, exhibits)
+		}
+	}
+	groups := groupParts(slices.Concat(byRegion...))
+	for i, exhibits := range byRegion {
+		chart, table := b.stack(exhibits, groups)
+		table.Caption = b.caption + a.placePhrase(places[i], nil) + "."
+		figure := doc.Figure{Name: join("-", b.name, a.regionName(places[i])), Caption: table.Caption, Chart: chart}
+		section.Blocks = append(section.Blocks, figure, table)
+	}
+	return section, nil
+}
+
+func (b breakdown) stack(exhibits []exhibit, groups [][]string) (doc.Bars, doc.Table) {
+	chart, table := doc.Bars{Value: b.scale, Stacked: true}, doc.Table{Header: []string{"program"}}
+	for _, group := range groups {
+		name := group[0]
+		if len(group) > 1 {
+			name = "other"
+		}
+		chart.Series, table.Header = append(chart.Series, doc.BarSeries{Name: name}), append(table.Header, name)
+	}
+	table.Header = append(table.Header, b.totalName)
+	for _, e := range exhibits {
+		cells := []doc.Cell{doc.Text(e.name)}
+		for g, group := range groups {
 			sum := 0.0
 			for _, part := range group {
 				sum += e.parts[part]
 			}
-			series.Values = append(series.Values, scale*sum/e.instructions)
-			table.Rows[i] = append(table.Rows[i], format(sum/e.instructions))
+			chart.Series[g].Values, cells = append(chart.Series[g].Values, sum/e.instructions), append(cells, b.format(sum/e.instructions))
 		}
-		chart.Series, table.Header = append(chart.Series, series), append(table.Header, series.Name)
+		chart.Categories, chart.Totals = append(chart.Categories, e.name), append(chart.Totals, b.total(e).Text)
+		table.Rows = append(table.Rows, append(cells, b.total(e)))
 	}
 	return chart, table
 }
 
-// total is exact in any order, since the parts are whole numbers.
-func (e exhibit) total() float64 {
-	sum := 0.0
-	for _, n := range e.parts {
-		sum += n
-	}
-	return sum
-}
-
 func (a *Analysis) cpiStacks() (doc.Section, error) {
-	const mostRows = 14
-	section := doc.Section{Title: "Where the cycles go"}
-	for _, region := range thin(a.regions, mostFindings) {
-		all := having(a.inRegion(region), cyclesOf)
-		rows := thin(all, mostRows)
-		exhibits, err := a.exhibits(rows, a.varied(), func(m *results.Measure, add func(string, float64)) {
-			for cause, cycles := range m.CPIStack {
-				add(cause, float64(cycles))
-			}
-		})
-		if err != nil {
-			return section, err
-		}
-		if len(exhibits) == 0 {
-			continue
-		}
-		cpi := func(value float64) doc.Cell { return doc.Fixed(value, 2) }
-		chart, table := stack(exhibits, 1, cpi)
-		chart.Value.Label, table.Header = "cycles per instruction", append(table.Header, "CPI")
-		for i, e := range exhibits {
-			total := cpi(e.total() / e.instructions)
-			chart.Totals, table.Rows[i] = append(chart.Totals, total.Text), append(table.Rows[i], total)
-		}
-		table.Caption = "The CPI stack" + a.placePhrase(rows[0], nil) + ": cycles per instruction, by cause." + sampled(len(rows), len(all))
-		section.Blocks = append(section.Blocks, doc.Figure{Name: join("-", "cpi-stack", a.regionName(rows[0])), Caption: table.Caption, Chart: chart}, table)
+	const mostRows = 12
+	cpi := func(value float64) doc.Cell { return doc.Fixed(value, 2) }
+	caption := "The CPI stack: cycles per instruction, by cause"
+	if len(a.Settings) > mostRows {
+		caption += ", for a sample of the settings"
 	}
-	return section, nil
+	return a.breakDown(breakdown{
+		title: "Where the cycles go", name: "cpi-stack", caption: caption, axes: a.varied(),
+		sample: func(all []*Row) []*Row { return a.sample(all, mostRows) },
+		parts:  func(m *results.Measure, sums map[string]float64) { addTo(sums, m.CPIStack) },
+		scale:  doc.Scale{Label: "cycles per instruction"}, format: cpi,
+		totalName: "CPI", total: func(e exhibit) doc.Cell { return cpi(e.total() / e.instructions) },
+	})
 }
 
 func (a *Analysis) instructionMix() (doc.Section, error) {
 	const mostRows = 12
-	section := doc.Section{Title: "Instruction mix"}
 	axes := filter(a.varied(), func(axis int) bool { return a.swing(axis, instructionsOf(theWorkload)) > 1 || a.Axes[axis].Workloads })
-	for _, region := range thin(a.regions, mostFindings) {
-		var rows []*Row
-		for _, group := range thin(groupBy(having(a.inRegion(region), cyclesOf), axes), mostRows) {
-			rows = append(rows, group[0])
-		}
-		exhibits, err := a.exhibits(rows, axes, func(m *results.Measure, add func(string, float64)) {
-			for class, n := range m.Mix {
-				add(class, float64(n))
-			}
-		})
-		if err != nil {
-			return section, err
-		}
-		if len(exhibits) == 0 {
-			continue
-		}
-		chart, table := stack(exhibits, 100, doc.Percent)
-		chart.Value = doc.Scale{Label: "share of instructions, and their number"}
-		for percent := 0.0; percent <= 100; percent += 25 {
-			chart.Value.Ticks = append(chart.Value.Ticks, doc.Tick{At: percent, Label: fmt.Sprint(percent, "%")})
-		}
-		table.Header = append(table.Header, "instructions")
-		for i, e := range exhibits {
-			total := doc.Count(e.instructions / e.seeds)
-			chart.Totals, table.Rows[i] = append(chart.Totals, total.Text), append(table.Rows[i], total)
-		}
-		table.Caption = "Instructions by class" + a.placePhrase(rows[0], nil) + "."
-		section.Blocks = append(section.Blocks, doc.Figure{Name: join("-", "instruction-mix", a.regionName(rows[0])), Caption: table.Caption, Chart: chart}, table)
+	scale := doc.Scale{Label: "share of instructions, and their number"}
+	for share := 0.0; share <= 1; share += 0.25 {
+		scale.Ticks = append(scale.Ticks, doc.Tick{At: share, Label: fmt.Sprint(100*share, "%")})
 	}
-	return section, nil
+	return a.breakDown(breakdown{
+		title: "Instruction mix", name: "instruction-mix", caption: "Instructions by class", axes: axes,
+		sample: func(all []*Row) []*Row {
+			var rows []*Row
+			for _, group := range groupBy(all, axes) {
+				rows = append(rows, group[0])
+			}
+			return a.sample(rows, mostRows)
+		},
+		parts: func(m *results.Measure, sums map[string]float64) { addTo(sums, m.Mix) },
+		scale: scale, format: doc.Percent,
+		totalName: "instructions", total: func(e exhibit) doc.Cell { return doc.Count(e.instructions / e.seeds) },
+	})
 }

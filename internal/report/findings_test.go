@@ -38,7 +38,8 @@ func TestAgreementIsSaidInsteadOfAnInterval(t *testing.T) {
 
 	noisyAtTwo := func(at []Value, seed uint64) *results.Run { return weighted(0.01*(at[0].Number-1), 720)(at, seed) }
 	mixed := summaryOf(t, fixture{[]Axis{latencies("latency", 1, 2)}, 3, noisyAtTwo, software[1:]}.sweep())
-	assert.Contains(t, mixed, "17.4× (all seeds agree)")
+	assert.Contains(t, mixed, "| 17.4× † |")
+	assert.Contains(t, mixed, "† marks where all seeds agree")
 	assert.Contains(t, mixed, "× ± ")
 }
 
@@ -72,8 +73,8 @@ func TestMeansAcrossWorkloads(t *testing.T) {
 
 func TestSearchesAreReportedWithBothSides(t *testing.T) {
 	summary := summaryOf(t, withPresets())
-	assert.Contains(t, summary, "holds up to 37 cycles at machine=minor")
-	assert.Contains(t, summary, "is never reached (at best 0.900×, at 1) at machine=cva6")
+	assert.Contains(t, summary, "break-even against sha3-optimized up to round.latency=37 for machine=minor")
+	assert.Contains(t, summary, "at no round.latency tried (at best 0.900×, at 1) for machine=cva6")
 	assert.Contains(t, summary, "| 37 | 1.0004× | 38 | 0.988× |")
 }
 
@@ -145,4 +146,14 @@ func TestAStudyAddsItsSections(t *testing.T) {
 	w := writeReport(t, sweep)
 	assert.Contains(t, w.Summary, "## Extra")
 	assert.Contains(t, w.file("tables/main-2.tex"), `4 & 3,880 \\`)
+}
+
+func TestASampleIsAGridWithTheEndsOfEachAxis(t *testing.T) {
+	chart := writeReport(t, large(10)).Chart(120)
+	assert.Equal(t, 1+16, strings.Count(chart, "\n"))
+	for _, round := range []string{"1", "34", "67", "100"} {
+		for _, transfer := range []string{"1", "4", "7", "10"} {
+			assert.Contains(t, chart, "round.latency="+round+", transfer.latency="+transfer+" ")
+		}
+	}
 }

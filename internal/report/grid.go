@@ -194,19 +194,3 @@ func (s *Sweep) placeCells(row *Row, axes []int) []doc.Cell {
 }
 
 func (v Value) cell() doc.Cell { return doc.Cell{Text: v.Text, Value: v.Number, Numeric: v.Numeric} }
-
-// thin returns at most so many items, evenly spaced from the first to the last.
-func thin[T any](items []T, most int) []T {
-	if len(items) <= most {
-		return items
-	}
-	kept := make([]T, most)
-	for i := range kept {
-		kept[i] = items[i*(len(items)-1)/max(most-1, 1)]
-	}
-	return kept
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}

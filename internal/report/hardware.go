@@ -143,7 +143,7 @@ func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Tabl
 	derived := func(header string, of func(*design) float64) column {
 		return column{header, func(row *Row) doc.Cell { return doc.Number(of(designs[row])) }}
 	}
-	shown := thin(rows, mostSummaryRows/2)
+	shown := a.sample(rows, mostSummaryRows/2)
 	table := a.tabulate(shown, a.varied(), []column{
 		{"area (input)", func(row *Row) doc.Cell {
 			return doc.Number(designs[row].area).Suffixed(around(" ", designs[row].areaUnit, ""))

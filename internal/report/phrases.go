@@ -16,7 +16,10 @@ const (
 	mostDetailRows  = 1000 // of a table in report.html
 )
 
-const allSeedsAgree = "all seeds agree"
+const (
+	allSeedsAgree = "all seeds agree"
+	agreementMark = "†"
+)
 
 // join puts a separator between the parts that are not empty.
 func join(separator string, parts ...string) string {
@@ -61,7 +64,7 @@ func sampled(shown, all int) string {
 	if shown == all {
 		return ""
 	}
-	return fmt.Sprintf(" An even sample of %d of the %s.", shown, counted(all, "row"))
+	return fmt.Sprintf(" A sample of %d of the %s.", shown, counted(all, "row"))
 }
 
 // speedupCell shows a speed-up and its interval. The margin is rounded up, so that it never reads as zero.

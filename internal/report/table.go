@@ -69,7 +69,7 @@ func (a *Analysis) settingsTable(rows []*Row) doc.Table {
 	}
 	for b, name := range a.Baselines {
 		columns = append(columns,
-			column{"speed-up over " + name, func(row *Row) doc.Cell { return comparisonCell(row, b, !uniform) }},
+			column{"over " + name, func(row *Row) doc.Cell { return comparisonCell(row, b, !uniform) }},
 			measuredColumn("its instructions", instructionsOf(theBaseline(b)), doc.Count))
 		if len(having(rows, amdahlLimit(b))) > 0 {
 			columns = append(columns, measuredColumn("Amdahl limit", amdahlLimit(b), doc.Times))
@@ -77,6 +77,9 @@ func (a *Analysis) settingsTable(rows []*Row) doc.Table {
 	}
 	table := a.tabulate(rows, a.varied(), columns)
 	table.Caption = a.subject() + " at each setting. " + certainty
+	if len(a.Baselines) > 0 {
+		table.Caption = a.subject() + " at each setting, and its speed-up over each baseline. " + certainty
+	}
 	return table
 }
 
@@ -95,7 +98,7 @@ func comparisonCell(row *Row, baseline int, sayAgreement bool) doc.Cell {
 	case e.Seeds < seeds:
 		return cell.Suffixed(fmt.Sprintf(" (%d of %d seeds)", e.Seeds, seeds))
 	case e.Agree() && sayAgreement:
-		return cell.Suffixed(" (" + allSeedsAgree + ")")
+		return cell.Suffixed(" " + agreementMark)
 	}
 	return cell
 }
@@ -106,12 +109,20 @@ func (a *Analysis) certainty(rows []*Row) (sentence string, uniform bool) {
 	if seeds == 1 {
 		return "There is one seed, so there are no intervals.", true
 	}
+	var differ, agree bool
 	for _, g := range a.gauges() {
-		if slices.ContainsFunc(rows, func(row *Row) bool { return g.of(row).Spread > 0 }) {
-			return fmt.Sprintf("Figures are means of %d seeds, and ± gives the 95%% interval.", seeds), false
+		for _, row := range rows {
+			differ, agree = differ || g.of(row).Spread > 0, agree || g.isRatio() && g.of(row).Agree()
 		}
 	}
-	return fmt.Sprintf("Of the %d seeds, %s at every setting, so there are no intervals.", seeds, allSeedsAgree), true
+	if !differ {
+		return fmt.Sprintf("There are %d seeds, and %s, so there are no intervals.", seeds, allSeedsAgree), true
+	}
+	sentence = fmt.Sprintf("Figures are means of %d seeds, and ± gives the 95%% interval.", seeds)
+	if agree {
+		sentence += " " + agreementMark + " marks where " + allSeedsAgree + "."
+	}
+	return sentence, false
 }
 
 // marginalTable gives the result at each value of each axis, over all the settings that have that value.

@@ -27,31 +27,19 @@ func (s Search) speedup(p *Probe) doc.Cell {
 	return doc.Fixed(p.Speedup, decimals).Suffixed("×")
 }
 
-// answer says, in a few words, for which values the target holds.
-func (s Search) answer() string {
+// answer says, in a few words, for which values of the key the target is reached.
+func (s Search) answer(key string) string {
 	switch {
-	case s.Problem != "":
-		return "is not known (" + s.Problem + ")"
-	case s.Reached == nil && s.Missed == nil:
-		return "is not known"
+	case s.Problem != "" || s.Reached == nil && s.Missed == nil:
+		return "at an unknown " + key + around(" (", s.Problem, ")")
 	case s.Reached == nil:
-		return fmt.Sprintf("is never reached (at best %s, at %s)", s.speedup(s.Missed), s.Missed.Value.Text)
+		return fmt.Sprintf("at no %s tried (at best %s, at %s)", key, s.speedup(s.Missed), s.Missed.Value.Text)
 	case s.Missed == nil:
-		return fmt.Sprintf("holds at every value tried (still %s at %s)", s.speedup(s.Reached), s.Reached.Value.Text)
+		return fmt.Sprintf("at every %s tried (still %s at %s)", key, s.speedup(s.Reached), s.Reached.Value.Text)
 	case s.Reached.Value.Number < s.Missed.Value.Number:
-		return "holds up to " + s.Reached.Value.Text + s.unit()
+		return "up to " + key + "=" + s.Reached.Value.Text
 	}
-	return "holds from " + s.Reached.Value.Text + s.unit() + " upwards"
-}
-
-func (s Search) unit() string {
-	switch {
-	case s.Unit != "cycles":
-		return ""
-	case s.Reached.Value.Number == 1:
-		return " cycle"
-	}
-	return " cycles"
+	return "from " + key + "=" + s.Reached.Value.Text + " upwards"
 }
 
 func (a *Analysis) searchPlace(s Search) string {
@@ -64,24 +52,29 @@ func (a *Analysis) searchPlace(s Search) string {
 // searchFindings has a sentence for each question that was asked at only a few settings, the hardest baseline first.
 func (a *Analysis) searchFindings() []string {
 	type question struct {
-		key, baseline, goal string
+		key, baseline string
+		target        float64
 	}
 	var questions []question
 	answers := map[question][]string{}
 	for _, s := range a.Searches {
-		q := question{s.Key, s.Baseline, s.goal()}
+		q := question{s.Key, s.Baseline, s.Target}
 		if answers[q] == nil {
 			questions = append(questions, q)
 		}
-		answers[q] = append(answers[q], s.answer()+around(" at ", a.searchPlace(s), ""))
+		answers[q] = append(answers[q], s.answer(a.shortKey(s.Key))+around(" for ", a.searchPlace(s), ""))
 	}
 	slices.SortStableFunc(questions, byKey(func(q question) float64 {
 		return float64(slices.Index(a.rivals, slices.Index(a.Baselines, q.baseline)))
 	}))
 	var sentences []string
 	for _, q := range questions {
+		goal := fmt.Sprintf("It reaches %g× over", q.target)
+		if q.target == 1 {
+			goal = "It passes break-even against"
+		}
 		if len(answers[q]) <= mostFindings && len(sentences) < mostFindings {
-			sentences = append(sentences, fmt.Sprintf("Along %s, %s against %s %s.", q.key, q.goal, q.baseline, join("; it ", answers[q]...)))
+			sentences = append(sentences, fmt.Sprintf("%s %s %s.", goal, q.baseline, join(", and ", answers[q]...)))
 		}
 	}
 	return sentences

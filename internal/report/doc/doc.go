@@ -86,7 +86,7 @@ type Series struct {
 	Colour, Stroke int
 }
 
-// Point is a value and, unless Low equals High, its interval.
+// Point is a value and, unless Low equals High, its interval. A NaN leaves a gap in the curve.
 type Point struct {
 	X, Y      float64
 	Low, High float64

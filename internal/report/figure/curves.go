@@ -9,7 +9,7 @@ import (
 )
 
 func (d *Drawing) curves(chart doc.Curves) {
-	const plotHeight, inset, mostMarkers = 150, 6, 40
+	const plotHeight, inset = 150, 6
 	series := drawable(chart.Series)
 	x, y := curveScales(chart, series)
 	left := margin + lineHeight + widest(y.labels(), textSize) + 8
@@ -38,27 +38,9 @@ func (d *Drawing) curves(chart doc.Curves) {
 
 	room := room{bounds: rectangle{left + 1, top - 4, right, bottom}}
 	for _, s := range series {
-		p := penOf(s)
-		path := make([]point, len(s.Points))
-		for i, v := range s.Points {
-			path[i] = point{x.place(v.X), y.place(v.Y)}
-			if v.Low < v.High && y.place(v.Low)-y.place(v.High) > 3 {
-				d.whisker(p.colour, point{path[i].x, y.place(v.Low)}, point{path[i].x, y.place(v.High)})
-			}
+		for _, stretch := range stretches(s.Points) {
+			room.occupy(d.curve(s, stretch, x, y), !s.Scatter)
 		}
-		line := path
-		if s.Steps {
-			line = steps(path)
-		}
-		if !s.Scatter && len(line) > 1 {
-			d.line(p, line...)
-		}
-		for i, v := range s.Points {
-			if s.Scatter || len(path) <= mostMarkers || i%(len(path)/10) == 0 {
-				d.marker(markerOf(s), p.colour, path[i], fmt.Sprintf("%s (%.10g, %s)", s.Name, v.X, doc.Number(v.Y)))
-			}
-		}
-		room.occupy(line, !s.Scatter)
 	}
 	for _, level := range chart.Levels {
 		if finite(level.At) {
@@ -68,19 +50,60 @@ func (d *Drawing) curves(chart doc.Curves) {
 		}
 	}
 	for _, s := range series {
-		for _, v := range s.Points {
+		for _, v := range slices.Concat(stretches(s.Points)...) {
 			d.write(room.settle(v.Label, point{x.place(v.X), y.place(v.Y)}))
 		}
 	}
+}
+
+// curve draws an unbroken stretch of a series, and returns its line.
+func (d *Drawing) curve(s doc.Series, points []doc.Point, x, y *scale) []point {
+	const mostMarkers, markerHeight = 40, 3
+	p := penOf(s)
+	path := make([]point, len(points))
+	for i, v := range points {
+		path[i] = point{x.place(v.X), y.place(v.Y)}
+		if v.Low < v.High && y.place(v.Low)-y.place(v.High) > markerHeight {
+			d.whisker(p.colour, point{path[i].x, y.place(v.Low)}, point{path[i].x, y.place(v.High)})
+		}
+	}
+	line := path
+	if s.Steps {
+		line = steps(path)
+	}
+	if !s.Scatter && len(line) > 1 {
+		d.line(p, line...)
+	}
+	for i, v := range points {
+		if s.Scatter || len(path) <= mostMarkers || i%(len(path)/10) == 0 {
+			d.marker(markerOf(s), p.colour, path[i], fmt.Sprintf("%s (%.10g, %s)", s.Name, v.X, doc.Number(v.Y)))
+		}
+	}
+	return line
+}
+
+// stretches splits a series at the points that cannot be drawn.
+func stretches(points []doc.Point) [][]doc.Point {
+	var stretches [][]doc.Point
+	from := 0
+	for i := range len(points) + 1 {
+		if i < len(points) && finite(points[i].X) && finite(points[i].Y) {
+			continue
+		}
+		if i > from {
+			stretches = append(stretches, points[from:i])
+		}
+		from = i + 1
+	}
+	return stretches
 }
 
 // drawable returns the series that have points to draw, each with its colour and stroke settled.
 func drawable(given []doc.Series) []doc.Series {
 	var series []doc.Series
 	for i, s := range given {
-		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(p doc.Point) bool { return !finite(p.X) || !finite(p.Y) })
 		s.Colour = cmp.Or(s.Colour, i+1)
-		if len(s.Points) > 0 {
+		if len(stretches(s.Points)) > 0 {
 			series = append(series, s)
 		}
 	}
@@ -99,12 +122,12 @@ func penOf(s doc.Series) pen {
 	return pen{nth(palette, s.Colour-1), 1.2, nth(strokes, max(s.Stroke, 1)-1)}
 }
 
-func markerOf(s doc.Series) int { return s.Colour - 1 + max(s.Stroke-1, 0)*3 + max(s.Stroke-1, 0)/2 }
+func markerOf(s doc.Series) int { return cmp.Or(s.Stroke, s.Colour) - 1 }
 
 func curveScales(chart doc.Curves, series []doc.Series) (x, y *scale) {
 	var xs, ys []float64
 	for _, s := range series {
-		for _, p := range s.Points {
+		for _, p := range slices.Concat(stretches(s.Points)...) {
 			xs, ys = append(xs, p.X), append(ys, p.Y)
 			if p.Low < p.High {
 				ys = append(ys, p.High)

@@ -37,6 +37,17 @@ func TestStackedBarsAreInProportion(t *testing.T) {
 	assert.InDelta(t, 3*(first[1].x-first[0].x), second[1].x-second[0].x, 1e-9)
 }
 
+func TestACurveDoesNotBridgeAGap(t *testing.T) {
+	points := []doc.Point{{X: 1, Y: 1}, {X: 2, Y: 2}, {Y: math.NaN()}, {X: 4, Y: 4}, {X: 5, Y: 5}, {X: 6, Y: 6}}
+	var lengths []int
+	for _, s := range New(doc.Figure{Chart: doc.Curves{Series: []doc.Series{{Points: points}}}}).shapes {
+		if s.colour == palette[0] && s.width > 0 {
+			lengths = append(lengths, len(s.points))
+		}
+	}
+	assert.Equal(t, []int{2, 3}, lengths)
+}
+
 func TestAHeatMapTellsLossesFromGains(t *testing.T) {
 	shades := shading{least: 0.5, most: 8, ratio: true}
 	red, _, blue := shades.colour(0.99).rgb()
