@@ -10,7 +10,10 @@ import (
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
-const opcodeBits = 7
+const (
+	opcodeBits = 7
+	opcodeMask = 1<<opcodeBits - 1
+)
 
 var opcodes = map[units.Opcode]uint32{units.Custom0: 0x0b, units.Custom1: 0x2b, units.Custom2: 0x5b, units.Custom3: 0x7b}
 
@@ -56,7 +59,7 @@ func ParseEncoding(in *units.Instruction, opcode units.Opcode) (Encoding, error)
 	if bits.OnesCount8(uint8(in.Reads)) > 3 || bits.OnesCount8(uint8(in.Writes)) > 2 {
 		return Encoding{}, errors.New("an instruction reads three registers at most, and writes two")
 	}
-	return Encoding{Match: masks['1'] | major, Mask: masks['0'] | masks['1'] | (1<<opcodeBits - 1), immediate: masks['i']}, nil
+	return Encoding{Match: masks['1'] | major, Mask: masks['0'] | masks['1'] | opcodeMask, immediate: masks['i']}, nil
 }
 
 // Imm gathers a word's immediate.

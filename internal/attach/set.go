@@ -3,7 +3,6 @@
 package attach
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,8 +16,8 @@ import (
 
 // Set is the enabled units of one run. It is a riscv.Custom and, after Connect, a cpu.Units.
 type Set struct {
-	units    []*unit // by name
-	disabled []string
+	units    []*unit           // by name
+	disabled map[uint32]string // by opcode
 
 	// A ticket is an index into executed, which is a ring as long as the trace.
 	executed []execution
@@ -58,13 +57,13 @@ type instruction struct {
 
 // New builds the hardware of the enabled units. It fails if one breaks the contract or two encodings overlap.
 func New(machine map[string]units.Unit) (*Set, error) {
-	s := new(Set)
+	s := &Set{disabled: map[uint32]string{}}
 	for _, name := range slices.Sorted(maps.Keys(machine)) {
-		if !machine[name].Settings().Enabled {
-			s.disabled = append(s.disabled, name)
+		u := &unit{name: name, settings: machine[name].Settings()}
+		if !u.settings.Enabled {
+			s.disabled[opcodes[u.settings.Opcode]] = name
 			continue
 		}
-		u := &unit{name: name, settings: machine[name].Settings()}
 		machine[name].Build(&u.Hardware)
 		s.units = append(s.units, u)
 		if err := s.admit(u); err != nil {
@@ -122,7 +121,7 @@ func (s *Set) checkOverlap(in *instruction) error {
 
 // Decode implements riscv.Custom.
 func (s *Set) Decode(word uint32) (riscv.CustomInstruction, error) {
-	const opcodeAndFunct3 = 7<<12 | (1<<opcodeBits - 1)
+	const opcodeAndFunct3 = 7<<12 | opcodeMask
 	var nearest *instruction
 	for _, u := range s.units {
 		for _, in := range u.instructions {
@@ -134,11 +133,11 @@ func (s *Set) Decode(word uint32) (riscv.CustomInstruction, error) {
 			}
 		}
 	}
-	switch {
+	switch disabled := s.disabled[word&opcodeMask]; {
 	case nearest != nil:
 		return nil, fmt.Errorf("it would be %s of units.%s, but bits 31 to 7 must read %q", nearest.Name, nearest.unit.name, nearest.Instruction.Encoding)
-	case len(s.disabled) > 0:
-		return nil, errors.New("no enabled unit has it, and units." + s.disabled[0] + ".enabled is false")
+	case disabled != "":
+		return nil, fmt.Errorf("no enabled unit has it, and units.%s.enabled is false", disabled)
 	}
 	return nil, nil
 }
