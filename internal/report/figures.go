@@ -177,7 +177,11 @@ func (a Axis) heatSide() (places map[int]int, labels []string) {
 	}
 	places = map[int]int{}
 	for place, i := range thin(order, mostHeatCells) {
-		places[i], labels = place, append(labels, join(", ", a.telling(i, func(_ Axis, v Value) string { return v.Text })...))
+		label := ""
+		for _, column := range a.naming() {
+			label = join(", ", label, column.Values[i].Text)
+		}
+		places[i], labels = place, append(labels, label)
 	}
 	return places, labels
 }

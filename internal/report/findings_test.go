@@ -157,3 +157,15 @@ func TestASampleIsAGridWithTheEndsOfEachAxis(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysThatMoveTogetherAreListedOnce(t *testing.T) {
+	build := words("build", "plain", "queued")
+	build.With = []Axis{words("units.keccak.clock", "", "500MHz"), words("args", "a", "b")}
+	summary := summaryOf(t, fixture{[]Axis{build}, 1, weighted(0, 100), nil}.sweep())
+	assert.Contains(t, summary, "| build | cycles |")
+	assert.Contains(t, summary, "| plain | args=a | | queued | units.keccak.clock=500MHz, args=b |")
+
+	build.Values[1].Text = "plain"
+	assert.Contains(t, summaryOf(t, fixture{[]Axis{build}, 1, weighted(0, 100), nil}.sweep()), "| build | units.keccak.clock | cycles |",
+		"the first key alone no longer tells the rows apart")
+}

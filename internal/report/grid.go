@@ -104,25 +104,33 @@ func (s *Sweep) lines(rows []*Row, axis int) [][]*Row {
 	return lines
 }
 
-// telling names one value of an axis. Of keys that move together it names only as many as tell that value from the rest.
-func (a Axis) telling(index int, name func(Axis, Value) string) []string {
-	var parts []string
+// naming returns as many of the columns as it takes to tell the axis's values apart. That is nearly always the first alone.
+func (a Axis) naming() []Axis {
 	columns := a.columns()
+	if len(columns) == 1 {
+		return columns
+	}
+	names := make([]string, len(a.Values))
 	for c, column := range columns {
-		value := column.Values[index]
-		parts = append(parts, name(column, value))
-		if c+1 < len(columns) && !slices.Contains(column.Values[slices.Index(column.Values, value)+1:], value) {
-			break
+		distinct := map[string]bool{}
+		for i, value := range column.Values {
+			names[i] += "\x00" + value.Text
+			distinct[names[i]] = true
+		}
+		if len(distinct) == len(names) {
+			return columns[:c+1]
 		}
 	}
-	return parts
+	return columns
 }
 
 // assignments spells out a setting's values on some axes, as in "machine=minor, l1d.size=32KiB".
 func (s *Sweep) assignments(values []int, axes []int, name func(Axis, Value) string) string {
 	var parts []string
 	for _, axis := range axes {
-		parts = append(parts, s.Axes[axis].telling(values[axis], name)...)
+		for _, column := range s.Axes[axis].naming() {
+			parts = append(parts, name(column, column.Values[values[axis]]))
+		}
 	}
 	return strings.Join(parts, ", ")
 }
@@ -166,11 +174,11 @@ func (s *Sweep) regionName(row *Row) string {
 	return ""
 }
 
-// placeHeader and placeCells begin a table with a column for each key of some axes, and one for the region.
+// placeHeader and placeCells begin a table with a column for each of some axes, and one for the region.
 func (s *Sweep) placeHeader(axes []int) []string {
 	var header []string
 	for _, axis := range axes {
-		for _, column := range s.Axes[axis].columns() {
+		for _, column := range s.Axes[axis].naming() {
 			header = append(header, column.Key)
 		}
 	}
@@ -183,7 +191,7 @@ func (s *Sweep) placeHeader(axes []int) []string {
 func (s *Sweep) placeCells(row *Row, axes []int) []doc.Cell {
 	var cells []doc.Cell
 	for _, axis := range axes {
-		for _, column := range s.Axes[axis].columns() {
+		for _, column := range s.Axes[axis].naming() {
 			cells = append(cells, column.Values[row.Setting.Values[axis]].cell())
 		}
 	}

@@ -30,17 +30,39 @@ func (a *Analysis) method() doc.Section {
 		definitions = append(definitions, "The Amdahl limit is the baseline's time over the workload's time outside its offloaded calls.")
 	}
 	section := doc.Section{Title: "Method", Blocks: []doc.Block{definitions}}
+	for _, axis := range a.varied() {
+		if len(a.Axes[axis].With) > 0 {
+			section.Blocks = append(section.Blocks, a.Axes[axis].companions())
+		}
+	}
 	if len(a.Command) > 0 {
 		section.Blocks = append(section.Blocks, doc.Paragraph("To reproduce this report:"), doc.Code(shellLine(a.Command)))
 	}
 	return section
 }
 
+// companions lists the keys that move with an axis, which the other tables leave out.
+func (a Axis) companions() doc.Table {
+	table := doc.Table{Header: []string{a.Key, "sets"}}
+	for i, value := range a.Values {
+		var parts []string
+		for _, column := range a.With {
+			if column.Values[i].Text != "" {
+				parts = append(parts, inFull(column, column.Values[i]))
+			}
+		}
+		table.Rows = append(table.Rows, []doc.Cell{value.cell(), doc.Text(join(", ", parts...))})
+	}
+	table.Rows = thin(table.Rows, mostNamed)
+	table.Caption = "The keys that move with " + a.Key + "." + sampled(len(table.Rows), len(a.Values))
+	return table
+}
+
 func (a *Analysis) pinned() string {
 	var parts []string
 	for _, axis := range a.Axes {
 		for _, column := range axis.columns() {
-			if len(column.Values) == 1 {
+			if len(column.Values) == 1 && column.Values[0].Text != "" {
 				parts = append(parts, inFull(column, column.Values[0]))
 			}
 		}
