@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/cyclesweep/cyclesweep/internal/elffile"
 	"github.com/cyclesweep/cyclesweep/internal/linux"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
@@ -47,6 +48,7 @@ var unwinders = []string{"__longjmp", "longjmp", "_Unwind_RaiseException", "_Unw
 func newCalls(s *system) *calls {
 	return &calls{
 		system: s, entries: map[uint64][]*function{}, unwinders: map[uint64]bool{}, unwoundFrom: map[linux.ThreadID]stackPlace{},
+		isGo: slices.ContainsFunc(s.program.Symbols, func(symbol elffile.Symbol) bool { return symbol.Name == "runtime.newproc" }),
 	}
 }
 
@@ -56,7 +58,7 @@ func (c *calls) watch(symbol string, f *function) error {
 		return err
 	}
 	if len(c.entries) == 0 {
-		c.findRuntime()
+		c.watchUnwinders()
 	}
 	for _, entry := range entries {
 		c.entries[entry] = append(c.entries[entry], f)
@@ -65,9 +67,8 @@ func (c *calls) watch(symbol string, f *function) error {
 	return nil
 }
 
-func (c *calls) findRuntime() {
+func (c *calls) watchUnwinders() {
 	for _, symbol := range c.program.Symbols {
-		c.isGo = c.isGo || symbol.Name == "runtime.newproc"
 		if slices.Contains(unwinders, symbol.Name) {
 			c.unwinders[symbol.Address] = true
 			c.hart.SetBreakpoint(symbol.Address)

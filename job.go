@@ -36,6 +36,7 @@ type Job struct {
 	// NoShortcuts times one instruction and one cycle at a time. It is slow, and every result is the same.
 	NoShortcuts bool
 	Kanata      *Kanata
+	Outputs     Outputs
 }
 
 // Folder grants the guest a folder of the host.
@@ -82,6 +83,9 @@ type Kanata struct {
 func (job *Job) check() error {
 	if job.Machine.Core.Pipeline == "" {
 		return errors.New("the job has no machine: get one from configs.LoadMachine")
+	}
+	if job.Outputs.wanted() && job.Machine.Core.Pipeline == "avr" {
+		return errors.New("a profile, a commit log and stats.txt are written only for RISC-V programs")
 	}
 	switch job.FastForward {
 	case FastForwardAuto, FastForwardOff, FastForwardWarm, FastForwardCold:

@@ -23,7 +23,7 @@ func (s *system) run(ctx context.Context) error {
 		if s.job.NoShortcuts || s.calls.unwinding() {
 			budget = 1
 		}
-		stop := s.hart.Run(int(budget))
+		stop := s.outputs.execute(int(budget))
 		s.retired += uint64(stop.Retired)
 		s.spend(stop.Retired, outside)
 		sliceOver := s.process.Retire(stop.Retired)
@@ -49,6 +49,7 @@ func (s *system) spend(instructions int, outside FastForward) {
 		s.core.Drop()
 		s.core.Resume(s.hart.PC)
 	case outside == FastForwardOff || s.meter.measuring():
+		s.outputs.timeBatch()
 		s.core.Advance(instructions)
 	case outside == FastForwardWarm:
 		s.core.Warm(instructions)
@@ -88,6 +89,7 @@ func (s *system) handle(stop *riscv.Stop) {
 		s.hart.SetResult(s.retired - 1)
 	case riscv.M5Op:
 		s.m5(stop.M5)
+		s.outputs.m5(stop.M5.Function)
 	case riscv.CodeChanged:
 		s.hart.RefreshCode()
 		s.core.Forget()

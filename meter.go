@@ -5,6 +5,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/profile"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -16,6 +17,9 @@ type tally struct {
 	cycles   [cpu.Causes]event.Cycles
 	mix      [isa.Classes]uint64
 	counters []uint64 // as in counters.names
+
+	functions functionCosts
+	samples   profile.Samples // only if there is a profiler
 }
 
 func (t *tally) addSite(site *cpu.Site) {
@@ -27,6 +31,8 @@ func (t *tally) addSite(site *cpu.Site) {
 
 func (t *tally) add(other *tally) {
 	t.entries += other.entries
+	t.functions.add(other.functions)
+	t.samples.Add(other.samples)
 	for cause, n := range other.cycles {
 		t.cycles[cause] += n
 	}
@@ -44,6 +50,7 @@ func (t *tally) add(other *tally) {
 type meter struct {
 	*system
 	whole    tally
+	reported *tally // the one in the record's Measure, at the end
 	open     []*tally
 	counters counters
 }
@@ -58,7 +65,17 @@ func (m *meter) sample() {
 	m.core.Drain()
 	m.core.Stall(m.hart.PC, cpu.Base, 0) // brings the memory system up to the core's time
 	var interval tally
-	m.core.Collect(interval.addSite)
+	addToFunction, profiler := interval.functions.siteAdder(m.program.Symbols), m.outputs.profiler
+	m.core.Collect(func(site *cpu.Site) {
+		interval.addSite(site)
+		addToFunction(site)
+		if profiler != nil {
+			profiler.Collect(site)
+		}
+	})
+	if profiler != nil {
+		interval.samples = profiler.Take()
+	}
 	interval.counters = m.counters.changes(m.system)
 	m.whole.add(&interval)
 	for _, t := range m.open {
@@ -96,6 +113,7 @@ func (m *meter) end(regions ...*tally) {
 func (m *meter) measure(t *tally) results.Measure {
 	measure := results.Measure{
 		Entries: t.entries, CPIStack: map[string]event.Cycles{}, Mix: map[string]uint64{}, Counters: map[string]uint64{},
+		Functions: t.functions.rows(),
 	}
 	for cause, n := range t.cycles {
 		if measure.Cycles += n; n > 0 {

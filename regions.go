@@ -40,7 +40,7 @@ func (s *system) reportRegions() error {
 	if s.record.Marked = main != nil; main == nil {
 		main = &s.meter.whole
 	}
-	s.record.Measure = s.meter.measure(main)
+	s.record.Measure, s.meter.reported = s.meter.measure(main), main
 	for i, region := range s.job.Regions {
 		s.record.Regions = append(s.record.Regions, results.Region{Name: region.Name, Measure: s.meter.measure(&s.regions[i])})
 	}

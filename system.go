@@ -45,6 +45,7 @@ type system struct {
 	regions  []tally // one for each of the job's
 	calls    *calls
 	offloads []*offload
+	outputs  *outputs
 }
 
 func runRISCV(ctx context.Context, job *Job, record *results.Run) error {
@@ -63,7 +64,7 @@ func runRISCV(ctx context.Context, job *Job, record *results.Run) error {
 	if err := s.run(ctx); err != nil {
 		return err
 	}
-	return errors.Join(s.finish(), writeKanata())
+	return errors.Join(s.finish(), writeKanata(), s.outputs.finish())
 }
 
 // build wires the machine.
@@ -97,10 +98,13 @@ func (s *system) build() (err error) {
 
 // watch sets up the regions and offloads. Regions come first, so that one includes the charge for an offload
 // of the same function.
-func (s *system) watch() error {
+func (s *system) watch() (err error) {
 	s.meter = newMeter(s)
 	s.markers = newMarkers(s)
 	s.calls = newCalls(s)
+	if s.outputs, err = newOutputs(s); err != nil {
+		return err
+	}
 	if err := s.watchRegions(); err != nil {
 		return err
 	}

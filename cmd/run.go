@@ -30,6 +30,7 @@ type runFlags struct {
 	kanataWindow    string
 	noShortcuts     bool
 	quiet           bool
+	outputs         outputFlags
 }
 
 func newRunCommand() *cobra.Command {
@@ -66,6 +67,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&f.json, "json", "", "write the full record to `FILE`")
 	flags.StringVar(&f.kanata, "kanata", "", "write a pipeline log for the Konata viewer to `FILE`")
 	flags.StringVar(&f.kanataWindow, "kanata-window", "0:10000", "the timed instructions to log: `FIRST:COUNT`")
+	f.outputs.register(c)
 	flags.BoolVar(&f.noShortcuts, "no-shortcuts", false, "work out every cycle afresh: slow, with the same results")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "leave out the summary")
 	_ = c.RegisterFlagCompletionFunc("machine", completeMachine)
@@ -87,6 +89,7 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 	if job.Kanata != nil {
 		job.Kanata.Output = files.create("--kanata", f.kanata)
 	}
+	job.Outputs = f.outputs.create(&files)
 	if files.err != nil {
 		return files.close()
 	}
@@ -99,7 +102,7 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 		fmt.Fprintln(c.ErrOrStderr(), "cyclesweep: warning:", warning)
 	}
 	if err == nil && !f.quiet {
-		printRun(c.ErrOrStderr(), record)
+		printRun(c.ErrOrStderr(), record, f.outputs.functions)
 	}
 	if record.Status == results.Fault || record.Status == results.Limit {
 		fmt.Fprintf(c.ErrOrStderr(), "cyclesweep: %s: %s\n", record.Program, record.Reason)

@@ -14,20 +14,20 @@ import (
 )
 
 // printRun writes the summary of a run for a person to read.
-func printRun(w io.Writer, run *results.Run) {
+func printRun(w io.Writer, run *results.Run, functions uint) {
 	for _, region := range run.Regions {
-		printMeasure(w, run.Program+", region "+region.Name, region.Measure)
+		printMeasure(w, run.Program+", region "+region.Name, region.Measure, functions)
 	}
 	switch {
 	case len(run.Regions) > 0:
 	case run.Marked:
-		printMeasure(w, run.Program+", region of interest", run.Measure)
+		printMeasure(w, run.Program+", region of interest", run.Measure, functions)
 	default:
-		printMeasure(w, run.Program+", whole run", run.Measure)
+		printMeasure(w, run.Program+", whole run", run.Measure, functions)
 	}
 }
 
-func printMeasure(w io.Writer, title string, m results.Measure) {
+func printMeasure(w io.Writer, title string, m results.Measure, functions uint) {
 	if m.Entries != 1 {
 		title += ", entered " + count(m.Entries) + " times"
 	}
@@ -54,6 +54,7 @@ func printMeasure(w io.Writer, title string, m results.Measure) {
 		offload := m.Offloads[name]
 		row("offload", fmt.Sprintf("%s: %s calls, %s cycles", name, count(offload.Calls), count(offload.Cycles)))
 	}
+	printFunctions(w, m, functions)
 }
 
 func count[N event.Cycles | uint64](n N) string { return doc.Count(float64(n)).Text }

@@ -56,6 +56,9 @@ func withoutCopySuffix(name string) string {
 
 var copySuffixes = []string{".constprop", ".isra", ".lto_priv", ".llvm"}
 
+// PlainName returns the name to show a person: demangled, and without parameters.
+func (s Symbol) PlainName() string { return plainName(s.Name) }
+
 // plainName returns a mangled name without its parameters, template arguments or Rust's hash.
 func plainName(name string) string {
 	if !strings.HasPrefix(name, "_Z") && !strings.HasPrefix(name, "_R") {

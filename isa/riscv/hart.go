@@ -47,9 +47,10 @@ type Hart struct {
 	memory      memory.Port
 	extensions  Extensions
 	reservation reservation
-	result      uint8 // the register that SetResult writes
-	stale       bool  // the code is no longer what has been decoded or told
-	stop        Stop  // of the Run in progress
+	result      uint8  // the register that SetResult writes
+	supplied    uint64 // what it last wrote
+	stale       bool   // the code is no longer what has been decoded or told
+	stop        Stop   // of the Run in progress
 
 	custom      customTable
 	code        map[uint64]*codePage // by page number
@@ -145,7 +146,7 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 func (h *Hart) Switch(to State) { h.State, h.reservation = to, reservation{} }
 
 // SetResult completes the counter read or gem5 operation at which Run has just stopped.
-func (h *Hart) SetResult(value uint64) { h.registers()[h.result] = value }
+func (h *Hart) SetResult(value uint64) { h.registers()[h.result], h.supplied = value, value }
 
 // SetBreakpoint makes Run stop before the instruction at pc. Setting and clearing one again is cheap.
 func (h *Hart) SetBreakpoint(pc uint64) {

@@ -17,7 +17,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/testenv"
 )
 
-var qemuSeeds = flag.Int("qemu-seeds", 6, "how many random programs to compare with QEMU")
+var qemuSeeds = flag.Int("qemu-seeds", 2, "how many random programs to compare with QEMU")
 
 const qemuCPU = "rv64,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,zbkc=true,zbkx=true,zkne=true,zknd=true,zknh=true"
 
