@@ -14,6 +14,7 @@ type Analysis struct {
 	Rows []Row // by setting, then by region
 
 	regions []string
+	naming  [][]Axis // for each axis, the columns that name its values
 	digests []digest // as Points
 	uses    []use    // as Points
 	remarks []string
@@ -76,6 +77,9 @@ func (a *Analysis) Runs(means Means) ([]*results.Run, error) {
 
 func newAnalysis(sweep *Sweep) *Analysis {
 	a := &Analysis{Sweep: sweep, regions: sweep.Regions, uses: findUses(sweep)}
+	for _, axis := range sweep.Axes {
+		a.naming = append(a.naming, axis.naming())
+	}
 	if len(a.regions) == 0 {
 		a.regions = []string{DefaultRegion}
 	}

@@ -162,7 +162,7 @@ func (b breakdown) stack(exhibits []exhibit, groups [][]string) (doc.Bars, doc.T
 }
 
 func (a *Analysis) cpiStacks() (doc.Section, error) {
-	const mostRows = 12
+	const mostRows = 14
 	cpi := func(value float64) doc.Cell { return doc.Fixed(value, 2) }
 	caption := "The CPI stack: cycles per instruction, by cause"
 	if len(a.Settings) > mostRows {

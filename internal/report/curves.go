@@ -98,11 +98,15 @@ func (a *Analysis) levels(rows []*Row, gauges []gauge) []doc.Tick {
 			add(1, "break-even")
 		}
 		if limit := spreadOf(rows, amdahlLimit(g.baseline)); limit.count > 0 && limit.most < 1.02*limit.least {
-			add(limit.most, "Amdahl limit, "+doc.Times(limit.most).Text)
+			add(limit.most, "Amdahl limit: "+doc.Times(limit.most).Text)
 		}
 		for _, p := range a.Published {
 			if slices.ContainsFunc(rows, func(row *Row) bool { return a.covers(p, row, g.baseline) }) {
-				add(p.Speedup, "published, "+p.cell().Text)
+				over := ""
+				if len(gauges) > 1 {
+					over = around(" over ", p.Baseline, "")
+				}
+				add(p.Speedup, "published: "+p.cell().Text+over)
 			}
 		}
 	}

@@ -41,7 +41,11 @@ func (a *Analysis) figures() []doc.Block {
 		figures = append(figures, a.barFigure())
 	}
 	if axes := slices.Concat(numeric, others); len(axes) > 1 {
-		for _, f := range a.facets(a.variedBut(axes[0], axes[1]), heatBudget) {
+		budget := heatBudget
+		if len(a.Axes[axes[1]].Values) == 2 {
+			budget = 1 // two rows add little to the curves
+		}
+		for _, f := range a.facets(a.variedBut(axes[0], axes[1]), budget) {
 			figures = append(figures, a.heatFigure(f, axes[0], axes[1]))
 		}
 	}
@@ -175,10 +179,10 @@ func (a Axis) heatSide() (places map[int]int, labels []string) {
 	if a.numeric() {
 		slices.SortFunc(order, byKey(func(i int) float64 { return a.Values[i].Number }))
 	}
-	places = map[int]int{}
+	places, naming := map[int]int{}, a.naming()
 	for place, i := range thin(order, mostHeatCells) {
 		label := ""
-		for _, column := range a.naming() {
+		for _, column := range naming {
 			label = join(", ", label, column.Values[i].Text)
 		}
 		places[i], labels = place, append(labels, label)

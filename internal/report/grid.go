@@ -3,12 +3,9 @@ package report
 import (
 	"encoding/binary"
 	"slices"
-	"strings"
-
-	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
 
-// This file cuts the grid of rows along its axes, and names the pieces. An axis is an index into Sweep.Axes.
+// This file cuts the grid of rows along its axes. An axis is an index into Sweep.Axes.
 
 // columns returns the axis and the keys that move with it.
 func (a Axis) columns() []Axis { return append([]Axis{a}, a.With...) }
@@ -103,102 +100,3 @@ func (s *Sweep) lines(rows []*Row, axis int) [][]*Row {
 	}
 	return lines
 }
-
-// naming returns as many of the columns as it takes to tell the axis's values apart. That is nearly always the first alone.
-func (a Axis) naming() []Axis {
-	columns := a.columns()
-	if len(columns) == 1 {
-		return columns
-	}
-	names := make([]string, len(a.Values))
-	for c, column := range columns {
-		distinct := map[string]bool{}
-		for i, value := range column.Values {
-			names[i] += "\x00" + value.Text
-			distinct[names[i]] = true
-		}
-		if len(distinct) == len(names) {
-			return columns[:c+1]
-		}
-	}
-	return columns
-}
-
-// assignments spells out a setting's values on some axes, as in "machine=minor, l1d.size=32KiB".
-func (s *Sweep) assignments(values []int, axes []int, name func(Axis, Value) string) string {
-	var parts []string
-	for _, axis := range axes {
-		for _, column := range s.Axes[axis].naming() {
-			parts = append(parts, name(column, column.Values[values[axis]]))
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
-func inFull(axis Axis, value Value) string { return axis.Key + "=" + value.Text }
-
-// where names a row's place on some axes, for a sentence.
-func (s *Sweep) where(row *Row, axes []int) string {
-	return s.assignments(row.Setting.Values, axes, s.inShort)
-}
-
-func (s *Sweep) inShort(axis Axis, value Value) string {
-	return s.shortKey(axis.Key) + "=" + value.Text
-}
-
-// label is a shorter where, for a figure: a value that is a word stands by itself.
-func (s *Sweep) label(row *Row, axes []int) string {
-	return s.assignments(row.Setting.Values, axes, func(axis Axis, value Value) string {
-		if value.Numeric || slices.Contains([]string{"true", "false", "none", ""}, value.Text) {
-			return s.inShort(axis, value)
-		}
-		return value.Text
-	})
-}
-
-// shortKey returns a key's last two parts, unless another swept key ends in the same way.
-func (s *Sweep) shortKey(key string) string {
-	parts := strings.Split(strings.TrimPrefix(key, "vars."), ".")
-	short := strings.Join(parts[max(0, len(parts)-2):], ".")
-	if slices.ContainsFunc(s.Axes, func(other Axis) bool { return other.Key != key && strings.HasSuffix(other.Key, short) }) {
-		return key
-	}
-	return short
-}
-
-// regionName is the row's region if there are several to tell apart.
-func (s *Sweep) regionName(row *Row) string {
-	if len(s.Regions) > 1 {
-		return row.Region
-	}
-	return ""
-}
-
-// placeHeader and placeCells begin a table with a column for each of some axes, and one for the region.
-func (s *Sweep) placeHeader(axes []int) []string {
-	var header []string
-	for _, axis := range axes {
-		for _, column := range s.Axes[axis].naming() {
-			header = append(header, column.Key)
-		}
-	}
-	if len(s.Regions) > 1 {
-		header = append(header, "region")
-	}
-	return header
-}
-
-func (s *Sweep) placeCells(row *Row, axes []int) []doc.Cell {
-	var cells []doc.Cell
-	for _, axis := range axes {
-		for _, column := range s.Axes[axis].naming() {
-			cells = append(cells, column.Values[row.Setting.Values[axis]].cell())
-		}
-	}
-	if len(s.Regions) > 1 {
-		cells = append(cells, doc.Text(row.Region))
-	}
-	return cells
-}
-
-func (v Value) cell() doc.Cell { return doc.Cell{Text: v.Text, Value: v.Number, Numeric: v.Numeric} }

@@ -47,7 +47,7 @@ func (s shading) key(from, to float64) []doc.Tick {
 	}
 	bar := &scale{Scale: doc.Scale{Log: s.ratio, Ticks: linearTicks(s.least, s.most)}, from: from, to: to}
 	bar.low, bar.high = bar.warp(s.least), bar.warp(s.most)
-	if s.ratio && s.most > 6*s.least {
+	if s.ratio && s.most > 10*s.least {
 		bar.Ticks = logTicks(s.least, s.most)
 	}
 	bar.Ticks = slices.DeleteFunc(bar.Ticks, func(t doc.Tick) bool { return t.At < s.least || t.At > s.most })

@@ -82,7 +82,7 @@ func (d *Drawing) whisker(c colour, from, to point) {
 	}
 }
 
-// legend sets the names that are not empty in columns across the top, and returns where it ends.
+// legend sets the names that are not empty in rows across the top, and returns where it ends.
 // Sample draws the key of name i, between two points.
 func (d *Drawing) legend(names []string, left, keyWidth float64, sample func(i int, from, to point)) float64 {
 	const gap = 8
@@ -102,7 +102,7 @@ func (d *Drawing) legend(names []string, left, keyWidth float64, sample func(i i
 	left = max(margin, min(left, d.width-margin+gap-float64(columns)*pitch))
 	d.width = max(d.width, left+pitch-gap+margin)
 	for n, i := range shown {
-		at := point{left + float64(n/rows)*pitch, margin + (float64(n%rows)+0.4)*(lineHeight-1)}
+		at := point{left + float64(n%columns)*pitch, margin + (float64(n/columns)+0.4)*(lineHeight-1)}
 		sample(i, at, point{at.x + keyWidth, at.y})
 		d.write(label{text: names[i], at: point{at.x + keyWidth + 3, at.y}, size: smallText})
 	}

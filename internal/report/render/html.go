@@ -4,7 +4,7 @@ import (
 	"embed"
 	"html/template"
 	"io"
-	"strings"
+	"regexp"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
@@ -39,6 +39,8 @@ type htmlSection struct {
 
 // HTML writes the page as one file that needs no other, and no network.
 func (p Page) HTML(w io.Writer) error {
+	const longestUnbroken = 56
+	keyPiece := regexp.MustCompile(`[^._]*[._]|[^._]+`) // a heading may break after each
 	page, err := template.New("page.html").Funcs(template.FuncMap{
 		"style": func() (template.CSS, error) {
 			text, err := assets.ReadFile("page.css")
@@ -49,7 +51,8 @@ func (p Page) HTML(w io.Writer) error {
 			return template.JS(text), err
 		},
 		"cell":      cellAt,
-		"keyPieces": func(text string) []string { return strings.SplitAfter(text, ".") },
+		"keyPieces": func(text string) []string { return keyPiece.FindAllString(text, -1) },
+		"long":      func(text string) bool { return len(text) > longestUnbroken },
 	}).ParseFS(assets, "page.html")
 	if err != nil {
 		return err
