@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
@@ -100,8 +101,8 @@ func (s *Sweep) resolve(setting experiment.Setting, role *experiment.Role, seed 
 	if err := s.inputs.read(p); err != nil {
 		return nil, nil, err
 	}
-	preset := defaultMachine(p.elf.data)
-	if earlier != nil && preset == defaultMachine(earlier.elf.data) {
+	preset := cyclesweep.DefaultMachine(p.elf.data)
+	if earlier != nil && preset == cyclesweep.DefaultMachine(earlier.elf.data) {
 		p.machine, p.views = earlier.machine, earlier.views
 		return p, nil, nil
 	}
@@ -167,5 +168,3 @@ func (p *point) identity(simulator store.Key, baseline bool) []byte {
 	})
 	return identity
 }
-
-func defaultMachine([]byte) string { return configs.DefaultMachine }
