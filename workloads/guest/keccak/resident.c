@@ -2,10 +2,10 @@
 #include "home.h"
 #include "shatr.h"
 
-// A group's loads all come first, so that no move waits for one.
 #define MOVE_LANES(move, from, to) do { \
     uint64_t loaded[MAX_RATE / 8]; \
     UNROLLED(lane, from, to) loaded[lane] = input[lane]; \
+    loads_first(); \
     UNROLLED(lane, from, to) move(0, lane, loaded[lane]); \
 } while (0)
 #define WRITE_LANES(from, to) MOVE_LANES(shatw, from, to)

@@ -23,6 +23,7 @@ void write_lanes(const uint64_t state[LANES]) {
     UNROLLED(y, 0, 5) {
         uint64_t row[5];
         UNROLLED(x, 0, 5) row[x] = state[x + 5 * y];
+        loads_first();
         UNROLLED(x, 0, 5) shatw(0, x + 5 * y, row[x]);
     }
 }

@@ -18,6 +18,9 @@ INLINE void run_rounds(unsigned first_round, bool at_once) {
     }
 }
 
+// Stops the compiler from sinking each load to the move that uses it, where the move would wait for it.
+INLINE void loads_first(void) { __asm__ volatile("" ::: "memory"); }
+
 // The whole state, lane by lane.
 void write_lanes(const uint64_t state[LANES]);
 void read_lanes(uint64_t state[LANES]);

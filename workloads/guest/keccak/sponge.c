@@ -24,7 +24,6 @@ static const state_home in_memory = {absorb_in_memory, sponge_permute, read_from
 const state_home *home = &in_memory;
 
 static bool is_aligned(const void *address) { return (uintptr_t)address % 8 == 0; }
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 static void absorb_blocks(sponge *s, const void *input, size_t blocks) {
     home->absorb(s, input, blocks);
@@ -47,7 +46,7 @@ void sponge_absorb(sponge *s, const void *data, size_t size) {
             taken = blocks * s->rate;
             absorb_blocks(s, input, blocks);
         } else {
-            taken = smaller(size, s->rate - s->position);
+            taken = sponge_fits(s, size);
             memcpy((uint8_t *)s->block + s->position, input, taken);
             s->position += taken;
             if (s->position == s->rate) absorb_blocks(s, s->block, 1);
@@ -72,7 +71,7 @@ void sponge_squeeze(sponge *s, void *out, size_t size) {
             home->permute(s);
             s->position = 0;
         }
-        given = smaller(size, s->rate - s->position);
+        given = sponge_fits(s, size);
         if (s->position == 0 && given % 8 == 0 && is_aligned(output)) {
             home->read(s, (doubleword *)output, given / 8);
         } else {

@@ -37,6 +37,11 @@ static inline void sponge_hash(size_t rate, uint8_t domain, const void *data, si
     sponge_squeeze(&s, out, out_size);
 }
 
+// Returns how many of size bytes fit in what is left of the block.
+static inline size_t sponge_fits(const sponge *s, size_t size) {
+    return size < s->rate - s->position ? size : s->rate - s->position;
+}
+
 // Permutes a state that is in memory.
 static inline void sponge_permute(sponge *s) {
     if (s->first_round == 0) keccak_f1600(s->state);

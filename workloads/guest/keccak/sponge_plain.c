@@ -11,8 +11,12 @@ void sponge_init(sponge *s, size_t rate, unsigned rounds) {
 }
 
 void sponge_absorb(sponge *s, const void *data, size_t size) {
-    for (const uint8_t *byte = data; size--; byte++) {
-        state_bytes(s)[s->position++] ^= *byte;
+    const uint8_t *input = data;
+    for (size_t taken; size; input += taken, size -= taken) {
+        uint8_t *state = state_bytes(s) + s->position;
+        taken = sponge_fits(s, size);
+        for (size_t i = 0; i < taken; i++) state[i] ^= input[i];
+        s->position += taken;
         if (s->position == s->rate) {
             sponge_permute(s);
             s->position = 0;

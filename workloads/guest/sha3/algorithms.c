@@ -28,12 +28,13 @@ static void absorb_left_encoded(sponge *s, uint64_t number) {
 
 // Absorbs bytepad(encode_string(strings[0]) || ..., rate).
 static void absorb_padded(sponge *s, const bytes strings[], size_t count) {
-    static const uint8_t zeros[MAX_RATE];
+    static const uint64_t zeros[MAX_RATE / 8];
     absorb_left_encoded(s, s->rate);
     for (size_t i = 0; i < count; i++) {
         absorb_left_encoded(s, 8 * strings[i].size);
         sponge_absorb(s, strings[i].data, strings[i].size);
     }
+    sponge_absorb(s, zeros, -s->position % 8); // so that the rest goes in by lanes
     if (s->position) sponge_absorb(s, zeros, s->rate - s->position);
 }
 

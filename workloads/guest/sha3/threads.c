@@ -47,6 +47,7 @@ static void checksum(const hash_job *job) {
 int main(void) {
     hash_job job = hash_options(), partner = job;
     bool sums = option_choice("--partner", (const char *const[]){"hash", "checksum", NULL}, 0);
+    unsigned warm_ups = option_warm_ups();
     options_done();
 
     if (sums) partner.run = checksum;
@@ -55,6 +56,10 @@ int main(void) {
     for (size_t i = 0; i < job.message.size; i++) partner.message.data[i] = ~job.message.data[i];
     bytes stack = allocate(STACK_SIZE);
 
+    while (warm_ups--) {
+        partner.run(&partner);
+        job.run(&job);
+    }
     roi_begin();
     spawn(&partner, stack);
     job.run(&job);
