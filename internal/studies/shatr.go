@@ -1,0 +1,3 @@
+package studies
+
+import _ "github.com/cyclesweep/cyclesweep/internal/studies/shatr" // the Keccak-round instruction

@@ -1,0 +1,44 @@
+package shatr
+
+import (
+	"github.com/cyclesweep/cyclesweep/internal/report"
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/results"
+)
+
+// contextSwitch prices one switch, from the cycles that the CPI stack charges to switching.
+func contextSwitch(sweep *report.Analysis) ([]doc.Section, error) {
+	const sliceKey, baseline = "os.slice", "threads-optimized"
+	all := viewOf(sweep)
+	table := newTable("switch-cost", "The cycles charged to context switches.",
+		all.free, "switches", "states saved", "cycles per switch", "share of all cycles")
+	for _, part := range all.split(all.free...) {
+		runs, err := sweep.Runs(part.workload())
+		if err != nil {
+			return nil, err
+		}
+		switches := mean(runs, func(run *results.Run) uint64 { return run.Counters["os.context_switches"] })
+		saves := mean(runs, func(run *results.Run) uint64 { return run.Counters["units.keccak.state_saves"] })
+		cycles := mean(runs, func(run *results.Run) uint64 { return uint64(run.CPIStack["context_switch"]) })
+		table.Rows = append(table.Rows,
+			part.row(doc.Count(switches), doc.Count(saves), doc.Count(cycles/switches), doc.Percent(cycles/part.cycles())))
+	}
+	return []doc.Section{{Title: "The cost of a switch", Blocks: []doc.Block{
+		doc.Paragraph("A thread's first save misses in the caches, which raises the mean where switches are few. " +
+			"Refilling the pipeline, which a switch costs with or without a unit, is charged to other causes."),
+		table,
+		doc.Figure{
+			Name:    "switch-slices",
+			Caption: "Two hashing threads, by machine and policy.",
+			Chart:   all.prefer("vars.partner", "hash").curves(sliceKey, "slice (instructions)", baseline),
+		},
+	}}}, nil
+}
+
+func mean(runs []*results.Run, count func(*results.Run) uint64) float64 {
+	sum := 0.0
+	for _, run := range runs {
+		sum += float64(count(run))
+	}
+	return sum / float64(len(runs))
+}
