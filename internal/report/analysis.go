@@ -175,11 +175,3 @@ func (a *Analysis) rankBaselines() []int {
 	slices.SortStableFunc(rivals, byKey(func(b int) float64 { return typical[b] }))
 	return rivals
 }
-
-// subject names the workload in a sentence.
-func (a *Analysis) subject() string {
-	if len(a.Rows) == 0 || slices.ContainsFunc(a.Rows, func(r Row) bool { return r.Workload.Program != a.Rows[0].Workload.Program }) {
-		return "The workload"
-	}
-	return a.Rows[0].Workload.Program
-}

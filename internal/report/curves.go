@@ -53,7 +53,7 @@ func (a *Analysis) curveFigure(rows []*Row, gauges []gauge, axis int, held []int
 					series.Points = append(series.Points, doc.Point{Y: math.NaN()})
 					continue
 				}
-				series.Points = append(series.Points, doc.Point{X: a.at(row, axis).Number, Y: e.Value, Low: e.Low, High: e.High})
+				series.Points = append(series.Points, a.point(row, axis, g.of))
 				least, most = min(least, e.Value), max(most, e.Value)
 				if e.Spread > 0 {
 					intervals = " Whiskers are 95% intervals; a marker may hide one."
@@ -64,6 +64,11 @@ func (a *Analysis) curveFigure(rows []*Row, gauges []gauge, axis int, held []int
 	}
 	chart.Y.Log, chart.Levels = most > 8*least && (gauges[0].isRatio() || chart.X.Log), a.levels(rows, gauges)
 	return doc.Figure{Chart: chart, Caption: capital(chart.Y.Label) + " as " + a.Axes[axis].Key + " varies" + a.placePhrase(rows[0], held) + "." + intervals}
+}
+
+func (s *Sweep) point(row *Row, axis int, of metric) doc.Point {
+	e := of(row)
+	return doc.Point{X: s.at(row, axis).Number, Y: e.Value, Low: e.Low, High: e.High}
 }
 
 // scale ticks an axis at its own values, and is logarithmic if that spaces them more evenly.

@@ -36,7 +36,10 @@ func (a *Analysis) resultFindings() []string {
 			if g.isRatio() {
 				sentence = a.speedupSentence(rows, g)
 			}
-			sentence = subject + " " + sentence + around(" in region ", a.regionName(rows[0]), "") + "."
+			sentence = around("In region ", a.regionName(rows[0]), ", ") + subject + " " + sentence + "."
+			if subject == anyWorkload {
+				sentence = capital(sentence)
+			}
 			if s := spreadOf(rows, g.of); rank == 0 && len(sentences) == 0 && g.format(s.least).Text != g.format(s.most).Text {
 				sentence += a.extremesSentence(rows, g)
 			}
@@ -68,28 +71,29 @@ func (a *Analysis) costSentence(rows []*Row) string {
 
 func (a *Analysis) extremesSentence(rows []*Row, g gauge) string {
 	s := spreadOf(rows, g.of)
+	axes := filter(a.varied(), func(axis int) bool { return a.swing(axis, g.of) != 1 })
 	if !g.isRatio() {
-		return fmt.Sprintf(" It is fastest at %s, and slowest at %s.", a.where(s.leastAt, a.varied()), a.where(s.mostAt, a.varied()))
+		return fmt.Sprintf(" It is fastest at %s, and slowest at %s.", a.where(s.leastAt, axes), a.where(s.mostAt, axes))
 	}
-	sentence := fmt.Sprintf(" It does best at %s, and worst at %s.", a.where(s.mostAt, a.varied()), a.where(s.leastAt, a.varied()))
+	sentence := fmt.Sprintf(" It does best at %s, and worst at %s.", a.where(s.mostAt, axes), a.where(s.leastAt, axes))
 	if slower := len(filter(rows, func(row *Row) bool { return g.of(row).Value < 1 })); slower > 0 {
 		sentence += fmt.Sprintf(" It is the slower of the two at %s of the %s.", doc.Count(float64(slower)), counted(len(rows), "setting"))
 	}
 	return sentence
 }
 
+// amdahlFindings gives the limit against the hardest baseline that has one.
 func (a *Analysis) amdahlFindings() []string {
-	var sentences []string
 	for _, b := range a.rivals {
-		for _, region := range a.regions {
-			s := spreadOf(a.inRegion(region), amdahlLimit(b))
-			if s.count == 0 || len(sentences) >= mostFindings {
-				continue
+		var limits []string
+		for _, region := range thin(a.regions, mostFindings) {
+			if s := spreadOf(a.inRegion(region), amdahlLimit(b)); s.count > 0 {
+				limits = append(limits, s.span(doc.Times)+around(" in ", a.regionName(s.mostAt), ""))
 			}
-			sentence := fmt.Sprintf("Even if the offloaded calls cost nothing, the speed-up over %s%s would be %s: that is the Amdahl limit.",
-				a.Baselines[b], around(" in region ", a.regionName(s.mostAt), ""), s.span(doc.Times))
-			sentences = append(sentences, sentence)
+		}
+		if len(limits) > 0 {
+			return []string{fmt.Sprintf("The Amdahl limit over %s, if the offloaded calls cost nothing, is %s.", a.Baselines[b], list(limits))}
 		}
 	}
-	return sentences
+	return nil
 }

@@ -22,7 +22,7 @@ func TestTheSummaryOpensWithTheHardestBaseline(t *testing.T) {
 	assert.True(t, strings.HasPrefix(summary,
 		"# example ## Findings - accelerated is 0.637× to 17.4× as fast as sha3-optimized, with 1,500 instructions against 42,000."), summary)
 	assert.Contains(t, summary, "It is the slower of the two at 1 of the 7 settings.")
-	assert.Contains(t, summary, "each further cycle of units.keccak.round.latency adds 720 cycles")
+	assert.Contains(t, summary, "each further cycle of round.latency adds 720 cycles")
 	assert.Contains(t, summary, "| 1 | 1,720 | 1,500 | 523× | 1,200,000 | 17.4× | 42,000 |")
 	assert.NotContains(t, summary, "Warning")
 }
@@ -58,8 +58,9 @@ func TestTheKneeIsWhereALatencyStopsBeingHidden(t *testing.T) {
 	hiddenUpToEight := func(at []Value, _ uint64) *results.Run { return took(1000+24*math.Max(0, at[0].Number-8), 100) }
 	shuffled := latencies("latency", 64, 1, 8, 2, 32, 4, 16)
 	assert.Contains(t, summaryOf(t, fixture{[]Axis{shuffled}, 1, hiddenUpToEight, nil}.sweep()), "| 0 | 24.0 | 8 |")
-	assert.Equal(t, -1, knee([]float64{1, 2, 4, 8}, []float64{10, 20, 40, 80}))
-	assert.Equal(t, -1, knee([]float64{1, 2, 4}, []float64{5, 5, 5}))
+	assert.Equal(t, -1, knee([]doc.Point{{X: 1, Y: 10}, {X: 2, Y: 20}, {X: 4, Y: 40}, {X: 8, Y: 80}}))
+	assert.Equal(t, -1, knee([]doc.Point{{X: 1, Y: 5}, {X: 2, Y: 5}, {X: 4, Y: 5}}))
+	assert.Equal(t, -1, knee([]doc.Point{{X: 1, Y: 5}, {X: 2, Y: 6, Low: 4, High: 8}, {X: 4, Y: 5}}), "the bend is within the noise")
 }
 
 func TestMeansAcrossWorkloads(t *testing.T) {
@@ -78,6 +79,18 @@ func TestSearchesAreReportedWithBothSides(t *testing.T) {
 	assert.Contains(t, summary, "| 37 | 1.0004× | 38 | 0.988× |")
 }
 
+func TestManySearchesAreSummedUp(t *testing.T) {
+	sweep := withPresets()
+	found, never := sweep.Searches[0], sweep.Searches[1]
+	sweep.Searches = []Search{found, found}
+	assert.Contains(t, summaryOf(t, sweep), "sha3-optimized up to round.latency=37. ")
+
+	later := found
+	later.Reached, later.Missed = found.Missed, found.Reached
+	sweep.Searches = []Search{found, never, later, found}
+	assert.Contains(t, summaryOf(t, sweep), "for some round.latency in 3 of the 4 cases searched, crossing it at 37 to 38.")
+}
+
 func TestAPublishedFigureMeetsOnlyItsOwnSettings(t *testing.T) {
 	sweep := fixture{[]Axis{presets, latencies("latency", 1, 4)}, 1, weighted(0, 0, 1000), software}.sweep()
 	sweep.Published = []Published{{Label: "claim", Speedup: 8.02, Source: "a paper", Baseline: "sha3-optimized", Where: map[string]string{"machine": "cva6"}}}
@@ -87,7 +100,7 @@ func TestAPublishedFigureMeetsOnlyItsOwnSettings(t *testing.T) {
 
 func TestTheAmdahlLimit(t *testing.T) {
 	w := writeReport(t, offloaded())
-	assert.Contains(t, w.Summary, "the speed-up over no offload would be 4.00×")
+	assert.Contains(t, w.Summary, "The Amdahl limit over no offload, if the offloaded calls cost nothing, is 4.00×.")
 	for _, row := range w.table("summary.csv") {
 		assert.Equal(t, "4", row["amdahl_limit"])
 	}

@@ -107,3 +107,19 @@ func (a *Analysis) placeCells(row *Row, axes []int) []doc.Cell {
 }
 
 func (v Value) cell() doc.Cell { return doc.Cell{Text: v.Text, Value: v.Number, Numeric: v.Numeric} }
+
+const anyWorkload = "the workload"
+
+// subject names the workload in a sentence.
+func (a *Analysis) subject() string {
+	rows := having(a.all(), cyclesOf)
+	first := rows[0].Workload
+	offloads := func(row *Row) bool { return row.Workload.offloadCalls > 0 }
+	switch {
+	case slices.ContainsFunc(rows, func(row *Row) bool { return row.Workload.Program != first.Program }):
+		return anyWorkload
+	case slices.ContainsFunc(rows, offloads):
+		return first.Program + " with offload"
+	}
+	return first.Program
+}

@@ -72,18 +72,16 @@ func (a *Analysis) slope(from, to *Row, axis int) float64 {
 	return (to.Workload.Cycles.Value - from.Workload.Cycles.Value) / (a.at(to, axis).Number - a.at(from, axis).Number) * size
 }
 
-// knee returns the point of a curve that lies furthest from the straight line between its ends,
-// or -1 if it strays by no more than a small part of its range.
-func knee(xs, ys []float64) int {
+// knee returns the point of a curve that lies furthest from the straight line between its ends, or -1 if none strays
+// by more than both its own interval and a small part of the curve's range.
+func knee(points []doc.Point) int {
 	const straight = 0.03
-	last, furthest := len(xs)-1, -1
-	if last < 2 {
-		return furthest
-	}
-	distance := straight * (slices.Max(ys) - slices.Min(ys))
-	for i := 1; i < last; i++ {
-		chord := ys[0] + (ys[last]-ys[0])*(xs[i]-xs[0])/(xs[last]-xs[0])
-		if d := math.Abs(ys[i] - chord); d > distance {
+	height := byKey(func(p doc.Point) float64 { return p.Y })
+	furthest, distance := -1, straight*(slices.MaxFunc(points, height).Y-slices.MinFunc(points, height).Y)
+	first, last := points[0], points[len(points)-1]
+	for i, p := range points {
+		chord := first.Y + (last.Y-first.Y)*(p.X-first.X)/(last.X-first.X)
+		if d := math.Abs(p.Y - chord); d > distance && d > (p.High-p.Low)/2 {
 			furthest, distance = i, d
 		}
 	}
@@ -95,11 +93,11 @@ func (a *Analysis) kneeCell(line []*Row, axis int, of metric) doc.Cell {
 	if len(line) < 3 {
 		return doc.Text(doc.Absent)
 	}
-	xs, ys := make([]float64, len(line)), make([]float64, len(line))
+	points := make([]doc.Point, len(line))
 	for i, row := range line {
-		xs[i], ys[i] = a.at(row, axis).Number, of(row).Value
+		points[i] = a.point(row, axis, of)
 	}
-	if i := knee(xs, ys); i >= 0 {
+	if i := knee(points); i >= 0 {
 		return a.at(line[i], axis).cell()
 	}
 	return doc.Text("straight")
@@ -189,5 +187,5 @@ func (a *Analysis) slopeSentence(axis int) string {
 		slopes[i] = a.slope(line[len(line)-2], line[len(line)-1], axis)
 	}
 	return fmt.Sprintf("At the top of its range, each further cycle of %s adds %s cycles.",
-		a.Axes[axis].Key, spread{least: slices.Min(slopes), most: slices.Max(slopes)}.span(doc.Number))
+		a.shortKey(a.Axes[axis].Key), spread{least: slices.Min(slopes), most: slices.Max(slopes)}.span(doc.Number))
 }
