@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -10,8 +11,9 @@ import (
 
 // A Description is a machine that settings can still change. It is never modified, so goroutines may share it.
 type Description struct {
-	tree   *yamltree.Node
-	layers int // files and sets of settings that the user has laid over the presets
+	tree     *yamltree.Node
+	layers   int // files and sets of settings that the user has laid over the presets
+	onPreset bool
 }
 
 // A Setting gives a value to one dotted key.
@@ -36,7 +38,7 @@ func ParseSettings(assignments []string) ([]Setting, error) {
 
 // With returns the description with the settings laid over it. Of two that name one key, the later wins.
 func (d *Description) With(settings ...Setting) (*Description, error) {
-	next := &Description{d.tree, d.layers + 1}
+	next := &Description{d.tree, d.layers + 1, d.onPreset}
 	for _, setting := range settings {
 		value, err := yamltree.ParseValue(setting.Origin, setting.Value)
 		if err != nil {
@@ -67,6 +69,9 @@ func (i Ignored) String() string {
 // Resolve checks the description as a whole and returns the machine.
 func (d *Description) Resolve() (*Machine, []Ignored, error) {
 	machine, unused, err := keys.Decode[Machine](d.tree)
+	if errors.Is(err, keys.ErrMissing) && !d.onPreset {
+		err = fmt.Errorf("%w Or take every key that you leave out from a preset, with `extends: %s`", err, DefaultMachine)
+	}
 	var ignored []Ignored
 	for _, key := range unused {
 		ignored = append(ignored, Ignored{key.Key, key.At.String(), key.Condition, key.Fix})

@@ -110,7 +110,9 @@ func (r *extendsReader) add(name *yamltree.Node, from source) error {
 	}
 	r.open = r.open[:len(r.open)-1]
 
-	if !file.embedded {
+	if file.embedded {
+		r.onPreset = true
+	} else {
 		r.layers++
 		setLayer(body, r.layers)
 	}

@@ -1,12 +1,16 @@
 package keys
 
 import (
+	"errors"
 	"reflect"
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/internal/yamltree"
 	"github.com/cyclesweep/cyclesweep/units"
 )
+
+// ErrMissing is the error for a required key that has no value.
+var ErrMissing = errors.New("missing")
 
 // Ignored is a key that a user gave although it does not apply.
 type Ignored struct {
@@ -41,7 +45,7 @@ func (d *decoder) decode(f *Field, node, parent *yamltree.Node, out reflect.Valu
 	case node == nil && f.optional, node != nil && node.Kind == yamltree.Empty:
 		return nil
 	case node == nil && f.Shape == Leaf:
-		return newest(parent).At.Errorf(path, "missing; give it %s. %s", f.expected(), f.help)
+		return newest(parent).At.Errorf(path, "%w; give it %s. %s", ErrMissing, f.expected(), f.help)
 	case f.Shape == Free:
 		out.Set(reflect.ValueOf(node))
 		return nil

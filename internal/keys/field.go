@@ -17,6 +17,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -226,6 +227,7 @@ func (f *Field) unknown(root *Field, path, name string) error {
 				elsewhere = append(elsewhere, path)
 			}
 		})
+		slices.SortStableFunc(elsewhere, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
 		if len(elsewhere) > 0 {
 			return fmt.Errorf("unknown key here; did you mean %s?", strings.Join(elsewhere[:min(4, len(elsewhere))], " or "))
 		}

@@ -99,6 +99,8 @@ func (f *Field) expected() string {
 		return "one of " + strings.Join(f.enum, ", ")
 	case f.Shape == Leaf:
 		return f.scalar.String()
+	case f.Shape == List && f.Element.Shape == Leaf:
+		return f.Element.expected() + " or a list"
 	case f.Shape == List:
 		return "a list"
 	case f.Shape == Section && len(f.Fields) > 0:

@@ -186,6 +186,9 @@ func (p *parser) syntaxError(err error, text string) error {
 	if found := tabIndent.FindStringIndex(text); found != nil && lineOf(found[0]) <= line+1 {
 		return p.at(lineOf(found[0])).Errorf("", "the line is indented with a tab; YAML needs spaces")
 	}
+	if fence := strings.Index("\n"+text, "\n```"); fence >= 0 {
+		return p.at(lineOf(fence)).Errorf("", "this line is a Markdown fence, not YAML; remove it and its partner")
+	}
 	// For a bracket left open, yaml.v3 counts lines from zero.
 	if strings.HasPrefix(problem, "did not find expected ','") && strings.Contains(err.Error(), "line ") {
 		line++
