@@ -45,6 +45,8 @@ func runAVR(ctx context.Context, job *Job, record *results.Run) error {
 	switch {
 	case job.Kanata != nil:
 		return errors.New("the AVR has no pipeline to log: leave out the Kanata file")
+	case job.Outputs.wanted():
+		return errors.New("a profile, a commit log and stats.txt are written only for RISC-V programs: leave them out")
 	case len(job.Env) > 0 || len(job.Folders) > 0:
 		return errors.New("an AVR program has no operating system to give it an environment or folders: pass arguments or standard input")
 	}

@@ -84,9 +84,6 @@ func (job *Job) check() error {
 	if job.Machine.Core.Pipeline == "" {
 		return errors.New("the job has no machine: get one from configs.LoadMachine")
 	}
-	if job.Outputs.wanted() && job.Machine.Core.Pipeline == "avr" {
-		return errors.New("a profile, a commit log and stats.txt are written only for RISC-V programs")
-	}
 	switch job.FastForward {
 	case FastForwardAuto, FastForwardOff, FastForwardWarm, FastForwardCold:
 	default:

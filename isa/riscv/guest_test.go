@@ -101,3 +101,11 @@ func (g *guest) finish(t testing.TB, batch func() int) {
 }
 
 func fullBatches() int { return isa.MaxBatch }
+
+func (g *guest) traced() []uint64 { return g.trace.Words[:g.trace.Written] }
+
+func (g *guest) physical(t testing.TB, address uint64) uint64 {
+	physical, err := g.memory.Translate(address, riscv.Read)
+	require.NoError(t, err)
+	return physical
+}
