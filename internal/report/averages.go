@@ -39,13 +39,14 @@ func (a *Analysis) marginalTable() doc.Table {
 
 // acrossWorkloads averages each speed-up over the programs and inputs of the sweep.
 func (a *Analysis) acrossWorkloads() doc.Section {
+	const mostRows = 36
 	across := a.workloadAxes()
 	if len(across) == 0 || len(a.rivals) == 0 {
 		return doc.Section{}
 	}
 	rest := a.variedBut(across...)
 	groups := groupBy(a.all(), rest)
-	shown := thin(groups, max(1, mostSummaryRows/2/len(a.rivals)))
+	shown := a.sampleGroups(groups, max(1, mostRows/len(a.rivals)))
 	table := doc.Table{
 		Name:    "across-workloads",
 		Caption: fmt.Sprintf("Speed-up averaged over %s.%s", list(a.keys(across)), sampled(len(shown)*len(a.rivals), len(groups)*len(a.rivals))),

@@ -130,6 +130,7 @@ func (a *Analysis) breakDown(b breakdown) (doc.Section, error) {
 	for i, exhibits := range byRegion {
 		chart, table := b.stack(exhibits, groups)
 		table.Caption = b.caption + a.placePhrase(places[i], nil) + "."
+		table.Detail = i > 0
 		figure := doc.Figure{Name: join("-", b.name, a.regionName(places[i])), Caption: table.Caption, Chart: chart}
 		section.Blocks = append(section.Blocks, figure, table)
 	}
@@ -187,11 +188,7 @@ func (a *Analysis) instructionMix() (doc.Section, error) {
 	return a.breakDown(breakdown{
 		title: "Instruction mix", name: "instruction-mix", caption: "Instructions by class", axes: axes,
 		sample: func(all []*Row) []*Row {
-			var rows []*Row
-			for _, group := range groupBy(all, axes) {
-				rows = append(rows, group[0])
-			}
-			return a.sample(rows, mostRows)
+			return a.sample(firsts(groupBy(all, axes)), mostRows)
 		},
 		parts: func(m *results.Measure, sums map[string]float64) { addTo(sums, m.Mix) },
 		scale: scale, format: doc.Percent,

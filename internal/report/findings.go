@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // mostFindings bounds the sentences of one kind, so that the opening stays short. The tables have the rest.
@@ -19,7 +20,7 @@ func (a *Analysis) findings() doc.Section {
 	return section
 }
 
-// resultFindings has a sentence for each region against the hardest baseline, or with one region, for each baseline.
+// resultFindings has a sentence for each region and baseline, from the hardest, for as long as there is room.
 func (a *Analysis) resultFindings() []string {
 	if len(having(a.all(), cyclesOf)) == 0 {
 		return []string{"No run of the workload finished well, so there is nothing to compare."}
@@ -27,9 +28,12 @@ func (a *Analysis) resultFindings() []string {
 	var sentences []string
 	subject := a.subject()
 	for rank, g := range a.gauges() {
-		for _, region := range a.regions {
+		if rank > 0 && len(sentences)+len(a.regions) > mostFindings {
+			break
+		}
+		for _, region := range thin(a.regions, mostFindings) {
 			rows := having(a.inRegion(region), g.of)
-			if len(rows) == 0 || len(sentences) >= mostFindings {
+			if len(rows) == 0 {
 				continue
 			}
 			sentence := a.costSentence(rows)
@@ -59,8 +63,14 @@ func (a *Analysis) speedupSentence(rows []*Row, g gauge) string {
 			figure += " (" + allSeedsAgree + ")"
 		}
 	}
-	return fmt.Sprintf("is %s as fast as %s, with %s instructions against %s", figure, a.Baselines[g.baseline],
-		spreadOf(rows, instructionsOf(theWorkload)).span(doc.Count), spreadOf(rows, instructionsOf(theBaseline(g.baseline))).span(doc.Count))
+	ours, theirs := instructionsOf(theWorkload), instructionsOf(theBaseline(g.baseline))
+	work := spreadOf(rows, ours).span(doc.Count) + " instructions against " + spreadOf(rows, theirs).span(doc.Count)
+	if s := spreadOf(rows, theirs); s.most > 1.1*s.least {
+		// Over inputs of different sizes, two ranges of counts would say little.
+		share := func(row *Row) results.Estimate { return single(ours(row).Value / theirs(row).Value) }
+		work = spreadOf(rows, share).span(doc.Percent) + " as many instructions"
+	}
+	return fmt.Sprintf("is %s as fast as %s, with %s", figure, a.Baselines[g.baseline], work)
 }
 
 func (a *Analysis) costSentence(rows []*Row) string {

@@ -8,6 +8,7 @@ func (a *Analysis) sample(rows []*Row, most int) []*Row {
 	if len(rows) <= most {
 		return rows
 	}
+	regions := len(groupBy(rows, nil))
 	values := make([][]int, len(a.Axes))
 	counts := slices.Repeat([]int{1}, len(a.Axes))
 	for axis := range a.Axes {
@@ -18,7 +19,7 @@ func (a *Analysis) sample(rows []*Row, most int) []*Row {
 		slices.Sort(present)
 		values[axis] = slices.Compact(present)
 	}
-	size := 1
+	size := regions
 	for grown := true; grown; {
 		grown = false
 		for _, i := range a.ranked {
@@ -40,6 +41,20 @@ func (a *Analysis) sample(rows []*Row, most int) []*Row {
 		return thin(rows, most) // exclusions have left no such grid
 	}
 	return kept
+}
+
+// sampleGroups samples groups of rows by their first.
+func (a *Analysis) sampleGroups(groups [][]*Row, most int) [][]*Row {
+	kept := a.sample(firsts(groups), most)
+	return filter(groups, func(group []*Row) bool { return slices.Contains(kept, group[0]) })
+}
+
+func firsts(groups [][]*Row) []*Row {
+	rows := make([]*Row, len(groups))
+	for i, group := range groups {
+		rows[i] = group[0]
+	}
+	return rows
 }
 
 // thin returns at most so many items, evenly spaced from the first to the last.

@@ -88,6 +88,9 @@ func (a *Analysis) answers(searches []Search) string {
 		return join(", and ", answers...)
 	}
 	reached := filter(searches, func(s Search) bool { return s.Reached != nil })
+	if len(reached) == 0 {
+		return fmt.Sprintf("in none of the %d cases searched", len(searches))
+	}
 	answer := fmt.Sprintf("for some %s in %d of the %d cases searched", key, len(reached), len(searches))
 	if crossed := filter(reached, func(s Search) bool { return s.Missed != nil }); len(crossed) > 0 {
 		order := byKey(func(s Search) float64 { return s.Reached.Value.Number })

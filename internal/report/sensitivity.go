@@ -141,12 +141,16 @@ func (a *Analysis) rankingTable() doc.Table {
 
 func (a *Analysis) slopesTable(lines [][]*Row, axis int) doc.Table {
 	const mostLines = 8
-	g, others, shown := a.gauges()[0], a.variedBut(axis), thin(lines, mostLines)
+	g, others, shown := a.gauges()[0], a.variedBut(axis), a.sampleGroups(lines, mostLines)
 	_, step := a.Axes[axis].step()
+	between, low := "its two lowest values and its two highest", "at the low end"
+	if len(a.Axes[axis].Values) == 2 {
+		between, low = "its two values", "cycles"
+	}
 	table := doc.Table{
-		Caption: fmt.Sprintf("The cycles that one more %s of %s adds, between its two lowest values and its two highest.%s",
-			step, a.Axes[axis].Key, sampled(len(shown), len(lines))),
-		Header: append(a.placeHeader(others), "at the low end", "at the high end", "knee in cycles"),
+		Caption: fmt.Sprintf("The cycles that one more %s of %s adds, between %s.%s",
+			step, a.Axes[axis].Key, between, sampled(len(shown), len(lines))),
+		Header: append(a.placeHeader(others), low, "at the high end", "knee in cycles"),
 	}
 	if g.isRatio() {
 		table.Header = append(table.Header, "knee in speed-up")
@@ -155,9 +159,12 @@ func (a *Analysis) slopesTable(lines [][]*Row, axis int) doc.Table {
 		last := len(line) - 1
 		cells := append(a.placeCells(line[0], others), doc.Number(a.slope(line[0], line[1], axis)), doc.Number(a.slope(line[last-1], line[last], axis)),
 			a.kneeCell(line, axis, cyclesOf), a.kneeCell(line, axis, g.of))
+		if last == 1 {
+			cells[len(cells)-3] = doc.Text(doc.Absent) // it has only the one slope
+		}
 		table.Rows = append(table.Rows, cells[:len(table.Header)])
 	}
-	return table
+	return withoutEmptyColumns(table)
 }
 
 func (a *Analysis) sensitivityFindings() []string {

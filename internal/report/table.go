@@ -31,7 +31,7 @@ func (a *Analysis) mainSections() []doc.Section {
 }
 
 func (a *Analysis) settingsTable(rows []*Row) doc.Table {
-	certainty, uniform := a.certainty(rows)
+	certainty, uniform := a.certainty()
 	columns := []column{{"cycles", cyclesCell}}
 	if a.clocked {
 		unit, name := a.timeUnit()
@@ -78,7 +78,8 @@ func comparisonCell(row *Row, baseline int, sayAgreement bool) doc.Cell {
 }
 
 // certainty says what the seeds show, and whether that holds for every row, so that no cell need repeat it.
-func (a *Analysis) certainty(rows []*Row) (sentence string, uniform bool) {
+func (a *Analysis) certainty() (sentence string, uniform bool) {
+	rows := a.all()
 	seeds := len(rows[0].Setting.Workload)
 	if seeds == 1 {
 		return "There is one seed, so there are no intervals.", true
@@ -107,7 +108,7 @@ func (a *Analysis) extremesTable(g gauge) doc.Table {
 		rows = slices.Concat(rows[:each], rows[len(rows)-each:])
 	}
 	table := a.settingsTable(rows)
-	certainty, _ := a.certainty(rows)
+	certainty, _ := a.certainty()
 	table.Caption = fmt.Sprintf("The highest and lowest %s of the %s, which are all in summary.csv. %s", g.label, counted(len(a.Rows), "row"), certainty)
 	return table
 }

@@ -31,6 +31,8 @@ type Table struct {
 	Caption string
 	Header  []string
 	Rows    [][]Cell
+	// Detail keeps the table out of summary.md.
+	Detail bool
 }
 
 // Cell is a table's text, and the number that it sorts by if it shows one. Make it with Text, Number, Count, Times or Percent.

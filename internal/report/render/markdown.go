@@ -51,6 +51,9 @@ func markdownBlock(block doc.Block) string {
 		}
 		return fence + "\n" + strings.Join(lines, "\n") + "\n" + fence
 	case doc.Table:
+		if block.Detail {
+			return ""
+		}
 		return strings.TrimLeft(markdownLine(block.Caption)+"\n\n"+markdownTable(block), "\n")
 	}
 	return ""
