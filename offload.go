@@ -32,7 +32,7 @@ func (o *offload) transferCycles() event.Cycles {
 func (s *system) watchOffloads() error {
 	for _, name := range slices.Sorted(maps.Keys(s.job.Machine.Offload)) {
 		o := &offload{Offload: s.job.Machine.Offload[name], name: name, prefix: "offload." + name}
-		o.function = function{enter: func() bool { return s.charge(o) }, leave: func() {}}
+		o.function = function{enter: func() bool { return s.charge(o) }, leave: func() { s.core.Returned(s.hart.PC) }}
 		if err := s.calls.watch(o.Symbol, &o.function); err != nil {
 			return fmt.Errorf("%s.symbol: %w", o.prefix, err)
 		}

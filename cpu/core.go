@@ -91,6 +91,12 @@ func (c *Core) Stall(pc uint64, cause Cause, n event.Cycles) { c.engine.Stall(pc
 // Resume must come before the next Advance or Warm.
 func (c *Core) Drop() { c.engine.Drop() }
 
+// Returned keeps the return stack in step when the return of a function, to pc, was dropped.
+func (c *Core) Returned(pc uint64) {
+	c.Drain()
+	c.predictor.Returned(pc)
+}
+
 // Skip stands in for Advance on a drained core: it passes over n instructions at a cycle each.
 // Resume must come before the next Advance or Warm.
 func (c *Core) Skip(n int) { c.engine.Skip(n) }

@@ -34,13 +34,13 @@ func (t timespec) timeval() timeval { return timeval{t.Seconds, t.Nanoseconds / 
 
 // duration returns a time that is cut short just past the horizon.
 func (t timespec) duration() event.Picoseconds {
-	require(t.Seconds >= 0 && t.Nanoseconds >= 0 && t.Nanoseconds < 1e9, errno.EINVAL)
+	insist(t.Seconds >= 0 && t.Nanoseconds >= 0 && t.Nanoseconds < 1e9, errno.EINVAL)
 	seconds := min(event.Picoseconds(t.Seconds), horizon/event.Second+1)
 	return seconds*event.Second + event.Picoseconds(t.Nanoseconds)*event.Nanosecond
 }
 
 func (t timeval) duration() event.Picoseconds {
-	require(t.Microseconds >= 0 && t.Microseconds < 1e6, errno.EINVAL)
+	insist(t.Microseconds >= 0 && t.Microseconds < 1e6, errno.EINVAL)
 	return timespec{t.Seconds, t.Microseconds * 1000}.duration()
 }
 
@@ -67,12 +67,12 @@ func (p *Process) clock(id uint64) (elapsed event.Picoseconds, origin int64) {
 		if tid := ^(id >> 3); tid != 0 {
 			t = p.threadByID(tid)
 		}
-		require(t != nil, errno.EINVAL)
+		insist(t != nil, errno.EINVAL)
 		return p.threadTime(t), 0
 	case id == clockProcess || id < 0:
 		return p.busyTime(), 0
 	default:
-		require(id < clockTAI, errno.EINVAL)
+		insist(id < clockTAI, errno.EINVAL)
 		return p.machine.Now(), 0
 	}
 }
@@ -106,7 +106,7 @@ func (p *Process) deadlineAt(id, address uint64) event.Picoseconds {
 	}
 	elapsed, origin := p.clock(id)
 	t := load[timespec](p, address)
-	require(t.Seconds >= 0, errno.EINVAL)
+	insist(t.Seconds >= 0, errno.EINVAL)
 	if t.Seconds -= origin; t.Seconds < 0 {
 		return 0
 	}
@@ -143,7 +143,7 @@ func (p *Process) nanosleep(a args) result {
 func (p *Process) clockNanosleep(a args) result {
 	const absolute = 1
 	id, flags, request, remainder := a[0], a[1], a[2], a[3]
-	require(request != 0, errno.EFAULT)
+	insist(request != 0, errno.EFAULT)
 	if flags&absolute != 0 {
 		return p.block(wait{what: "the end of a sleep of over 100 days", deadline: p.deadlineAt(id, request)})
 	}

@@ -65,7 +65,7 @@ type descriptor struct {
 
 // description returns what a descriptor stands for.
 func (p *Process) description(fd uint64) *description {
-	require(uint32(fd) < uint32(len(p.descriptors)) && p.descriptors[uint32(fd)].open != nil, errno.EBADF)
+	insist(uint32(fd) < uint32(len(p.descriptors)) && p.descriptors[uint32(fd)].open != nil, errno.EBADF)
 	return p.descriptors[uint32(fd)].open
 }
 
@@ -107,8 +107,8 @@ func (p *Process) dup(a args) result { return p.duplicate(p.description(a[0]), 0
 
 func (p *Process) dup3(a args) result {
 	d, to := p.description(a[0]), uint32(a[1])
-	require(to < maxDescriptors, errno.EBADF)
-	require(to != uint32(a[0]), errno.EINVAL)
+	insist(to < maxDescriptors, errno.EBADF)
+	insist(to != uint32(a[0]), errno.EINVAL)
 	p.release(int(to))
 	return p.duplicate(d, int(to), a[2]&oCloseOnExec != 0)
 }
@@ -123,7 +123,7 @@ func (p *Process) fcntl(a args) result {
 	d := p.description(a[0])
 	switch command, entry := int32(a[1]), &p.descriptors[uint32(a[0])]; command {
 	case dupFD, dupFDCloseOnExec:
-		require(uint32(a[2]) < maxDescriptors, errno.EINVAL)
+		insist(uint32(a[2]) < maxDescriptors, errno.EINVAL)
 		return p.duplicate(d, int(uint32(a[2])), command == dupFDCloseOnExec)
 	case getFD:
 		if entry.closeOnExec {

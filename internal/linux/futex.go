@@ -25,7 +25,7 @@ const (
 
 func (p *Process) futex(a args) result {
 	address, flags, value, timeout := a[0], uint32(a[1]), uint32(a[2]), a[3]
-	require(address%4 == 0, errno.EINVAL)
+	insist(address%4 == 0, errno.EINVAL)
 	switch operation := flags &^ (futexPrivate | futexRealtime); operation {
 	case futexWait:
 		return p.waitFutex(address, value, anyBit, p.deadlineAfter(timeout))
@@ -38,10 +38,10 @@ func (p *Process) futex(a args) result {
 	case futexWake:
 		return p.wakeFutex(address, max(1, int32(value)), anyBit)
 	case futexWakeBitset:
-		require(uint32(a[5]) != 0, errno.EINVAL)
+		insist(uint32(a[5]) != 0, errno.EINVAL)
 		return p.wakeFutex(address, max(1, int32(value)), uint32(a[5]))
 	case futexRequeue, futexCompareRequeue:
-		require(operation == futexRequeue || load[uint32](p, address) == uint32(a[5]), errno.EAGAIN)
+		insist(operation == futexRequeue || load[uint32](p, address) == uint32(a[5]), errno.EAGAIN)
 		return p.wakeFutex(address, int32(value), anyBit) + p.requeueFutex(address, a[4], int32(a[3]))
 	default:
 		return p.refuse(sysFutex, fmt.Sprintf("futex operation %d", operation))
@@ -49,7 +49,7 @@ func (p *Process) futex(a args) result {
 }
 
 func (p *Process) waitFutex(address uint64, expected, bitset uint32, deadline event.Picoseconds) result {
-	require(bitset != 0, errno.EINVAL)
+	insist(bitset != 0, errno.EINVAL)
 	if load[uint32](p, address) != expected {
 		return fail(errno.EAGAIN)
 	}

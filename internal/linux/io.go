@@ -76,7 +76,7 @@ func (p *Process) drain(t *transfer, write mover) errno.Errno {
 
 func (p *Process) readSpans(fd uint64, spans []span) result {
 	d := p.description(fd)
-	require(d.canRead(), errno.EBADF)
+	insist(d.canRead(), errno.EBADF)
 	return p.block(wait{what: "data to read", deadline: event.Never, restartable: true, try: func() (result, bool) {
 		r := p.fill(spans, d.read)
 		return r, r != fail(errno.EAGAIN) || d.flags&oNonblock != 0
@@ -85,7 +85,7 @@ func (p *Process) readSpans(fd uint64, spans []span) result {
 
 func (p *Process) writeSpans(fd uint64, spans []span) result {
 	d, writer, t := p.description(fd), p.current, &transfer{spans: spans}
-	require(d.canWrite(), errno.EBADF)
+	insist(d.canWrite(), errno.EBADF)
 	if f, ok := d.file.(*regular); ok && d.flags&oAppend != 0 {
 		f.offset = f.info().Size
 	}
@@ -104,7 +104,7 @@ func (p *Process) writeSpans(fd uint64, spans []span) result {
 
 func (p *Process) loadSpans(address, count uint64) []span {
 	const most = 1024
-	require(count <= most, errno.EINVAL)
+	insist(count <= most, errno.EINVAL)
 	spans := make([]span, count)
 	for i := range spans {
 		spans[i] = load[span](p, address+16*uint64(i))
@@ -120,20 +120,20 @@ func (p *Process) writev(a args) result { return p.writeSpans(a[0], p.loadSpans(
 // viewAt returns a regular file with an offset of its own.
 func viewAt(d *description, offset uint64) *regular {
 	f, ok := d.file.(*regular)
-	require(ok, errno.ESPIPE)
-	require(int64(offset) >= 0, errno.EINVAL)
+	insist(ok, errno.ESPIPE)
+	insist(int64(offset) >= 0, errno.EINVAL)
 	return &regular{host: f.host, offset: int64(offset)}
 }
 
 func (p *Process) pread64(a args) result {
 	d := p.description(a[0])
-	require(d.canRead(), errno.EBADF)
+	insist(d.canRead(), errno.EBADF)
 	return p.fill([]span{{a[1], a[2]}}, viewAt(d, a[3]).read)
 }
 
 func (p *Process) pwrite64(a args) result {
 	d, t := p.description(a[0]), &transfer{spans: []span{{a[1], a[2]}}}
-	require(d.canWrite(), errno.EBADF)
+	insist(d.canWrite(), errno.EBADF)
 	return t.outcome(p.drain(t, viewAt(d, a[3]).write))
 }
 
@@ -159,7 +159,7 @@ func (p *Process) lseek(a args) result {
 	default:
 		return fail(errno.EINVAL)
 	}
-	require(to >= 0, errno.EINVAL)
+	insist(to >= 0, errno.EINVAL)
 	*offset = to
 	return result(to)
 }
@@ -167,6 +167,6 @@ func (p *Process) lseek(a args) result {
 func (p *Process) ftruncate(a args) result {
 	d := p.description(a[0])
 	f, ok := d.file.(*regular)
-	require(ok && d.canWrite() && int64(a[1]) >= 0, errno.EINVAL)
+	insist(ok && d.canWrite() && int64(a[1]) >= 0, errno.EINVAL)
 	return fail(errno.Of(f.host.Truncate(int64(a[1])), errno.EIO))
 }

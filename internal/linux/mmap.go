@@ -28,8 +28,8 @@ const (
 
 // pages checks a range, and returns its size in whole pages.
 func pages(address, size uint64) uint64 {
-	require(address%riscv.PageSize == 0, errno.EINVAL)
-	require(address <= userTop && size <= userTop-address, errno.ENOMEM)
+	insist(address%riscv.PageSize == 0, errno.EINVAL)
+	insist(address <= userTop && size <= userTop-address, errno.ENOMEM)
 	return pageUp(size)
 }
 
@@ -39,7 +39,7 @@ func (p *Process) isFree(address, size uint64) bool {
 
 func (p *Process) findFree(size uint64) uint64 {
 	address, found := p.memory.FindFree(size, mappingsLow, mappingsTop)
-	require(found, errno.ENOMEM)
+	insist(found, errno.ENOMEM)
 	return address
 }
 
@@ -62,21 +62,21 @@ func (p *Process) brk(a args) result {
 
 func (p *Process) mmap(a args) result {
 	address, size, permission, flags := a[0], pages(0, a[1]), riscv.Permission(a[2])&allPermissions, a[3]
-	require(size > 0 && flags&(mapShared|mapPrivate) != 0, errno.EINVAL)
-	require(size <= mostPromised || permission&riscv.Write == 0 || flags&mapNoReserve != 0, errno.ENOMEM)
+	insist(size > 0 && flags&(mapShared|mapPrivate) != 0, errno.EINVAL)
+	insist(size <= mostPromised || permission&riscv.Write == 0 || flags&mapNoReserve != 0, errno.ENOMEM)
 	var source *description
 	if flags&mapAnonymous == 0 {
 		source = p.mappable(a[4], a[5], flags&mapShared != 0 && permission&riscv.Write != 0)
 	}
 	if flags&(mapFixed|mapFixedNoReplace) != 0 {
 		pages(address, size)
-		require(address >= mappingsLow, errno.EPERM)
-		require(flags&mapFixedNoReplace == 0 || p.isFree(address, size), errno.EEXIST)
+		insist(address >= mappingsLow, errno.EPERM)
+		insist(flags&mapFixedNoReplace == 0 || p.isFree(address, size), errno.EEXIST)
 		p.unmapFiles(address, address+size)
 	} else if address = pageDown(address); !p.isFree(address, size) {
 		address = p.findFree(size)
 	}
-	require(p.memory.Map(address, size, permission) == nil, errno.ENOMEM)
+	insist(p.memory.Map(address, size, permission) == nil, errno.ENOMEM)
 	if source != nil {
 		p.mapFile(fileMapping{address, address + size, source, int64(a[5]), flags&mapShared != 0})
 	}
@@ -85,16 +85,16 @@ func (p *Process) mmap(a args) result {
 
 func (p *Process) munmap(a args) result {
 	address, size := a[0], pages(a[0], a[1])
-	require(size > 0, errno.EINVAL)
+	insist(size > 0, errno.EINVAL)
 	p.unmapFiles(address, address+size)
-	require(p.memory.Unmap(address, size) == nil, errno.ENOMEM)
+	insist(p.memory.Unmap(address, size) == nil, errno.ENOMEM)
 	return 0
 }
 
 func (p *Process) mprotect(a args) result {
 	address, size := a[0], pages(a[0], a[1])
 	p.writeBack(address, address+size) // while it can still be read
-	require(p.memory.Protect(address, size, riscv.Permission(a[2])&allPermissions) == nil, errno.ENOMEM)
+	insist(p.memory.Protect(address, size, riscv.Permission(a[2])&allPermissions) == nil, errno.ENOMEM)
 	return 0
 }
 
@@ -108,7 +108,7 @@ func (p *Process) madvise(a args) result {
 	address, size := a[0], pages(a[0], a[1])
 	if a[2] == dontNeed {
 		p.writeBack(address, address+size)
-		require(p.memory.Discard(address, size) == nil, errno.ENOMEM)
+		insist(p.memory.Discard(address, size) == nil, errno.ENOMEM)
 		for _, m := range p.files {
 			p.readIn(m.within(address, address+size))
 		}
@@ -119,9 +119,9 @@ func (p *Process) madvise(a args) result {
 func (p *Process) mremap(a args) result {
 	const mayMove, toFixed = 1, 2
 	from, oldSize, size, flags := a[0], pages(a[0], a[1]), pages(0, a[2]), a[3]
-	require(oldSize > 0 && size > 0 && flags&^(mayMove|toFixed) == 0 && flags != toFixed, errno.EINVAL)
+	insist(oldSize > 0 && size > 0 && flags&^(mayMove|toFixed) == 0 && flags != toFixed, errno.EINVAL)
 	mappings := p.memory.Mappings(from, oldSize)
-	require(len(mappings) > 0 && mappings[0].Start == from && mappings[len(mappings)-1].End == from+oldSize, errno.EFAULT)
+	insist(len(mappings) > 0 && mappings[0].Start == from && mappings[len(mappings)-1].End == from+oldSize, errno.EFAULT)
 	if size < oldSize {
 		p.munmap(args{from + size, oldSize - size})
 		oldSize = size
@@ -130,18 +130,18 @@ func (p *Process) mremap(a args) result {
 		return result(from)
 	}
 	isFile := slices.ContainsFunc(p.files, func(m fileMapping) bool { return !m.within(from, from+oldSize).empty() })
-	require(size <= mostPromised && !isFile, errno.ENOMEM)
+	insist(size <= mostPromised && !isFile, errno.ENOMEM)
 
 	to := from
 	if flags&toFixed != 0 {
 		to = a[4]
-		require(to >= from+oldSize || to+size <= from, errno.EINVAL)
+		insist(to >= from+oldSize || to+size <= from, errno.EINVAL)
 		p.munmap(args{to, size})
 	} else if !p.isFree(from+oldSize, size-oldSize) {
-		require(flags&mayMove != 0, errno.ENOMEM)
+		insist(flags&mayMove != 0, errno.ENOMEM)
 		to = p.findFree(size)
 	}
-	require(to == from || p.memory.Move(from, to, oldSize) == nil, errno.ENOMEM)
-	require(p.memory.Map(to+oldSize, size-oldSize, mappings[len(mappings)-1].Permission) == nil, errno.ENOMEM)
+	insist(to == from || p.memory.Move(from, to, oldSize) == nil, errno.ENOMEM)
+	insist(p.memory.Map(to+oldSize, size-oldSize, mappings[len(mappings)-1].Permission) == nil, errno.ENOMEM)
 	return result(to)
 }

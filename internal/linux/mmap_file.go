@@ -28,13 +28,13 @@ func (m fileMapping) within(start, end uint64) fileMapping {
 // mappable returns the file to map, or nil for /dev/zero.
 func (p *Process) mappable(fd, offset uint64, changesFile bool) *description {
 	d := p.description(fd)
-	require(offset%riscv.PageSize == 0 && offset < 1<<62, errno.EINVAL)
-	require(d.canRead() && (d.canWrite() || !changesFile), errno.EACCES)
+	insist(offset%riscv.PageSize == 0 && offset < 1<<62, errno.EINVAL)
+	insist(d.canRead() && (d.canWrite() || !changesFile), errno.EACCES)
 	if d.info().Path == "/dev/zero" {
 		return nil
 	}
 	_, isRegular := d.file.(*regular)
-	require(isRegular, errno.ENODEV)
+	insist(isRegular, errno.ENODEV)
 	return d
 }
 

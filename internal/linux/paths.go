@@ -20,16 +20,16 @@ const (
 // path reads a name from the guest, and resolves it from an open folder or the working one.
 func (p *Process) path(fd, address uint64) string {
 	name, from := p.loadString(address), p.folder
-	require(name != "", errno.ENOENT)
+	insist(name != "", errno.ENOENT)
 	if name[0] != '/' && uint32(fd) != atWorkingFolder {
 		info := p.description(fd).info()
-		require(info.Kind == sandbox.Folder, errno.ENOTDIR)
+		insist(info.Kind == sandbox.Folder, errno.ENOTDIR)
 		from = info.Path
 	}
 	path := sandbox.Join(from, name)
 	if strings.HasSuffix(name, "/") || strings.HasSuffix(name, "/.") {
 		info, failure := p.lookUp(path, true)
-		require(failure != 0 || info.Kind == sandbox.Folder, errno.ENOTDIR)
+		insist(failure != 0 || info.Kind == sandbox.Folder, errno.ENOTDIR)
 	}
 	return path
 }
@@ -44,7 +44,7 @@ func (p *Process) lookUp(path string, follow bool) (sandbox.Info, errno.Errno) {
 // existing is lookUp for a call that needs the file to be there.
 func (p *Process) existing(path string, follow bool) sandbox.Info {
 	info, failure := p.lookUp(path, follow)
-	require(failure == 0, failure)
+	insist(failure == 0, failure)
 	return info
 }
 
@@ -52,7 +52,7 @@ var standardStreams = []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}
 
 func (p *Process) openat(a args) result {
 	path, flags := p.path(a[0], a[1]), a[2]
-	require(flags&accessMode != accessMode, errno.EINVAL)
+	insist(flags&accessMode != accessMode, errno.EINVAL)
 	if fd := slices.Index(standardStreams, path); fd >= 0 {
 		return p.duplicate(p.description(uint64(fd)), 0, flags&oCloseOnExec != 0)
 	}
@@ -64,7 +64,7 @@ func (p *Process) openat(a args) result {
 	case failure == 0 && exclusive:
 		return fail(errno.EEXIST)
 	case info.Kind == sandbox.Folder:
-		require(flags&(accessMode|oCreate) == readOnly, errno.EISDIR)
+		insist(flags&(accessMode|oCreate) == readOnly, errno.EISDIR)
 		return p.install(&folder{opened: info}, flags)
 	case flags&oDirectory != 0:
 		return fail(errno.ENOTDIR)
@@ -104,8 +104,8 @@ func (p *Process) truncate(a args) result {
 func (p *Process) faccessat(a args) result {
 	const mayExecute, mayWrite = 1, 2
 	info := p.existing(p.path(a[0], a[1]), true)
-	require(a[2]&mayWrite == 0 || info.Writable, errno.EROFS)
-	require(a[2]&mayExecute == 0 || info.Kind == sandbox.Folder, errno.EACCES)
+	insist(a[2]&mayWrite == 0 || info.Writable, errno.EROFS)
+	insist(a[2]&mayExecute == 0 || info.Kind == sandbox.Folder, errno.EACCES)
 	return 0
 }
 
@@ -114,7 +114,7 @@ func (p *Process) setAttributes(a args) result {
 	if a[1] == 0 {
 		return p.accepted(a)
 	}
-	require(p.existing(p.path(a[0], a[1]), true).Writable, errno.EROFS)
+	insist(p.existing(p.path(a[0], a[1]), true).Writable, errno.EROFS)
 	return 0
 }
 
@@ -135,14 +135,14 @@ func (p *Process) symlinkat(a args) result {
 func (p *Process) renameat2(a args) result {
 	const noReplace = 1
 	from, to := p.path(a[0], a[1]), p.path(a[2], a[3])
-	require(a[4]&^noReplace == 0, errno.EINVAL)
+	insist(a[4]&^noReplace == 0, errno.EINVAL)
 	_, failure := p.lookUp(to, false)
-	require(a[4] == 0 || failure != 0, errno.EEXIST)
+	insist(a[4] == 0 || failure != 0, errno.EEXIST)
 	return fail(p.tree.Rename(from, to))
 }
 
 func (p *Process) readlinkat(a args) result {
-	require(int32(a[3]) > 0, errno.EINVAL)
+	insist(int32(a[3]) > 0, errno.EINVAL)
 	target, failure := p.tree.Readlink(p.path(a[0], a[1]))
 	if failure != 0 {
 		return fail(failure)
@@ -154,7 +154,7 @@ func (p *Process) readlinkat(a args) result {
 
 func (p *Process) getcwd(a args) result {
 	path := append([]byte(p.folder), 0)
-	require(uint64(len(path)) <= a[1], errno.ERANGE)
+	insist(uint64(len(path)) <= a[1], errno.ERANGE)
 	store(p, a[0], path)
 	return result(len(path))
 }
@@ -165,7 +165,7 @@ func (p *Process) chdir(a args) result {
 func (p *Process) fchdir(a args) result { return p.enter(p.description(a[0]).info()) }
 
 func (p *Process) enter(info sandbox.Info) result {
-	require(info.Kind == sandbox.Folder, errno.ENOTDIR)
+	insist(info.Kind == sandbox.Folder, errno.ENOTDIR)
 	p.folder = info.Path
 	return 0
 }

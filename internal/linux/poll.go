@@ -42,7 +42,7 @@ func (p *Process) ppoll(a args) result {
 		FD            int32
 		Wanted, Ready uint16
 	}
-	require(a[1] <= maxDescriptors, errno.EINVAL)
+	insist(a[1] <= maxDescriptors, errno.EINVAL)
 	fds := make([]pollfd, a[1])
 	for i := range fds {
 		fds[i] = load[pollfd](p, a[0]+8*uint64(i))
@@ -64,7 +64,7 @@ func (p *Process) ppoll(a args) result {
 }
 
 func (p *Process) pselect6(a args) result {
-	require(uint32(a[0]) <= maxDescriptors, errno.EINVAL)
+	insist(uint32(a[0]) <= maxDescriptors, errno.EINVAL)
 	limit, sets, deadline := int32(a[0]), a[1:4], p.deadlineAfter(a[4])
 	var wanted [3][]uint64
 	for i, address := range sets {
@@ -81,7 +81,7 @@ func (p *Process) pselect6(a args) result {
 			ready[i] = make([]uint64, len(wanted[i]))
 			for fd := range min(limit, int32(64*len(wanted[i]))) {
 				if bit := uint64(1) << (fd % 64); wanted[i][fd/64]&bit != 0 {
-					require(p.eventsOf(fd) != notOpen, errno.EBADF)
+					insist(p.eventsOf(fd) != notOpen, errno.EBADF)
 					if p.eventsOf(fd)&satisfying != 0 {
 						ready[i][fd/64] |= bit
 						count++
@@ -122,7 +122,7 @@ func (p *Process) epollCreate1(a args) result {
 
 func (p *Process) epollAt(fd uint64) *epoll {
 	e, ok := p.description(fd).file.(*epoll)
-	require(ok, errno.EINVAL)
+	insist(ok, errno.EINVAL)
 	e.interests = slices.DeleteFunc(e.interests, func(in *interest) bool { return in.open.references == 0 })
 	return e
 }
@@ -137,13 +137,13 @@ func (p *Process) epollCtl(a args) result {
 	i := slices.IndexFunc(e.interests, func(in *interest) bool { return in.fd == fd && in.open == d })
 	switch a[1] {
 	case add:
-		require(i < 0, errno.EEXIST)
+		insist(i < 0, errno.EEXIST)
 		e.interests = append(e.interests, &interest{load[epollEvent](p, a[3]), fd, d, -1})
 	case modify:
-		require(i >= 0, errno.ENOENT)
+		insist(i >= 0, errno.ENOENT)
 		e.interests[i] = &interest{load[epollEvent](p, a[3]), fd, d, -1}
 	case remove:
-		require(i >= 0, errno.ENOENT)
+		insist(i >= 0, errno.ENOENT)
 		e.interests = slices.Delete(e.interests, i, i+1)
 	default:
 		return fail(errno.EINVAL)
@@ -153,7 +153,7 @@ func (p *Process) epollCtl(a args) result {
 
 func (p *Process) epollPwait(a args) result {
 	e, most, deadline := p.epollAt(a[0]), int(int32(a[2])), event.Never
-	require(most > 0, errno.EINVAL)
+	insist(most > 0, errno.EINVAL)
 	if milliseconds := int32(a[3]); milliseconds >= 0 {
 		deadline = later(p.machine.Now(), event.Picoseconds(milliseconds)*event.Millisecond)
 	}

@@ -155,6 +155,6 @@ func (p *Process) nextSignal(t *thread) (signal, bool) {
 
 // signalArgument checks a signal's number. Zero asks only whether the target exists.
 func signalArgument(number uint64) signal {
-	require(uint32(number) <= uint32(lastSignal), errno.EINVAL)
+	insist(uint32(number) <= uint32(lastSignal), errno.EINVAL)
 	return signal(number)
 }

@@ -8,10 +8,10 @@ import (
 
 func (p *Process) sigaction(a args) result {
 	s := signalArgument(a[0])
-	require(s != 0 && a[3] == signalSetSize, errno.EINVAL)
+	insist(s != 0 && a[3] == signalSetSize, errno.EINVAL)
 	old := p.actions[s]
 	if a[1] != 0 {
-		require(!unblockable.has(s), errno.EINVAL)
+		insist(!unblockable.has(s), errno.EINVAL)
 		p.actions[s] = load[sigaction](p, a[1])
 		if p.ignores(s) {
 			p.discard(s)
@@ -32,7 +32,7 @@ func (p *Process) discard(s signal) {
 func (p *Process) sigprocmask(a args) result {
 	const add, remove, replace = 0, 1, 2
 	t, old := p.current, p.current.blocked
-	require(a[3] == signalSetSize, errno.EINVAL)
+	insist(a[3] == signalSetSize, errno.EINVAL)
 	if a[1] != 0 {
 		switch set := load[signalSet](p, a[1]) &^ unblockable; int32(a[0]) {
 		case add:
@@ -80,7 +80,7 @@ func (p *Process) sigtimedwait(a args) result {
 
 func (p *Process) kill(a args) result {
 	target, s := int32(a[0]), signalArgument(a[1])
-	require(target == processID || target == -processID || target == 0, errno.ESRCH)
+	insist(target == processID || target == -processID || target == 0, errno.ESRCH)
 	if s != 0 {
 		p.signalProcess(siginfo{Signal: s, Code: fromKill, Detail: fromSelf})
 	}
@@ -89,7 +89,7 @@ func (p *Process) kill(a args) result {
 
 func (p *Process) tkill(a args) result {
 	t, s := p.threadByID(int32(a[0])), signalArgument(a[1])
-	require(t != nil, errno.ESRCH)
+	insist(t != nil, errno.ESRCH)
 	if s != 0 {
 		enqueue(&t.pending, siginfo{Signal: s, Code: fromTkill, Detail: fromSelf})
 	}
@@ -97,7 +97,7 @@ func (p *Process) tkill(a args) result {
 }
 
 func (p *Process) tgkill(a args) result {
-	require(int32(a[0]) == processID, errno.ESRCH)
+	insist(int32(a[0]) == processID, errno.ESRCH)
 	return p.tkill(args{a[1], a[2]})
 }
 
@@ -127,11 +127,11 @@ func (p *Process) sigaltstack(a args) result {
 	old := t.describeStack(p.hart.X[riscv.SP])
 	if a[0] != 0 {
 		stack := load[signalStack](p, a[0])
-		require(old.Flags != stackInUse, errno.EPERM)
+		insist(old.Flags != stackInUse, errno.EPERM)
 		if stack.Flags&stackDisabled != 0 {
 			t.stack = span{}
 		} else {
-			require(stack.Size >= smallest, errno.ENOMEM)
+			insist(stack.Size >= smallest, errno.ENOMEM)
 			t.stack = span{stack.Address, stack.Size}
 		}
 	}

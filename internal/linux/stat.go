@@ -84,10 +84,10 @@ func (p *Process) statx(a args) result {
 
 func (p *Process) getdents64(a args) result {
 	f, ok := p.description(a[0]).file.(*folder)
-	require(ok, errno.ENOTDIR)
+	insist(ok, errno.ENOTDIR)
 	if f.offset == 0 || f.entries == nil {
 		entries, failure := p.tree.List(f.opened.Path)
-		require(failure == 0, failure)
+		insist(failure == 0, failure)
 		f.entries = append([]sandbox.Info{f.opened, {Path: path.Dir(f.opened.Path), Kind: sandbox.Folder}}, entries...)
 	}
 	var records []byte
@@ -99,7 +99,7 @@ func (p *Process) getdents64(a args) result {
 		}
 		record := directoryRecord(entry, name, f.offset+1)
 		if len(records)+len(record) > int(uint32(a[2])) {
-			require(len(records) > 0, errno.EINVAL)
+			insist(len(records) > 0, errno.EINVAL)
 			break
 		}
 		records = append(records, record...)

@@ -67,7 +67,7 @@ func (p *Process) clone(a args) result {
 	if flags&(cloneVM|cloneThread|cloneVfork) != cloneVM|cloneThread {
 		return p.refuse(sysClone, "clone of a new process, as in fork")
 	}
-	require(len(p.threads) < maxThreads, errno.EAGAIN)
+	insist(len(p.threads) < maxThreads, errno.EAGAIN)
 	id := int32(p.lastID + 1)
 	if flags&cloneParentSetTID != 0 {
 		store(p, parentTID, id)
@@ -127,13 +127,13 @@ func (p *Process) schedYield(args) result {
 // There is one processor, number 0.
 func (p *Process) schedGetaffinity(a args) result {
 	const maskSize = 8
-	require(a[1] >= maskSize, errno.EINVAL)
+	insist(a[1] >= maskSize, errno.EINVAL)
 	store(p, a[2], uint64(1))
 	return maskSize
 }
 
 func (p *Process) schedSetaffinity(a args) result {
-	require(a[1] > 0 && load[uint8](p, a[2])&1 != 0, errno.EINVAL)
+	insist(a[1] > 0 && load[uint8](p, a[2])&1 != 0, errno.EINVAL)
 	return 0
 }
 

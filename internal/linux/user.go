@@ -13,8 +13,8 @@ import (
 // a descriptor, so these few helpers panic with it, and attempt turns it into the call's result.
 type rejection errno.Errno
 
-// require rejects the call with an error, unless ok.
-func require(ok bool, otherwise errno.Errno) {
+// insist rejects the call with an error, unless ok.
+func insist(ok bool, otherwise errno.Errno) {
 	if !ok {
 		panic(rejection(otherwise))
 	}
@@ -39,7 +39,7 @@ func (p *Process) reached(err error) {
 	if errors.Is(err, riscv.ErrOutOfMemory) {
 		p.killForMemory("in a system call at pc " + p.symbols.Place(p.hart.PC-ecallSize))
 	}
-	require(err == nil, errno.EFAULT)
+	insist(err == nil, errno.EFAULT)
 }
 
 // load reads a value of fixed size from the guest.
@@ -77,7 +77,7 @@ func (p *Process) loadString(address uint64) string {
 		}
 		address += uint64(len(rest))
 	}
-	require(len(text) < maxPath, errno.ENAMETOOLONG)
+	insist(len(text) < maxPath, errno.ENAMETOOLONG)
 	return string(text)
 }
 
