@@ -10,42 +10,56 @@ import (
 // curveFigures draws all baselines and settings together if they fit, and otherwise a figure for each facet.
 func (a *Analysis) curveFigures(axis, budget int) []doc.Block {
 	var figures []doc.Block
-	others, gauges := a.variedBut(axis), a.gauges()
+	gauges := a.gauges()
 	along := a.shortKey(a.Axes[axis].Key)
 	if len(a.lines(a.inRegion(a.regions[0]), axis))*len(gauges) <= mostSeries {
 		for _, region := range thin(a.regions, budget) {
 			if rows := a.inRegion(region); len(having(rows, cyclesOf)) > 0 {
-				figure := a.curveFigure(rows, gauges, axis, nil)
+				figure := a.curveFigure(facet{rows: rows}, gauges, axis)
 				figure.Name = join("-", gauges[0].kind(), along, a.regionName(rows[0]))
 				figures = append(figures, figure)
 			}
 		}
 		return figures
 	}
-	var held []int
-	if len(others) > 0 {
-		series := a.ranked[slices.IndexFunc(a.ranked, func(i influence) bool { return i.axis != axis })].axis
-		held = a.variedBut(axis, series)
-	}
+	held := a.heldAxes(axis)
 	for _, f := range a.facets(held, budget) {
-		figure := a.curveFigure(f.rows, []gauge{f.gauge}, axis, held)
+		figure := a.curveFigure(f, []gauge{f.gauge}, axis)
 		figure.Name = a.facetName(f.kind()+"-"+along, f)
 		figures = append(figures, figure)
 	}
 	return figures
 }
 
-func (a *Analysis) curveFigure(rows []*Row, gauges []gauge, axis int, held []int) doc.Figure {
-	chart := doc.Curves{X: a.scale(axis), Y: doc.Scale{Label: gauges[0].label}}
+// heldAxes returns the axes that a curve along one axis holds still. The others that matter most give its series.
+func (a *Analysis) heldAxes(along int) []int {
+	shown, series := []int{along}, 1
+	for _, i := range a.ranked {
+		if n := len(a.Axes[i.axis].Values); i.axis != along && (series == 1 || series*n <= mostSeries) {
+			shown, series = append(shown, i.axis), series*n
+		}
+	}
+	return a.variedBut(shown...)
+}
+
+func (a *Analysis) curveFigure(f facet, gauges []gauge, axis int) doc.Figure {
+	rows, held := f.rows, f.held
+	chart := doc.Curves{X: a.scale(axis), Y: doc.Scale{Label: gauges[0].label, Covers: f.covers}}
 	if len(gauges) > 1 {
 		chart.Y.Label = "speed-up"
 	}
+	// Of two axes that give the series, the one with more values takes the colours and the other the strokes.
+	notFree := slices.Concat(held, []int{axis})
+	free := a.variedBut(notFree...)
+	slices.SortStableFunc(free, byKey(func(axis int) float64 { return -float64(len(a.Axes[axis].Values)) }))
 	least, most, intervals := math.Inf(1), 0.0, ""
 	for rank, g := range gauges {
 		for l, line := range thin(a.lines(rows, axis), mostSeries) {
-			series := doc.Series{Name: a.label(line[0], a.variedBut(append(held, axis)...))}
+			series := doc.Series{Name: a.label(line[0], a.variedBut(notFree...))}
 			if len(gauges) > 1 {
 				series.Name, series.Colour, series.Stroke = join(", ", "over "+a.Baselines[g.baseline], series.Name), rank+1, l+1
+			} else if len(free) == 2 {
+				series.Colour, series.Stroke = line[0].Setting.Values[free[0]]+1, line[0].Setting.Values[free[1]]+1
 			}
 			for _, row := range thin(line, mostCurvePoints) {
 				e := g.of(row)
@@ -62,8 +76,12 @@ func (a *Analysis) curveFigure(rows []*Row, gauges []gauge, axis int, held []int
 			chart.Series = append(chart.Series, series)
 		}
 	}
+	for _, value := range f.covers {
+		least, most = min(least, value), max(most, value)
+	}
 	chart.Y.Log, chart.Levels = most > 8*least && (gauges[0].isRatio() || chart.X.Log), a.levels(rows, gauges)
-	return doc.Figure{Chart: chart, Caption: capital(chart.Y.Label) + " as " + a.Axes[axis].Key + " varies" + a.placePhrase(rows[0], held) + "." + intervals}
+	caption := capital(chart.Y.Label) + " as " + a.Axes[axis].Key + " varies" + a.placePhrase(rows[0], held) + "." + intervals
+	return doc.Figure{Chart: chart, Heading: a.heading(rows[0], held), Caption: caption}
 }
 
 func (s *Sweep) point(row *Row, axis int, of metric) doc.Point {

@@ -23,7 +23,8 @@ func (a *Analysis) figures() []doc.Block {
 	const mainBudget, otherBudget, heatBudget, mostCurveAxes = 6, 2, 4, 3
 	var numeric, others []int
 	for _, i := range a.ranked {
-		if a.Axes[i.axis].numeric() && i.swing > 0 {
+		// Two values make a poor curve, unless they matter most.
+		if axis := a.Axes[i.axis]; axis.numeric() && i.swing > 0 && (len(axis.Values) > 2 || i == a.ranked[0]) {
 			numeric = append(numeric, i.axis)
 		} else {
 			others = append(others, i.axis)
@@ -33,7 +34,7 @@ func (a *Analysis) figures() []doc.Block {
 	for rank, axis := range numeric[:min(len(numeric), mostCurveAxes)] {
 		if rank == 0 {
 			figures = append(figures, a.curveFigures(axis, mainBudget)...)
-		} else if len(a.Axes[axis].Values) > 2 {
+		} else {
 			figures = append(figures, a.curveFigures(axis, otherBudget)...)
 		}
 	}
@@ -55,8 +56,9 @@ func (a *Analysis) figures() []doc.Block {
 // facet is the part of the results that one figure shows: one gauge, in one region, with some axes held.
 type facet struct {
 	gauge
-	rows []*Row
-	held []int
+	rows   []*Row
+	held   []int
+	covers []float64 // the least and most of all the facets of this gauge, which share a scale
 }
 
 // facets spends a budget of figures first on regions, then on the values of the held axes, then on baselines.
@@ -65,16 +67,21 @@ func (a *Analysis) facets(held []int, budget int) []facet {
 	regions := thin(a.regions, budget)
 	for _, g := range a.gauges() {
 		var more []facet
+		var shown []*Row
 		for _, region := range regions {
 			groups := filter(groupBy(a.inRegion(region), held), func(rows []*Row) bool { return len(having(rows, g.of)) > 0 })
-			for _, rows := range thin(groups, budget/len(regions)) {
-				more = append(more, facet{g, rows, held})
+			for _, rows := range a.sampleGroups(groups, budget/len(regions)) {
+				more, shown = append(more, facet{gauge: g, rows: rows, held: held}), append(shown, rows...)
 			}
 		}
 		if len(facets)+len(more) > budget {
 			break
 		}
-		facets = append(facets, more...)
+		s := spreadOf(shown, g.of)
+		for _, f := range more {
+			f.covers = []float64{s.least, s.most}
+			facets = append(facets, f)
+		}
 	}
 	return facets
 }
@@ -84,7 +91,11 @@ func (a *Analysis) facetName(kind string, f facet) string {
 	if f.isRatio() && len(a.rivals) > 1 {
 		baseline = a.Baselines[f.baseline]
 	}
-	return join("-", kind, baseline, a.regionName(f.rows[0]), a.label(f.rows[0], f.held))
+	return join("-", kind, baseline, a.heading(f.rows[0], f.held))
+}
+
+func (a *Analysis) heading(row *Row, held []int) string {
+	return join(", ", a.regionName(row), a.label(row, held))
 }
 
 // placePhrase goes on a caption, as in ", at machine=minor, in region sign".
@@ -96,61 +107,8 @@ func (g gauge) kind() string { return strings.Fields(g.label)[0] }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
-func (a *Analysis) barFigure() doc.Figure {
-	gauges := a.gauges()
-	gauges = gauges[:min(len(gauges), mostSeries)]
-	all := having(a.all(), cyclesOf)
-	rows := a.sample(all, max(mostBars/len(gauges), mostBars/2))
-	chart := a.bars(rows, gauges)
-	chart.Levels = a.levels(rows, gauges)
-	return doc.Figure{Name: gauges[0].kind(), Chart: chart, Caption: capital(chart.Value.Label) + " at each setting." + sampled(len(rows), len(all))}
-}
-
-func (a *Analysis) bars(rows []*Row, gauges []gauge) doc.Bars {
-	chart := doc.Bars{Value: doc.Scale{Label: gauges[0].label}}
-	if len(gauges) > 1 {
-		chart.Value.Label = "speed-up"
-	}
-	for _, row := range rows {
-		name := join(", ", a.label(row, a.varied()), a.regionName(row))
-		if name == "" {
-			name = row.Workload.Program
-		}
-		chart.Categories = append(chart.Categories, name)
-	}
-	for _, g := range gauges {
-		var series doc.BarSeries
-		if len(gauges) > 1 {
-			series.Name = "over " + a.Baselines[g.baseline]
-		}
-		for _, row := range rows {
-			e := g.of(row)
-			if e.Seeds == 0 {
-				e.Value = math.NaN()
-			}
-			series.Values, series.Low, series.High = append(series.Values, e.Value), append(series.Low, e.Low), append(series.High, e.High)
-		}
-		chart.Series = append(chart.Series, series)
-	}
-	return chart
-}
-
-// glance is the chart for a terminal: the first gauge, at as many settings as fit on a screen.
-func (a *Analysis) glance() doc.Bars {
-	const mostLines = 16
-	g := a.gauges()[0]
-	all := having(a.all(), g.of)
-	rows := a.sample(all, mostLines)
-	chart := a.bars(rows, []gauge{g})
-	chart.Value.Label = capital(chart.Value.Label) + "." + sampled(len(rows), len(all))
-	for _, row := range rows {
-		chart.Totals = append(chart.Totals, show(row, g.of, g.format).Text)
-	}
-	return chart
-}
-
 func (a *Analysis) heatFigure(f facet, x, y int) doc.Figure {
-	chart := doc.HeatMap{XLabel: a.Axes[x].title(), YLabel: a.Axes[y].title(), ValueLabel: f.label, Ratio: f.isRatio()}
+	chart := doc.HeatMap{XLabel: a.Axes[x].title(), YLabel: a.Axes[y].title(), ValueLabel: f.label, Ratio: f.isRatio(), Covers: f.covers}
 	var columns, rows map[int]int
 	columns, chart.Columns = a.Axes[x].heatSide()
 	rows, chart.Rows = a.Axes[y].heatSide()
@@ -165,6 +123,7 @@ func (a *Analysis) heatFigure(f facet, x, y int) doc.Figure {
 	}
 	return doc.Figure{
 		Name:    a.facetName("heat", f),
+		Heading: a.heading(f.rows[0], f.held),
 		Caption: capital(f.label) + " by " + list(a.keys([]int{x, y})) + a.placePhrase(f.rows[0], f.held) + ".",
 		Chart:   chart,
 	}

@@ -90,6 +90,18 @@ func groupBy(rows []*Row, axes []int) [][]*Row {
 	return groups
 }
 
+// differing splits axes into those along which some rows differ, and the rest.
+func differing(rows []*Row, axes []int) (varying, fixed []int) {
+	for _, axis := range axes {
+		if slices.ContainsFunc(rows, func(row *Row) bool { return row.Setting.Values[axis] != rows[0].Setting.Values[axis] }) {
+			varying = append(varying, axis)
+		} else {
+			fixed = append(fixed, axis)
+		}
+	}
+	return varying, fixed
+}
+
 // lines returns the groups of rows that differ only along one axis, each in ascending order if that is numeric.
 func (s *Sweep) lines(rows []*Row, axis int) [][]*Row {
 	lines := groupBy(rows, s.variedBut(axis))

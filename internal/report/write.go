@@ -64,7 +64,7 @@ func write(stage *stage, sweep *Sweep) (*Outcome, error) {
 		return nil, err
 	}
 	page := render.Page{Title: join(": ", a.Name, a.Title), Description: a.Description, Sections: sections, Drawings: map[string]string{}}
-	if err := writeExhibits(stage, page); err != nil {
+	if err := writeAttachments(stage, page); err != nil {
 		return nil, err
 	}
 	outcome := &Outcome{Summary: page.Markdown(), Failed: len(a.failed()), Missing: len(a.missing()), glance: a.glance()}
@@ -99,8 +99,8 @@ func (a *Analysis) sections() ([]doc.Section, error) {
 	return filter(sections, func(s doc.Section) bool { return len(s.Blocks) > 0 }), nil
 }
 
-// writeExhibits gives each figure and named table a file of its own, under a name that is safe and its own.
-func writeExhibits(stage *stage, page render.Page) error {
+// writeAttachments gives each figure and named table a file of its own, under a name that is safe and its own.
+func writeAttachments(stage *stage, page render.Page) error {
 	figures, tables := names{}, names{}
 	for _, section := range page.Sections {
 		for i, block := range section.Blocks {
@@ -134,7 +134,7 @@ func writeExhibits(stage *stage, page render.Page) error {
 type names map[string]bool
 
 func (taken names) claim(wanted string) string {
-	const longest = 60
+	const longest = 100
 	words := regexp.MustCompile(`[a-z0-9]+`).FindAllString(strings.ToLower(wanted), -1)
 	base := strings.Join(words, "-")
 	base = strings.TrimRight(base[:min(len(base), longest)], "-")

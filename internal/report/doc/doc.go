@@ -46,6 +46,7 @@ type Cell struct {
 type Figure struct {
 	Name    string
 	Caption string
+	Heading string // written above the chart, to tell it from others like it
 	Chart   Chart
 }
 
@@ -60,9 +61,10 @@ type Chart interface{ chart() }
 
 // Scale is one axis of a chart.
 type Scale struct {
-	Label string
-	Log   bool
-	Ticks []Tick // chosen from the data if there are none
+	Label  string
+	Log    bool
+	Ticks  []Tick    // chosen from the data if there are none
+	Covers []float64 // values to make room for besides the data, so that several charts can share a scale
 }
 
 // Tick is a labelled position on a Scale.
@@ -118,7 +120,8 @@ type HeatMap struct {
 	Columns, Rows              []string
 	Values                     [][]float64
 	// Ratio colours by logarithm, with one hue above 1 and another below.
-	Ratio bool
+	Ratio  bool
+	Covers []float64 // as in a Scale
 }
 
 func (Curves) chart()  {}

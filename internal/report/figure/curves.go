@@ -3,6 +3,7 @@ package figure
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
@@ -124,6 +125,19 @@ func penOf(s doc.Series) pen {
 
 func markerOf(s doc.Series) int { return cmp.Or(s.Stroke, s.Colour) - 1 }
 
+// ownTicks marks the values themselves, if they are a few whole numbers such as 1, 4, 16 and 64.
+func ownTicks(values []float64) []doc.Tick {
+	const mostTicks = 12
+	var ticks []doc.Tick
+	for _, v := range slices.Compact(slices.Sorted(slices.Values(values))) {
+		if v != math.Trunc(v) || len(ticks) == mostTicks {
+			return nil
+		}
+		ticks = append(ticks, doc.Tick{At: v, Label: doc.Count(v).Text})
+	}
+	return ticks
+}
+
 func curveScales(chart doc.Curves, series []doc.Series) (x, y *scale) {
 	var xs, ys []float64
 	for _, s := range series {
@@ -139,6 +153,12 @@ func curveScales(chart doc.Curves, series []doc.Series) (x, y *scale) {
 	}
 	for _, level := range chart.Levels {
 		ys = append(ys, level.At)
+		if slices.ContainsFunc(ys, func(y float64) bool { return y > level.At && y < 1.3*level.At }) {
+			ys = append(ys, 0.9*level.At) // leaves room for the label under the line
+		}
+	}
+	if len(chart.X.Ticks) == 0 && chart.X.Log {
+		chart.X.Ticks = ownTicks(xs)
 	}
 	return newScale(chart.X, xs), newScale(chart.Y, ys)
 }

@@ -78,7 +78,25 @@ func New(figure doc.Figure) *Drawing {
 	case doc.HeatMap:
 		d.heatMap(chart)
 	}
+	if figure.Heading != "" {
+		d.head(figure.Heading)
+	}
 	return d
+}
+
+// head moves everything down by a line, and writes a heading there.
+func (d *Drawing) head(text string) {
+	const room = lineHeight + 2
+	for _, s := range d.shapes {
+		for i := range s.points {
+			s.points[i].y += room
+		}
+	}
+	for i := range d.labels {
+		d.labels[i].at.y += room
+	}
+	d.height += room
+	d.centred(text, d.width/2, margin+textSize/2)
 }
 
 func (d *Drawing) line(p pen, points ...point) {

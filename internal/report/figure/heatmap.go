@@ -21,7 +21,7 @@ type shading struct {
 
 func newShading(chart doc.HeatMap) shading {
 	s := shading{math.Inf(1), math.Inf(-1), chart.Ratio}
-	for _, row := range chart.Values {
+	for _, row := range append(slices.Clone(chart.Values), chart.Covers) {
 		for _, v := range row {
 			if finite(v) {
 				s.least, s.most = min(s.least, v), max(s.most, v)

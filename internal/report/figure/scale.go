@@ -14,7 +14,7 @@ type scale struct {
 	doc.Scale
 	low, high float64 // of the values, after warp
 	from, to  float64 // in the drawing
-	zero      float64 // where a logarithmic scale puts 0: one octave below its least positive value
+	zero      float64 // the value whose place 0 takes on a logarithmic scale
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
@@ -23,7 +23,7 @@ func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 // then starts at zero unless that would squeeze the values together.
 func newScale(given doc.Scale, values []float64) *scale {
 	s := &scale{Scale: given}
-	values = slices.Clone(values)
+	values = slices.Concat(values, given.Covers)
 	for _, tick := range given.Ticks {
 		values = append(values, tick.At)
 	}
@@ -33,7 +33,7 @@ func newScale(given doc.Scale, values []float64) *scale {
 	}
 	least, most := slices.Min(values), slices.Max(values)
 	if s.Log = s.Log && least >= 0 && most > 0; s.Log {
-		s.zero = slices.Min(slices.DeleteFunc(values, func(v float64) bool { return v == 0 })) / 2
+		s.zero = placeOfZero(values)
 	}
 	switch {
 	case len(given.Ticks) > 0:
@@ -50,6 +50,16 @@ func newScale(given doc.Scale, values []float64) *scale {
 		s.low, s.high = s.low-1, s.high+1
 	}
 	return s
+}
+
+// placeOfZero is one step below the least positive value: as far below it as the next is above, and at least an octave.
+func placeOfZero(values []float64) float64 {
+	positive := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(values, func(v float64) bool { return v == 0 }))))
+	step := 2.0
+	if len(positive) > 1 {
+		step = max(step, positive[1]/positive[0])
+	}
+	return positive[0] / step
 }
 
 func (s *scale) warp(v float64) float64 {
