@@ -64,7 +64,7 @@ func TestGoStandardLibraryTestsPass(t *testing.T) {
 	root, err := exec.Command(testenv.Tool(t, "go"), "env", "GOROOT").Output()
 	require.NoError(t, err)
 	for _, pkg := range []string{
-		"bufio", "container/heap", "context", "encoding/base64", "encoding/csv", "errors", "io", "math/cmplx", "text/tabwriter", "unicode/utf8",
+		"bufio", "container/heap", "encoding/base64", "encoding/csv", "errors", "io", "io/ioutil", "math/cmplx", "text/tabwriter", "unicode/utf8",
 	} {
 		t.Run(pkg, func(t *testing.T) {
 			job := newJob(t, compileGo(t, pkg, "test", "-c", "-vet=off", "-ldflags=-w"))

@@ -29,7 +29,7 @@ func TestFailuresAreExplained(t *testing.T) {
 		{"illegal", results.Fault, 132, `^SIGILL at pc 0x\w+ in probe_illegal \(csr.*cycle`},
 		{"null_call", results.Fault, 139, `^SIGSEGV at pc 0x0, with a return address in probe_null_call: cannot fetch from address 0x0`},
 		{"abort", results.Fault, 134, `^SIGABRT at pc 0x\w+ in `},
-		{"overflow", results.Fault, 139, `in probe_overflow.*the 8 MiB stack has overflowed`},
+		{"overflow", results.Fault, 139, `in probe_overflow.*the stack has overflowed`},
 		{"deadlock", results.Fault, 137, `^deadlock: thread 100 waits for the futex at 0x\w+ at pc .*; thread 101 waits for the futex`},
 		{"hog", results.Limit, 137, `^out of guest memory at pc .* 16384 KiB in use: raise os.memory_limit`},
 		{"spin", results.Limit, 124, `^reached the limit of 1000000 instructions at pc 0x\w+ in probe_spin`},
@@ -58,6 +58,12 @@ func TestProcessStart(t *testing.T) {
 	for length := range 16 {
 		succeed(t, wordsJob(t, andiT0SP15, orA0T0, li(a7, 93), ecall), strings.Repeat("x", length))
 	}
+}
+
+func TestStackHasItsStatedSize(t *testing.T) {
+	_, small := run(t, probe(t, "os.stack=1MiB"), "overflow")
+	_, large := run(t, probe(t, "os.stack=2MiB"), "overflow")
+	assert.InDelta(t, 256, large.Mix["jump"]-small.Mix["jump"], 4, "calls with a frame of just over 4 KiB")
 }
 
 func TestReservingAddressesIsFree(t *testing.T) {

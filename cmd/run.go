@@ -133,9 +133,7 @@ func (f *runFlags) job(program string, args []string) (cyclesweep.Job, error) {
 	if f.fastForward != "auto" {
 		job.FastForward = cyclesweep.FastForward(f.fastForward)
 	}
-	for _, dir := range f.dirs {
-		job.Folders = append(job.Folders, cyclesweep.ParseFolder(dir))
-	}
+	job.Folders = grantedFolders(f.dirs)
 	for _, text := range f.regions {
 		name, at, named := strings.Cut(text, "=")
 		if !named {

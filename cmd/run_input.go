@@ -7,11 +7,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 	"github.com/cyclesweep/cyclesweep/workloads"
 )
@@ -56,6 +58,37 @@ func completeProgram(_ *cobra.Command, args []string, typed string) ([]cobra.Com
 		}
 	}
 	return names, cobra.ShellCompDirectiveDefault
+}
+
+// grantedFolders shows each folder at its path as typed. Whatever part of the working folder a grant covers also
+// goes in the guest's, so that a relative path means to the guest what it means to the user.
+func grantedFolders(dirs []string) []cyclesweep.Folder {
+	var aliases, typed []cyclesweep.Folder
+	here := realPath(".")
+	for _, dir := range dirs {
+		folder := cyclesweep.ParseFolder(dir)
+		typed = append(typed, folder)
+		granted := realPath(folder.Host)
+		if granted == "" || here == "" {
+			continue
+		}
+		if path, err := filepath.Rel(here, granted); err == nil && filepath.IsLocal(path) {
+			aliases = append(aliases, cyclesweep.Folder{Host: folder.Host, Guest: filepath.ToSlash(path), Writable: folder.Writable})
+		} else if path, err := filepath.Rel(granted, here); err == nil && filepath.IsLocal(path) {
+			aliases = append(aliases, cyclesweep.Folder{Host: ".", Guest: ".", Writable: folder.Writable})
+		}
+	}
+	return append(aliases, typed...)
+}
+
+// realPath returns an absolute path without links, or nothing if there is no such file.
+func realPath(path string) string {
+	if !filepath.IsAbs(path) {
+		here, _ := os.Getwd()
+		path = here + string(filepath.Separator) + path // not Join, which would take ".." before links
+	}
+	resolved, _ := filepath.EvalSymlinks(path)
+	return resolved
 }
 
 // guestInput fills each read, so that a run does not depend on how a pipe happened to deliver its bytes.

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/internal/testenv"
 )
 
@@ -85,6 +86,17 @@ func TestRunWritesAWindowOfThePipeline(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, bytes.HasPrefix(log, []byte("Kanata\t0004\n")))
 	assert.Len(t, regexp.MustCompile(`(?m)^R\t\d+\t\d+\t0$`).FindAll(log, -1), 20)
+}
+
+func TestGrantsFollowTheWorkingFolder(t *testing.T) {
+	parent := t.TempDir()
+	data := filepath.Join(parent, "here", "data")
+	require.NoError(t, os.MkdirAll(data, 0o777))
+	require.NoError(t, os.Mkdir(filepath.Join(parent, "beside"), 0o777))
+	t.Chdir(filepath.Dir(data))
+	assert.Equal(t, cyclesweep.Folder{Host: data, Guest: "data", Writable: true}, grantedFolders([]string{data + ":rw"})[0])
+	assert.Equal(t, []cyclesweep.Folder{{Host: ".", Guest: "."}, {Host: "..", Guest: ".."}}, grantedFolders([]string{".."}))
+	assert.Equal(t, []cyclesweep.Folder{{Host: "../beside", Guest: "../beside"}}, grantedFolders([]string{"../beside:ro"}))
 }
 
 func TestGuestInputDoesNotShowHowItArrived(t *testing.T) {

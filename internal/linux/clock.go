@@ -9,6 +9,7 @@ const (
 	// epoch is the time of day at which every run starts, in seconds since 1970. It is gem5's.
 	epoch          = 1_000_000_000
 	ticksPerSecond = 100
+	absoluteTime   = 1 // a flag of clock_nanosleep and timer_settime
 	// horizon is the last instant that a wait can end at. Picoseconds overflow after 106 days.
 	horizon = 100 * 24 * 3600 * event.Second
 )
@@ -141,10 +142,9 @@ func (p *Process) nanosleep(a args) result {
 }
 
 func (p *Process) clockNanosleep(a args) result {
-	const absolute = 1
 	id, flags, request, remainder := a[0], a[1], a[2], a[3]
 	insist(request != 0, errno.EFAULT)
-	if flags&absolute != 0 {
+	if flags&absoluteTime != 0 {
 		return p.block(wait{what: "the end of a sleep of over 100 days", deadline: p.deadlineAt(id, request)})
 	}
 	start, length := p.machine.Now(), load[timespec](p, request).duration()

@@ -10,6 +10,7 @@ import (
 // Config is the os section of a machine.
 type Config struct {
 	MemoryLimit   isa.Bytes     `yaml:"memory_limit" kind:"behaviour" default:"2GiB" min:"64KiB" max:"64GiB" help:"The most memory that the guest may touch; reserving addresses is free."`
+	Stack         isa.Bytes     `yaml:"stack" kind:"behaviour" default:"8MiB" min:"64KiB" max:"1GiB" help:"The size of the main thread's stack."`
 	Slice         int           `yaml:"slice" kind:"behaviour" default:"100000" min:"20" max:"1000000000000" help:"Instructions that a thread retires before the next runnable one gets the core."`
 	ContextSwitch ContextSwitch `yaml:"context_switch" help:"What it costs to give the core to another thread."`
 }

@@ -46,8 +46,8 @@ func (p *Process) Fault(fault *riscv.Fault) {
 		}
 	}
 	detail := fmt.Sprintf("%s: %v", where, fault.Err)
-	if s == sigSegv && fault.Address >= mappingsTop && fault.Address < stackTop-stackSize {
-		detail += fmt.Sprintf(" (the %d MiB stack has overflowed)", stackSize>>20)
+	if s == sigSegv && fault.Address >= mappingsTop && fault.Address < stackTop-p.stackSize() {
+		detail += " (the stack has overflowed: see os.stack)"
 	}
 	p.killWith(s, detail)
 }

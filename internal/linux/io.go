@@ -125,17 +125,22 @@ func viewAt(d *description, offset uint64) *regular {
 	return &regular{host: f.host, offset: int64(offset)}
 }
 
-func (p *Process) pread64(a args) result {
-	d := p.description(a[0])
+func (p *Process) readSpansAt(fd uint64, spans []span, offset uint64) result {
+	d := p.description(fd)
 	insist(d.canRead(), errno.EBADF)
-	return p.fill([]span{{a[1], a[2]}}, viewAt(d, a[3]).read)
+	return p.fill(spans, viewAt(d, offset).read)
 }
 
-func (p *Process) pwrite64(a args) result {
-	d, t := p.description(a[0]), &transfer{spans: []span{{a[1], a[2]}}}
+func (p *Process) writeSpansAt(fd uint64, spans []span, offset uint64) result {
+	d, t := p.description(fd), &transfer{spans: spans}
 	insist(d.canWrite(), errno.EBADF)
-	return t.outcome(p.drain(t, viewAt(d, a[3]).write))
+	return t.outcome(p.drain(t, viewAt(d, offset).write))
 }
+
+func (p *Process) pread64(a args) result  { return p.readSpansAt(a[0], []span{{a[1], a[2]}}, a[3]) }
+func (p *Process) pwrite64(a args) result { return p.writeSpansAt(a[0], []span{{a[1], a[2]}}, a[3]) }
+func (p *Process) preadv(a args) result   { return p.readSpansAt(a[0], p.loadSpans(a[1], a[2]), a[3]) }
+func (p *Process) pwritev(a args) result  { return p.writeSpansAt(a[0], p.loadSpans(a[1], a[2]), a[3]) }
 
 func (p *Process) lseek(a args) result {
 	d, to := p.description(a[0]), int64(a[1])

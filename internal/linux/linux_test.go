@@ -44,7 +44,7 @@ func start(data []byte, grants ...sandbox.Grant) (*Process, error) {
 	}
 	memory := riscv.NewMemory(riscv.MemoryOptions{Physical: 8 * isa.GiB, Limit: testMemory})
 	hart := riscv.NewHart(memory, riscv.AllExtensions, nil, new(isa.Trace))
-	return Start(file, hart, memory, new(clockOnly), Options{Config: Config{Slice: 100}, Args: []string{"guest"}, Grants: grants})
+	return Start(file, hart, memory, new(clockOnly), Options{Config: Config{Slice: 100, Stack: isa.MiB}, Args: []string{"guest"}, Grants: grants})
 }
 
 func TestStructuresHaveLinuxsSizes(t *testing.T) {

@@ -17,8 +17,7 @@ const (
 	userTop      = 1 << 47
 	trampolineAt = userTop - riscv.PageSize // the code to which a signal handler returns
 	stackTop     = trampolineAt - riscv.PageSize
-	stackSize    = 8 << 20
-	mappingsTop  = stackTop - 128<<20 // far enough below the stack for an overflow to fault
+	mappingsTop  = stackTop - 2<<30 // far enough below the largest stack for an overflow to fault
 	pieBias      = 0x5555_0000_0000
 	mappingsLow  = 1 << 16
 )
@@ -114,18 +113,21 @@ const (
 	atHWCap, atClockTick, atSecure, atRandom, atExecFn                   = 16, 17, 23, 25, 31
 )
 
+func (p *Process) stackSize() uint64 { return pageUp(uint64(p.config.Stack)) }
+
 // buildStack lays out the arguments, the environment and the auxiliary vector, and points sp at them.
 func (p *Process) buildStack(file *elffile.File, options Options) error {
 	permission := riscv.Read | riscv.Write
 	if file.ExecutableStack {
 		permission |= riscv.Execute
 	}
+	stackSize := p.stackSize()
 	err := p.memory.Map(stackTop-stackSize, stackSize, permission)
 	sp := uint64(stackTop)
 	push := func(data []byte, alignment uint64) uint64 {
 		sp = (sp - uint64(len(data))) &^ (alignment - 1)
 		if err == nil && stackTop-sp > stackSize/4 {
-			err = fmt.Errorf("the arguments and environment take more than %d MiB", stackSize/4>>20)
+			err = errors.New("the arguments and environment take more than a quarter of os.stack")
 		}
 		if err == nil {
 			err = p.memory.Write(sp, data)

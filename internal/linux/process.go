@@ -92,7 +92,7 @@ func Start(file *elffile.File, hart *riscv.Hart, memory *riscv.Memory, machine M
 	p.install(&stream{writer: options.Stdout}, writeOnly)
 	p.install(&stream{writer: options.Stderr}, writeOnly)
 	p.current, p.sliceLeft = p.newThread(), p.config.Slice
-	p.alarm.due = event.Never
+	p.timers = newIntervalTimers()
 	return p, nil
 }
 

@@ -78,7 +78,7 @@ func (p *Process) Retire(n int) (preempt bool) {
 	if p.sliceLeft -= n; p.sliceLeft > 0 {
 		return false
 	}
-	if len(p.runnable) == 0 && p.nextDeadline() == event.Never {
+	if len(p.runnable) == 0 && p.nextDeadline() == event.Never && !slices.ContainsFunc(p.timers, (*timer).running) {
 		p.sliceLeft = p.config.Slice
 		return false
 	}
@@ -137,8 +137,10 @@ func (p *Process) idleUntilDeadline() {
 
 func (p *Process) nextDeadline() event.Picoseconds {
 	deadline := event.Never
-	if p.alarmMatters() {
-		deadline = p.alarm.due
+	for _, t := range p.timers {
+		if t.running() && !t.onCPUTime && p.audible(t) {
+			deadline = min(deadline, t.due)
+		}
 	}
 	for _, t := range p.waiting {
 		deadline = min(deadline, t.wait.deadline)
@@ -148,7 +150,7 @@ func (p *Process) nextDeadline() event.Picoseconds {
 
 // wakeWaiters ends every wait that can end. One that moves data may free another, so it goes on until none does.
 func (p *Process) wakeWaiters() {
-	p.ringAlarm()
+	p.ringTimers()
 	for before := -1; before != p.pipeChanges && len(p.waiting) > 0; {
 		before = p.pipeChanges
 		for _, t := range slices.Clone(p.waiting) {

@@ -15,7 +15,6 @@ const (
 	sigKill       signal = 9
 	sigSegv       signal = 11
 	sigPipe       signal = 13
-	sigAlarm      signal = 14
 	sigStop       signal = 19
 	firstQueued   signal = 32 // from here on, a signal that is sent twice arrives twice
 	lastSignal    signal = 64
@@ -51,7 +50,8 @@ type siginfo struct {
 	Code   int32
 	_      int32
 	Detail uint64 // the address of a fault, or the sender
-	_      [104]byte
+	Value  uint64 // from sigqueue or a timer
+	_      [96]byte
 }
 
 // The codes of a siginfo.
@@ -82,7 +82,7 @@ const (
 type signals struct {
 	actions       [lastSignal + 1]sigaction
 	pending       []siginfo // sent to the process while every thread blocked them
-	alarm         alarm
+	timers        []*timer
 	hasTrampoline bool
 }
 

@@ -87,6 +87,15 @@ func (p *Process) kill(a args) result {
 	return 0
 }
 
+func (p *Process) sigqueueinfo(a args) result {
+	insist(int32(a[0]) == processID, errno.ESRCH)
+	info := load[siginfo](p, a[2])
+	if info.Signal = signalArgument(a[1]); info.Signal != 0 {
+		p.signalProcess(info)
+	}
+	return 0
+}
+
 func (p *Process) tkill(a args) result {
 	t, s := p.threadByID(int32(a[0])), signalArgument(a[1])
 	insist(t != nil, errno.ESRCH)

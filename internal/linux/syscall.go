@@ -28,7 +28,7 @@ var calls = map[uint64]handler{
 	67: (*Process).pread64, 68: (*Process).pwrite64, 72: (*Process).pselect6, 73: (*Process).ppoll,
 	78: (*Process).readlinkat, 79: (*Process).newfstatat, 80: (*Process).fstat, 82: (*Process).accepted,
 	83: (*Process).accepted, 88: (*Process).setAttributes, 223: (*Process).accepted, 276: (*Process).renameat2,
-	291: (*Process).statx, 439: (*Process).faccessat,
+	69: (*Process).preadv, 70: (*Process).pwritev, 291: (*Process).statx, 439: (*Process).faccessat,
 
 	93: (*Process).exit, 94: (*Process).exitGroup, 96: (*Process).setTIDAddress, 98: (*Process).futex,
 	99: (*Process).setRobustList, 122: (*Process).schedSetaffinity, 123: (*Process).schedGetaffinity,
@@ -36,11 +36,12 @@ var calls = map[uint64]handler{
 
 	101: (*Process).nanosleep, 102: (*Process).getitimer, 103: (*Process).setitimer, 113: (*Process).clockGettime,
 	114: (*Process).clockGetres, 115: (*Process).clockNanosleep, 153: (*Process).times, 165: (*Process).getrusage,
-	169: (*Process).gettimeofday,
+	169: (*Process).gettimeofday, 107: (*Process).timerCreate, 108: (*Process).timerGettime,
+	110: (*Process).timerSettime, 111: (*Process).timerDelete,
 
 	129: (*Process).kill, 130: (*Process).tkill, 131: (*Process).tgkill, 132: (*Process).sigaltstack,
 	133: (*Process).sigsuspend, 134: (*Process).sigaction, 135: (*Process).sigprocmask, 136: (*Process).sigpending,
-	137: (*Process).sigtimedwait, 139: (*Process).sigreturn,
+	137: (*Process).sigtimedwait, 138: (*Process).sigqueueinfo, 139: (*Process).sigreturn,
 
 	214: (*Process).brk, 215: (*Process).munmap, 216: (*Process).mremap, 222: (*Process).mmap,
 	226: (*Process).mprotect, 227: (*Process).msync, 233: (*Process).madvise,

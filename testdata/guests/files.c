@@ -31,6 +31,8 @@ int main(void) {
     OPENS(open("missing/a", O_WRONLY | O_CREAT, 0666));
     SHOW(writev(fd, (struct iovec[]){{"hello, ", 7}, {"", 0}, {"world", 5}}, 3));
     SHOW(pwrite(fd, "W", 1, 7));
+    SHOW(pwritev(fd, (struct iovec[]){{"O", 1}, {"R", 1}}, 2, 8));
+    SHOW(preadv(fd, (struct iovec[]){{text, 1}, {text + 1, 9}}, 2, 9));
     SHOW(lseek(dup(fd), -5, SEEK_END));
     SHOW(read(fd, text, sizeof text));
     SHOW(read(fd, text, sizeof text));

@@ -80,6 +80,22 @@ int main(void) {
     alarm_soon();
     printf("sleep interrupted %d\n", nanosleep(&(struct timespec){5}, &left) < 0 && errno == EINTR && left.tv_sec == 4);
 
+    on(SIGPROF, count, 0);
+    handled = 0;
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {0, 300}}, NULL);
+    while (!handled) {}
+
+    timer_t timer;
+    siginfo_t info;
+    timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_signo = SIGUSR1, .sigev_value = {71}}, &timer);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, 100000}}, NULL);
+    sigwaitinfo(&set, &info);
+    printf("timer gave %d, ", info.si_value.sival_int);
+    sigqueue(getpid(), SIGUSR1, (union sigval){72});
+    sigwaitinfo(&set, &info);
+    printf("sigqueue %d, deleted %d\n", info.si_value.sival_int, timer_delete(timer));
+
     char byte;
     if (pipe(ends)) return 1;
     alarm_soon();
