@@ -52,7 +52,7 @@ type LevelConfig struct {
 type DataConfig struct {
 	LevelConfig  `yaml:",inline"`
 	WritePolicy  WritePolicy `yaml:"write_policy" enum:"write_back,write_through" default:"write_back" help:"Pass a store on when its line is evicted, or at once and without fetching the line."`
-	WriteBuffers int         `yaml:"write_buffers" min:"1" max:"256" default:"8" help:"Writes that can be on their way to the next level."`
+	WriteBuffers int         `yaml:"write_buffers" min:"1" max:"64" default:"8" help:"Writes that can be on their way to the next level."`
 }
 
 // BusConfig describes a crossbar. A packet holds its direction for one cycle, plus those that its data takes.

@@ -1,6 +1,9 @@
 package cache
 
-import "github.com/cyclesweep/cyclesweep/event"
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
 
 // The methods here are for a core that has cache controllers of its own, as CVA6 has.
 
@@ -31,6 +34,25 @@ func (c *Cache) EmptySet(address uint64) {
 // Direct reports whether Bypass answers everything as a Hit, and so may be called for a time that has passed.
 func (c *Cache) Direct() bool { return c.direct }
 
+// Fetch is a way to read a missing line without events. It returns the time of the answer, and takes the line in at
+// once if it is to be kept. It reports false, having done nothing, unless the cache is Direct and has nothing else
+// to think about: no dirty lines, no prefetcher and no other miss.
+func (c *Cache) Fetch(now event.Picoseconds, address uint64, keep bool) (event.Picoseconds, bool) {
+	block := c.block(address)
+	if !c.direct || !c.writeThrough && !c.readOnly || c.prefetcher != nil || c.awaited > 0 || c.find(block) != nil {
+		return 0, false
+	}
+	arrival := c.sendDirectly(now+c.tagTime, c.address(block), c.config.Line, false)
+	if keep {
+		l := c.install(now, block)
+		l.ready = arrival + c.fillTime
+		c.hint(l)
+	}
+	c.stats.Misses++
+	c.stats.MissTime += uint64(arrival + c.respondTime - now)
+	return arrival + c.respondTime, true
+}
+
 // Bypass sends a request to the next level at the given time, without the cache's own buffers. It is never
 // refused. A write counts as an access, and as written through.
 func (c *Cache) Bypass(at event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
@@ -48,8 +70,12 @@ func (c *Cache) Bypass(at event.Picoseconds, r *Request) (event.Picoseconds, Out
 	if !c.direct {
 		return c.bypass.Access(at, r)
 	}
+	return c.sendDirectly(at, r.Address, r.Size, r.Write), Hit
+}
+
+func (c *Cache) sendDirectly(at event.Picoseconds, address uint64, size isa.Bytes, write bool) event.Picoseconds {
 	b := c.below.bus
-	b.request.Address, b.request.Size, b.request.Write = r.Address, r.Size, r.Write
+	b.request.Address, b.request.Size, b.request.Write, b.request.BusDelay = address, size, write, 0
 	done, _ := b.memory.Send(at, &b.request)
-	return done, Hit
+	return done
 }

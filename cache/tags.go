@@ -29,6 +29,7 @@ type tags struct {
 	none  line
 
 	lines     []line
+	empty     int // lines
 	ways      uint64
 	sets      uint64
 	random    bool
@@ -38,7 +39,7 @@ type tags struct {
 func (t *tags) init(config LevelConfig) {
 	t.shift = uint8(bits.TrailingZeros64(uint64(config.Line)))
 	t.lines = make([]line, config.Size/config.Line)
-	t.ways = uint64(config.Ways)
+	t.empty, t.ways = len(t.lines), uint64(config.Ways)
 	t.sets = uint64(len(t.lines)) / t.ways
 	t.random, t.generator = config.Replacement == Random, 0xFF
 	t.none.block = noBlock
@@ -80,23 +81,29 @@ func (t *tags) touch(l *line) {
 func (t *tags) hint(l *line) { t.hints[l.block%hintSlots] = l }
 
 func (t *tags) invalidate(l *line) {
+	if l.block == noBlock {
+		return
+	}
 	if slot := &t.hints[l.block%hintSlots]; *slot == l {
 		*slot = &t.none
 	}
 	*l = line{block: noBlock}
+	t.empty++
 }
 
 // victim returns the line that block would replace: the first empty way, or the policy's choice.
 func (t *tags) victim(block uint64) *line {
 	set := t.set(block)
-	oldest, used := 0, set[0].used // an empty way was last used at 0
-	for i := range set {
-		if u := set[i].used; u < used {
-			oldest, used = i, u
+	if !t.random || t.empty > 0 {
+		oldest, used := 0, set[0].used // an empty way was last used at 0
+		for i := range set {
+			if u := set[i].used; u < used {
+				oldest, used = i, u
+			}
 		}
-	}
-	if !t.random || used == 0 {
-		return &set[oldest]
+		if !t.random || used == 0 {
+			return &set[oldest]
+		}
 	}
 	way := uint32(t.generator) % uint32(t.ways)
 	t.generator = t.generator>>1 ^ (t.generator&1)*0xFA
@@ -107,5 +114,6 @@ func (t *tags) victim(block uint64) *line {
 func (t *tags) replace(l *line, block uint64) {
 	t.invalidate(l)
 	l.block = block
+	t.empty--
 	t.touch(l)
 }

@@ -6,15 +6,15 @@ import (
 	"github.com/cyclesweep/cyclesweep/event"
 )
 
-// MaxWriteBuffers is the most words that the write buffer can hold, and so the most writes in flight.
-const MaxWriteBuffers = 64
+// maxEntries is the most words that a machine may give the write buffer, and so the most writes in flight.
+const maxEntries = 64
 
 // An entrySet has a bit for each entry of the write buffer.
 type entrySet uint64
 
-func only(entry uint8) entrySet         { return 1 << (entry % MaxWriteBuffers) }
+func only(entry uint8) entrySet         { return 1 << (entry % maxEntries) }
 func (s entrySet) has(entry uint8) bool { return s&only(entry) != 0 }
-func (s entrySet) first() uint8         { return uint8(bits.TrailingZeros64(uint64(s))) % MaxWriteBuffers }
+func (s entrySet) first() uint8         { return uint8(bits.TrailingZeros64(uint64(s))) % maxEntries }
 
 // An entry is one aligned word, with a bit for each of its bytes.
 type entry struct {
@@ -41,8 +41,8 @@ type writeBuffer struct {
 	oldest            uint8
 	flying, maxFlying uint8
 	nextRelease       event.Cycles // that of the oldest flight, or never
-	flights           [MaxWriteBuffers]flight
-	entries           [MaxWriteBuffers]entry
+	flights           [maxEntries]flight
+	entries           [maxEntries]entry
 	byPlace           [places]entrySet // spares a store the search of every entry
 }
 
@@ -50,12 +50,12 @@ type writeBuffer struct {
 const answerDelay = 2
 
 func (b *writeBuffer) init(entries, flights int) {
-	b.all, b.levels = ^entrySet(0)>>(MaxWriteBuffers-entries), uint8(bits.Len(uint(entries-1)))
+	b.all, b.levels = ^entrySet(0)>>(maxEntries-entries), uint8(bits.Len(uint(entries-1)))
 	b.maxFlying, b.nextRelease = uint8(flights), never
 }
 
-func (b *writeBuffer) entry(index uint8) *entry { return &b.entries[index%MaxWriteBuffers] }
-func (b *writeBuffer) flight(age uint8) *flight { return &b.flights[(b.oldest+age)%MaxWriteBuffers] }
+func (b *writeBuffer) entry(index uint8) *entry { return &b.entries[index%maxEntries] }
+func (b *writeBuffer) flight(age uint8) *flight { return &b.flights[(b.oldest+age)%maxEntries] }
 
 // find returns the entry for a store to a word: the one that has the word, or else the first that is free.
 func (b *writeBuffer) find(address uint64) (uint8, bool) {
@@ -125,11 +125,11 @@ func (b *writeBuffer) send(index uint8) (address uint64, size uint8, place uint6
 	f := b.flight(b.flying)
 	f.release, f.entry = never, index
 	b.flying++
-	return e.address + uint64(offset), size, uint64((b.oldest + b.flying - 1) % MaxWriteBuffers)
+	return e.address + uint64(offset), size, uint64((b.oldest + b.flying - 1) % maxEntries)
 }
 
 func (b *writeBuffer) acknowledge(place uint64, now event.Cycles) {
-	b.flights[place%MaxWriteBuffers].release = now + answerDelay
+	b.flights[place%maxEntries].release = now + answerDelay
 	b.nextRelease = b.flight(0).release
 }
 

@@ -70,11 +70,12 @@ func New(l1i, l1d *cache.Cache, queue *event.Queue, clock event.Clock, writes in
 	config := l1d.Config()
 	c := &Controller{
 		l1i: l1i, l1d: l1d, queue: queue, clock: clock, core: core, tokens: tokens,
-		writeBack: config.WritePolicy == cache.WriteBack, direct: l1d.Direct(), next: never, wake: never,
+		writeBack: config.WritePolicy == cache.WriteBack, next: never, wake: never,
 	}
+	c.direct = l1d.Direct() && !c.writeBack
 	c.miss.from = never
 	c.miss.lineMask = ^uint64(config.Line - 1)
-	c.buffer.init(min(config.WriteBuffers, MaxWriteBuffers), writes)
+	c.buffer.init(config.WriteBuffers, writes)
 	return c
 }
 
@@ -193,11 +194,20 @@ func (c *Controller) Miss(now event.Cycles, address uint64) {
 		c.advance(now + 1)
 	}
 	c.fetching = address
-	c.describe(address, 1, 0, c.core, c.tokens.Fetched).Unkept = true
-	if at, outcome := c.l1i.Access(c.clock.Time(c.takePort(now, true)-1), &c.request); outcome == cache.Hit {
-		c.queue.Schedule(at, event.CorePriority, c.core, c.tokens.Fetched)
+	start := c.clock.Time(c.takePort(now, true) - 1)
+	done, known := c.l1i.Fetch(start, address, false)
+	if !known {
+		c.describe(address, 1, 0, c.core, c.tokens.Fetched).Unkept = true
+		var outcome cache.Outcome
+		done, outcome = c.l1i.Access(start, &c.request)
+		known = outcome == cache.Hit // a prefetch has brought it meanwhile
 	}
-	c.plan(now)
+	if known {
+		c.queue.Schedule(done, event.CorePriority, c.core, c.tokens.Fetched)
+	}
+	if !c.direct {
+		c.plan(now)
+	}
 }
 
 // Keep puts the line that has just been fetched in the cache.

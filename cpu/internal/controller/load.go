@@ -30,6 +30,11 @@ type loadMiss struct {
 
 func (m *loadMiss) line() uint64 { return m.access.At(m.done) & m.lineMask }
 
+func (m *loadMiss) inFirstLine() uint64 { return -(m.access.Address() | m.lineMask) }
+
+// crosses reports whether a second line is still to be asked for.
+func (m *loadMiss) crosses() bool { return m.done == 0 && m.inFirstLine() < m.width }
+
 // Conflicts returns how many stores must leave the queue before a load from address.
 func (c *Controller) Conflicts(address uint64) Verdict {
 	return Verdict(max(c.stores.youngest[place(address)]-c.stores.oldest, 0))
@@ -82,9 +87,20 @@ func (c *Controller) Load(now event.Cycles, access isa.Access, width uint8, pc u
 func (c *Controller) startMiss(now event.Cycles, access isa.Access, width uint8, pc uint64, writes bool) {
 	c.advance(now)
 	m := &c.miss
-	m.from, m.access, m.width, m.done, m.pc, m.writes = now+2, access, uint64(width), 0, pc, writes
-	c.next = min(c.next, m.from)
-	c.plan(now)
+	m.from, m.access, m.width, m.done, m.pc, m.writes = now+MissDelay-1, access, uint64(width), 0, pc, writes
+	if c.next = min(c.next, m.from); !c.direct {
+		c.plan(now)
+	}
+}
+
+// MissDelay is the cycles from the start of a load that was not a Hit to the call of Proceed.
+const MissDelay = 3
+
+// Proceed sends the miss on its way if it can go, which saves waking up to do so.
+func (c *Controller) Proceed(now event.Cycles) {
+	if c.advance(now); c.miss.from != never {
+		c.plan(now)
+	}
 }
 
 // missReady returns the first cycle in which the miss could go, as far as is known. It waits for any write to its
@@ -108,8 +124,16 @@ func (c *Controller) missReady() event.Cycles {
 func (c *Controller) sendMiss(now event.Cycles) {
 	m := &c.miss
 	m.from, m.sentUntil = never, never
+	start := c.clock.Time(c.takePort(now, false) - 1)
+	if !m.crosses() {
+		if done, ok := c.l1d.Fetch(start, m.line(), true); ok {
+			c.readReturns(c.clock.Cycle(done))
+			c.queue.Schedule(done, event.CorePriority, c.core, c.tokens.Loaded)
+			return
+		}
+	}
 	c.describe(m.access.At(m.done), 1, m.pc, c, loadEvent).Write = m.writes
-	switch at, outcome := c.l1d.Access(c.clock.Time(c.takePort(now, false)-1), &c.request); outcome {
+	switch at, outcome := c.l1d.Access(start, &c.request); outcome {
 	case cache.Hit:
 		c.queue.Schedule(at, event.CorePriority, c, loadEvent)
 	case cache.Refused:
@@ -117,13 +141,15 @@ func (c *Controller) sendMiss(now event.Cycles) {
 	}
 }
 
+func (c *Controller) readReturns(at event.Cycles) {
+	c.miss.sentUntil = at + 1
+	c.buffer.yieldToRead(at)
+}
+
 func (c *Controller) loadAnswered(now event.Cycles) {
-	m := &c.miss
-	m.sentUntil = now + 1
-	c.buffer.yieldToRead(now)
-	if inLine := -(m.access.Address() | m.lineMask); m.done == 0 && inLine < m.width {
-		m.done, m.from = inLine, now
-		return
+	if c.readReturns(now); c.miss.crosses() {
+		c.miss.done, c.miss.from = c.miss.inFirstLine(), now
+	} else {
+		c.core.Handle(c.clock.Time(now), c.tokens.Loaded)
 	}
-	c.core.Handle(c.clock.Time(now), c.tokens.Loaded)
 }

@@ -149,6 +149,9 @@ func (c *Controller) sendWrite(now event.Cycles) {
 			trip.time, trip.cycles = time, c.clock.Cycle(time)
 		}
 		b.acknowledge(flight, at+trip.cycles)
+		if now < c.miss.sentUntil && c.miss.sentUntil != never {
+			b.yieldToRead(c.miss.sentUntil - 1)
+		}
 	}
 }
 

@@ -31,6 +31,7 @@ type memory struct {
 	memoryBusy bool // an access was not taken at once, so no more may issue
 	loadState  loadState
 	conflicts  controller.Verdict // stores that must still leave
+	missTimer  int                // until the controller is told to proceed with a miss
 	storeState storeState
 
 	speculative, committed int // stores in the two halves of the queue
@@ -39,6 +40,11 @@ type memory struct {
 }
 
 func (p *Pipeline) stepMemory() {
+	if p.missTimer == 1 {
+		p.world.Proceed()
+	}
+	p.missTimer = max(p.missTimer-1, 0)
+
 	var first *operation
 	waiting := 0
 	for i := len(p.scoreboard) - 1; i >= 0; i-- {
@@ -108,7 +114,7 @@ func (p *Pipeline) startLoad(o *operation, hit bool) {
 		o.finishIn(p.world.L1D.ReadLatency() + resultRegister)
 		return
 	}
-	o.stage, o.signal = awaiting, loadedSignal
+	o.stage, o.signal, p.missTimer = awaiting, loadedSignal, controller.MissDelay
 	p.await(loadedSignal)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/attach"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
@@ -25,13 +26,10 @@ type rig struct {
 	machine  *configs.Machine
 	memory   *riscv.Memory
 	entry    uint64
-	plain    bool
 	observer cpu.Observer
-	units    cpu.Units
-	custom   riscv.Custom
 }
 
-// A measurement covers the time between a program's first and last rdcycle.
+// A measurement covers the time between a program's last two rdcycles.
 type measurement struct {
 	start, cycles event.Cycles
 	causes        [cpu.Causes]event.Cycles
@@ -91,9 +89,12 @@ func (r *rig) assemble(t testing.TB, words []uint32) *rig {
 func (r *rig) run(t testing.TB) (m measurement) {
 	queue, trace, clock := new(event.Queue), new(isa.Trace), r.machine.Core.Clock.Clock()
 	caches := cache.New(r.machine.Config, queue, clock, dram.New(r.machine.Memory, queue, clock, 0))
-	hart := riscv.NewHart(r.memory, riscv.AllExtensions, r.custom, trace)
+	units, err := attach.New(r.machine.Units)
+	require.NoError(t, err)
+	units.Connect(attach.Wiring{Queue: queue, Clock: clock, L1D: caches.L1D, DMA: caches.DMA})
+	hart := riscv.NewHart(r.memory, riscv.AllExtensions, units, trace)
 	hart.PC, hart.X[s0] = r.entry, dataAddress
-	wiring := cpu.Wiring{Queue: queue, Code: hart, Trace: trace, L1I: caches.L1I, L1D: caches.L1D, Units: r.units, Plain: r.plain}
+	wiring := cpu.Wiring{Queue: queue, Code: hart, Trace: trace, L1I: caches.L1I, L1D: caches.L1D, Units: units}
 	core, err := cpu.New(r.machine.Core, wiring, r.entry)
 	require.NoError(t, err)
 	if r.observer != nil {
@@ -111,20 +112,16 @@ func (r *rig) run(t testing.TB) (m measurement) {
 			m.l1i, m.l1d = caches.L1I.Stats(), caches.L1D.Stats()
 			return m
 		case riscv.ReadCycle:
+			m = measurement{start: m.start + m.cycles}
+			m.cycles = core.Now() - m.start
 			core.Collect(func(site *cpu.Site) {
 				for cause, cycles := range site.Cycles {
 					m.causes[cause] += cycles
 				}
 			})
-			if m.start == 0 {
-				m = measurement{start: core.Now()}
-			}
-			m.cycles = core.Now() - m.start
 		case riscv.Faulted:
 			require.NoError(t, stop.Fault)
 		}
 		core.Resume(hart.PC)
 	}
 }
-
-const s0 = 8

@@ -34,6 +34,7 @@ func (p *Pipeline) Walk(s *engine.State) {
 	engine.Byte(s, &p.loadState)
 	engine.Byte(s, &p.storeState)
 	engine.Number(s, &p.conflicts)
+	engine.Number(s, &p.missTimer)
 	engine.Number(s, &p.speculative)
 	engine.Number(s, &p.committed)
 	engine.Number(s, &p.drainWait)

@@ -19,6 +19,7 @@ const (
 	doRetarget
 	askConflicts
 	askDrained
+	doProceed
 	doMiss
 	doKeep
 	doAtomic
@@ -56,6 +57,9 @@ func (w *World) KeepLine() { w.ask(step{kind: doKeep}) }
 func (w *World) Load(inst *Inst, word Word) controller.Verdict {
 	return controller.Verdict(w.ask(w.controlledStep(askLoad, inst, word)))
 }
+
+// Proceed follows a load that was not a hit, after controller.MissDelay.
+func (w *World) Proceed() { w.ask(step{kind: doProceed}) }
 
 // Conflicts returns how many queued stores must leave before a load.
 func (w *World) Conflicts(inst *Inst, word Word) controller.Verdict {
@@ -125,6 +129,8 @@ func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
 		c.Queue(access, q.width, q.argument)
 	case askDrained:
 		usual = c.Drained(now)
+	case doProceed:
+		c.Proceed(now)
 	case doMiss:
 		c.Miss(now, q.argument)
 		w.site(w.byID[q.extra]).FetchMisses++

@@ -1,0 +1,190 @@
+package cache
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cyclesweep/cyclesweep/dram"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+// Timed accesses, quick hits and warming must all keep what a textbook LRU cache keeps.
+func TestAnyGeometryKeepsTheMostRecentLines(t *testing.T) {
+	for seed := range uint64(60) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		sets, ways, line := pick[uint64](random, 1, 3, 16), pick(random, 1, 2, 3, 8), pick[uint64](random, 8, 64)
+		r := newRig(t, func(c *Config) {
+			c.L1D.Size, c.L1D.Ways, c.L1D.Line = isa.Bytes(sets*line)*isa.Bytes(ways), ways, isa.Bytes(line)
+		})
+		model, want := make([][]uint64, sets), Stats{}
+		for range 1000 {
+			// Blocks that share a hint's slot are drawn too.
+			block := random.Uint64N(2*sets*uint64(ways)) + hintSlots*random.Uint64N(2)
+			set := &model[block%sets]
+			hit := slices.Contains(*set, block)
+			*set = append(slices.DeleteFunc(*set, func(b uint64) bool { return b == block }), block)
+			*set = (*set)[max(len(*set)-ways, 0):]
+
+			address := block * line
+			require.Equal(t, hit, r.L1D.Holds(address), "seed %d", seed)
+			require.False(t, r.L1D.ReadHit(address+line-1, 2), "a read across two lines")
+			switch {
+			case random.IntN(4) == 0:
+				r.L1D.Warm(address, random.IntN(2) == 0)
+				continue
+			case hit:
+				want.Hits++
+			default:
+				want.Misses++
+			}
+			if !pick(random, r.L1D.ReadHit, r.L1D.WriteHit)(address, 8) {
+				pick(random, r.read, r.write)(address)
+			}
+		}
+		got := r.L1D.Stats()
+		assert.Equal(t, want, Stats{Hits: got.Hits, Misses: got.Misses}, "seed %d", seed)
+	}
+}
+
+func TestRandomReplacementDrawsAsCVA6Does(t *testing.T) {
+	r := newRig(t, func(c *Config) { c.L1D.Replacement = Random })
+	held := []uint64{0, l1Way, 2 * l1Way, 3 * l1Way}
+	for _, address := range held {
+		r.read(address)
+	}
+	// The generator goes FF, 85, B8, 5C, 2E, 17, F1.
+	for i, way := range []int{3, 1, 0, 0, 2, 3, 1} {
+		address := uint64(4+i) * l1Way
+		r.read(address)
+		assert.False(t, r.L1D.Holds(held[way]), i)
+		held[way] = address
+	}
+}
+
+func TestTheL2NeedNotHoldWhatTheL1Holds(t *testing.T) {
+	r := newRig(t, nil)
+	r.write(0)
+	for way := range uint64(8) {
+		r.together(r.L1I, load((way+1)*l2Way))
+	}
+	assert.False(t, r.L2.Holds(0))
+	assert.EqualValues(t, 2, r.read(0))
+
+	reads := r.memory.Stats().Reads
+	for way := range uint64(4) {
+		r.read((way + 1) * l1Way * 5)
+	}
+	assert.True(t, r.L2.Holds(0), "the write-back takes a line")
+	assert.Equal(t, reads+3, r.memory.Stats().Reads, "without fetching it; one of the four was there already")
+}
+
+func TestADirtyLineIsWrittenToMemoryOnce(t *testing.T) {
+	r := newRig(t, nil)
+	r.read(dirtySet(r)) // line 0 goes down to the L2
+	r.read(0)           // and comes back, to be the L1D's to write
+	r.inL2(l2Way*8, l2Way*9, l2Way*10, l2Way*11, l2Way*12, l2Way*13, l2Way*14)
+	r.together(r.L1I, load(l2Way*15), load(l2Way*16))
+	assert.False(t, r.L2.Holds(0))
+	assert.Zero(t, r.memory.Stats().Writes)
+	assert.True(t, r.L1D.find(0).dirty)
+}
+
+func TestWarmingFillsBothLevelsAndCountsNothing(t *testing.T) {
+	r := newRig(t, nil)
+	for way := range uint64(5) {
+		r.L1D.Warm(way*l1Way, true)
+	}
+	assert.Zero(t, r.L1D.Stats())
+	assert.Zero(t, r.L2.Stats())
+	assert.Equal(t, event.Never, r.queue.Next())
+	assert.Equal(t, cycles{2, l2Hit}, cycles{r.read(4 * l1Way), r.read(0)})
+	assert.EqualValues(t, 1, r.L1D.Stats().Writebacks)
+}
+
+func randomLevel(random *rand.Rand, c *LevelConfig, size isa.Bytes, lines ...isa.Bytes) {
+	c.Size, c.Ways, c.Line = size, pick(random, 1, 4), pick(random, lines...)
+	c.Replacement, c.MSHRs, c.Targets = pick(random, LRU, Random), pick(random, 1, 2, 16), pick(random, 1, 2, 20)
+	c.TagLatency, c.ResponseLatency = pick[event.Cycles](random, 1, 7), pick[event.Cycles](random, 0, 9)
+	c.Prefetcher = pick(random, nil, &PrefetchConfig{Degree: 4, Entries: 2, Confidence: 1})
+}
+
+func TestEveryAccessIsAnsweredOnAnyMachine(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		ddr3 := dram.Default()
+		ddr3.Controller.ReadQueue, ddr3.Controller.WriteQueue = pick(random, 2, 32), pick(random, 4, 64)
+		r := newRigOn(t, pick(random, ddr3, dram.Config{Model: dram.Fixed, Latency: 5, BusWidth: 8}), func(c *Config) {
+			randomLevel(random, &c.L1I, 512, 16, 64)
+			randomLevel(random, &c.L1D.LevelConfig, 512, 16, 64)
+			randomLevel(random, &c.L2.LevelConfig, 2048, 64, 128)
+			for _, level := range []*DataConfig{&c.L1D, c.L2} {
+				level.WritePolicy, level.WriteBuffers = pick(random, WriteBack, WriteThrough), pick(random, 1, 8)
+			}
+			c.L2, c.L2Bus, c.MemoryBus = pick(random, c.L2, c.L2, nil), pick(random, c.L2Bus, nil), pick(random, c.MemoryBus, nil)
+		})
+		var address, onData uint64
+		for range 600 {
+			address = pick(random, address, address+64, 8*random.Uint64N(1024))
+			to := pick[Port](random, r.L1I, r.L1D, r.L1D, r.L1D, r.DMA)
+			request := Request{Address: address, Size: 8, Write: to != r.L1I && random.IntN(2) == 0}
+			if r.offer(to, request); to == r.L1D {
+				onData++
+			}
+			if random.IntN(20) == 0 {
+				r.L1D.Warm(address, true)
+			}
+			r.wait(pick[event.Cycles](random, 0, 1, 30))
+		}
+		r.wait(1_000_000)
+		require.NotContains(t, r.answers, event.Cycles(0), "seed %d", seed)
+		require.Equal(t, onData, r.L1D.Stats().Hits+r.L1D.Stats().Misses, "seed %d", seed)
+		require.False(t, r.L1D.blocked || r.L1D.awaited+r.L1D.writes > 0, "seed %d", seed)
+	}
+}
+
+func TestMissesAllocateNothing(t *testing.T) {
+	r, request := newRigOn(t, dram.Default(), nil), storeTo(0)
+	stream := func() {
+		for range 10000 {
+			request.Address += 64
+			r.L1D.Access(r.clock.Time(r.now), &request)
+			r.wait(40)
+		}
+	}
+	stream()
+	assert.Zero(t, testing.AllocsPerRun(3, stream))
+	assert.NotZero(t, r.memory.Stats().Writes)
+}
+
+func TestImpossibleGeometriesAreNamed(t *testing.T) {
+	for want, change := range map[string]func(*LevelConfig){
+		"line: 48 bytes is not a power of two":           func(c *LevelConfig) { c.Line = 48 },
+		"with 3 ways of 64 bytes, use a multiple of 192": func(c *LevelConfig) { c.Ways = 3 },
+		"size: 128 bytes is not a whole number of sets":  func(c *LevelConfig) { c.Size = 128 },
+		"size: 16777216 lines is over the limit":         func(c *LevelConfig) { c.Size = isa.GiB },
+		"ways: random replacement draws from at most":    func(c *LevelConfig) { c.Ways, c.Replacement = 256, Random },
+	} {
+		level := gem5().L1I
+		change(&level)
+		assert.ErrorContains(t, level.Validate(), want)
+	}
+	config := gem5()
+	config.L2.Line = 32
+	assert.ErrorContains(t, config.Validate(), "l2.line: 32 bytes is shorter than a first-level line; use at least 64")
+}
+
+func BenchmarkMissThatHitsInL2(b *testing.B) {
+	r, request := newRig(b, nil), load(0)
+	for b.Loop() {
+		request.Address = (request.Address + 64) % (128 << 10)
+		r.L1D.Access(r.clock.Time(r.now), &request)
+		r.wait(30)
+	}
+}
