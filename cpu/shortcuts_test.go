@@ -111,6 +111,20 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 		set("core.minor.accesses", "1", "16")
 		set("core.minor.crypto.latency", "1", "7")
 		set("core.minor.float_div.latency", "300")
+	} else {
+		set("l1d.tag_latency", "2", "5")
+		set("l1d.response_latency", "0", "3")
+		set("l1i.data_latency", "3")
+		set("l1i.line", "8B", "64B")
+		set("l1d.line", "8B", "64B")
+		set("core.cva6.instruction_queue", "2", "64")
+		set("core.cva6.target_queue", "1", "8")
+		set("core.cva6.scoreboard", "1", "32")
+		set("core.cva6.commit_ports", "1")
+		set("core.cva6.speculative_stores", "1", "16")
+		set("core.cva6.committed_stores", "1", "16")
+		set("core.cva6.writes_in_flight", "1", "64")
+		set("core.cva6.latency.multiply", "1", "7")
 	}
 	return preset, settings
 }

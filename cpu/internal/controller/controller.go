@@ -61,7 +61,6 @@ const (
 	loadEvent
 	loadRoomEvent
 	storeEvent
-	atomicEvent
 	writeEvent
 )
 
@@ -94,8 +93,6 @@ func (c *Controller) Handle(at event.Picoseconds, token uint64) {
 		c.miss.from = now
 	case storeEvent:
 		c.storeMisses--
-	case atomicEvent:
-		c.queue.Schedule(c.clock.Time(now+1), event.CorePriority, c.core, c.tokens.Loaded)
 	default:
 		c.buffer.acknowledge(token-writeEvent, now)
 	}
@@ -224,9 +221,9 @@ func (c *Controller) Atomic(now event.Cycles, access isa.Access, width uint8, wr
 	}
 	c.l1d.EmptySet(access.Address())
 	at := c.clock.Time(c.takePort(now+toPort-1, false))
-	c.describe(access.Address(), width, 0, c, atomicEvent)
+	c.describe(access.Address(), width, 0, c.core, c.tokens.Loaded)
 	if done, outcome := c.l1d.Bypass(at, &c.request); outcome == cache.Hit {
-		c.queue.Schedule(done, event.CorePriority, c, atomicEvent)
+		c.queue.Schedule(done, event.CorePriority, c.core, c.tokens.Loaded)
 	}
 	if writes {
 		c.request.Write, c.request.Reply = true, nil
