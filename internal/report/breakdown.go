@@ -91,8 +91,10 @@ func (a *Analysis) cpiStacks() (doc.Section, error) {
 }
 
 func (a *Analysis) instructionMix() (doc.Section, error) {
-	const mostRows = 12
-	axes := filter(a.varied(), func(axis int) bool { return a.swing(axis, instructionsOf(theWorkload)) > 1 || a.Axes[axis].Workloads })
+	const mostRows, noticeable = 12, 1.01
+	axes := filter(a.varied(), func(axis int) bool {
+		return a.swing(axis, instructionsOf(theWorkload)) > noticeable || a.Axes[axis].Workloads
+	})
 	scale := doc.Scale{Label: "share of instructions, and their number"}
 	for share := 0.0; share <= 1; share += 0.25 {
 		scale.Ticks = append(scale.Ticks, doc.Tick{At: share, Label: fmt.Sprint(100*share, "%")})

@@ -29,9 +29,15 @@ func (a *Analysis) sample(rows []*Row, most int) []*Row {
 			}
 		}
 	}
+	for axis, all := range values {
+		values[axis] = thin(all, counts[axis])
+		if counts[axis] == 1 && a.Axes[axis].Workloads && a.Axes[axis].numeric() {
+			values[axis] = all[len(all)/2:][:1] // the smallest input is seldom typical
+		}
+	}
 	kept := filter(rows, func(row *Row) bool {
 		for axis, value := range row.Setting.Values {
-			if !slices.Contains(thin(values[axis], counts[axis]), value) {
+			if !slices.Contains(values[axis], value) {
 				return false
 			}
 		}

@@ -23,7 +23,7 @@ const (
 	lineHeight  = 11.0
 	margin      = 4.0
 
-	longestLabel = 64 // characters
+	longestLabel = 76 // characters
 )
 
 // Drawing is a chart that has been laid out. Its labels lie over its shapes.

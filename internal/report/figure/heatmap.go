@@ -75,13 +75,13 @@ func (s shading) colour(v float64) colour {
 }
 
 func (d *Drawing) heatMap(chart doc.HeatMap) {
-	const plotWidth, widestCell, plotHeight, tallestCell, cellText = 210.0, 44.0, 170.0, 22.0, 7.0
+	const plotWidth, usualCell, plotHeight, tallestCell, cellText = 210.0, 44.0, 170.0, 22.0, 7.0
 	shades := newShading(chart)
 	if shades.least > shades.most || len(chart.Columns) == 0 || len(chart.Rows) == 0 {
 		return
 	}
 	columns, rows := float64(len(chart.Columns)), float64(len(chart.Rows))
-	cellWidth, cellHeight := min(plotWidth/columns, widestCell), min(plotHeight/rows, tallestCell)
+	cellWidth, cellHeight := min(plotWidth/columns, max(usualCell, widest(chart.Columns, textSize)+4)), min(plotHeight/rows, tallestCell)
 	left := margin + lineHeight + widest(chart.Rows, textSize) + 6
 	// The plot is centred in a band that is tall enough for the upright titles.
 	band := max(rows*cellHeight, min(plotHeight, widest([]string{chart.YLabel, chart.ValueLabel}, textSize)-lineHeight))
