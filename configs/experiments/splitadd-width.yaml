@@ -10,7 +10,7 @@ baselines:
   - sha256-software
   - sha256-zknh
   - {name: k32, set: {units.splitadd.bits: 32}}
-args: [--bytes, 16384]
+args: [--bytes, 16384, --warm-up, 1]
 check: none # each k has digests of its own
 sweep:
   form:

@@ -3,10 +3,8 @@
 
 #define HALF (AES_BUFFER_BLOCKS / 2)
 
-void aes_prepare(void) {}
-
-void aes_ecb(const doubleword *key, int key_bits, const doubleword *in, doubleword *out, size_t blocks) {
-    WITH_KEY_BITS(key_bits, start_expansion, key);
+INLINE void ecb(const unsigned key_bits, const doubleword *key, const doubleword *in, doubleword *out, size_t blocks) {
+    start_expansion(key_bits, key);
     for (; blocks >= 2 * HALF; blocks -= 2 * HALF, in += 4 * HALF, out += 4 * HALF) {
         aesld(0, HALF, in);
         aesenc(0, HALF);
@@ -24,5 +22,23 @@ void aes_ecb(const doubleword *key, int key_bits, const doubleword *in, doublewo
             aesst(0, run, out);
             in += 2 * run, out += 2 * run;
         }
+    }
+}
+
+INLINE void with_blocks(size_t blocks, aes_job job) {
+    job.blocks = blocks;
+    EACH_KEY(job, ecb);
+}
+
+void aes_prepare(void) {}
+
+// A few blocks take less time than the tests for them would, so those counts get loops of their own.
+void aes_ecb(aes_job job) {
+    switch (job.blocks) {
+    case 1: with_blocks(1, job); break;
+    case 2: with_blocks(2, job); break;
+    case 4: with_blocks(4, job); break;
+    case 8: with_blocks(8, job); break;
+    default: with_blocks(job.blocks, job);
     }
 }

@@ -1,7 +1,7 @@
 // Encrypts the same blocks under each key in turn, and prints all the ciphertext.
 #include "aes.h"
 
-static bytes option_keys(int *key_bits) {
+static bytes option_keys(unsigned *key_bits) {
     static const char *const sizes[] = {"128", "192", "256", NULL};
     if (!option_given("--key")) {
         *key_bits = 128 + 64 * option_choice("--key-bits", sizes, 0);
@@ -23,19 +23,23 @@ static bytes option_blocks(void) {
 }
 
 int main(void) {
-    int key_bits;
+    unsigned key_bits;
     bytes keys = option_keys(&key_bits), in = option_blocks();
+    unsigned warm_ups = option_warm_ups();
     options_done();
-    size_t key_bytes = key_bits / 8, size = keys.size / key_bytes * in.size;
+    size_t size = keys.size / (key_bits / 8) * in.size;
     if (size > MAX_BYTES) fail("--keys times --blocks must come to at most 256 MiB");
     bytes out = allocate(size);
     memset(out.data, 0, size); // so that the region does not time the first touch of each line
     aes_prepare();
+    aes_job job = {
+        .keys = (doubleword *)keys.data, .keys_end = (doubleword *)(keys.data + keys.size), .key_bits = key_bits,
+        .in = (doubleword *)in.data, .out = (doubleword *)out.data, .blocks = in.size / BLOCK_BYTES,
+    };
 
+    while (warm_ups--) aes_ecb(job);
     roi_begin();
-    uint8_t *to = out.data;
-    for (uint8_t *key = keys.data; key < keys.data + keys.size; key += key_bytes, to += in.size)
-        aes_ecb((doubleword *)key, key_bits, (doubleword *)in.data, (doubleword *)to, in.size / BLOCK_BYTES);
+    aes_ecb(job);
     roi_end();
 
     print_hex_line(out.data, out.size);

@@ -102,8 +102,10 @@ static void encrypt(const word *subkeys, int rounds, const word *in, word *out, 
     }
 }
 
-void aes_ecb(const doubleword *key, int key_bits, const doubleword *in, doubleword *out, size_t blocks) {
+INLINE void ecb(const unsigned key_bits, const doubleword *key, const doubleword *in, doubleword *out, size_t blocks) {
     _Alignas(8) word subkeys[60];
-    WITH_KEY_BITS(key_bits, expand, key, subkeys);
+    expand(key_bits, key, subkeys);
     encrypt(subkeys, ROUNDS(key_bits), (const word *)in, (word *)out, blocks);
 }
+
+void aes_ecb(aes_job job) { EACH_KEY(job, ecb); }

@@ -37,6 +37,4 @@ INLINE void ecb(const unsigned key_bits, const doubleword *key, const doubleword
 
 void aes_prepare(void) {}
 
-void aes_ecb(const doubleword *key, int key_bits, const doubleword *in, doubleword *out, size_t blocks) {
-    WITH_KEY_BITS(key_bits, ecb, key, in, out, blocks);
-}
+void aes_ecb(aes_job job) { EACH_KEY(job, ecb); }
