@@ -23,14 +23,14 @@ func iType(opcode, funct3, rd, rs1 uint32, imm int32) uint32 {
 }
 
 // The bundled units' instructions. Those that touch memory do so at the register `buffer`.
-const buffer, sum, otherState = 5, 6, 1 << 5
+const buffer, result, otherState = 5, 6, 1 << 5
 
 var (
 	shatr, shatr1   = iType(0x0b, 0, 0, 0, 0), iType(0x0b, 0, 0, 0, otherState)
 	shatx, shatx1   = iType(0x0b, 2, 0, buffer, 3), iType(0x0b, 2, 0, buffer, otherState)
 	shatld, shatst  = iType(0x0b, 4, 0, buffer, 0), iType(0x0b, 5, 0, buffer, 0)
-	shatrd, shatp   = iType(0x0b, 3, sum, 0, 0), iType(0x0b, 6, 0, 0, 0)
-	splitadd, apart = iType(0x2b, 0, sum, sum, 0), iType(0x2b, 0, 0, 0, 0)
+	shatrd, shatp   = iType(0x0b, 3, result, 0, 0), iType(0x0b, 6, 0, 0, 0)
+	splitadd, apart = iType(0x2b, 0, result, result, 0), iType(0x2b, 0, 0, 0, 0)
 	shaeld, shaec   = iType(0x2b, 4, 0, buffer, 0), iType(0x2b, 5, 0, 0, 0)
 	aeskx, aesenc16 = iType(0x5b, 1, 0, 0, 0), iType(0x5b, 5, 0, 0, 15<<4)
 	aesld16         = iType(0x5b, 6, 0, buffer, 15<<4)
@@ -119,7 +119,7 @@ func TestTheCoreWorksOnBesideACoprocessorUnlessItBlocks(t *testing.T) {
 		cycles := func(body []uint32, blocking bool) event.Cycles {
 			return warmRegion(t, preset, body, "units.keccak.placement=coprocessor", "units.keccak.round.latency=20", fmt.Sprint("units.keccak.blocking=", blocking)).Cycles
 		}
-		alone, beside := []uint32{shatp}, append([]uint32{shatp}, times(200, iType(nop, 0, sum, sum, 1))...)
+		alone, beside := []uint32{shatp}, append([]uint32{shatp}, times(200, iType(nop, 0, result, result, 1))...)
 		assert.Equal(t, cycles(alone, false), cycles(beside, false), preset)
 		assert.GreaterOrEqual(t, cycles(beside, true)-cycles(alone, true), event.Cycles(199), preset)
 	}
@@ -144,9 +144,9 @@ func TestAUnitsFaults(t *testing.T) {
 		`no "shatr 24"`:        {iType(0x0b, 0, 0, 0, 24), illegal},
 		`no "shatx t0, 25"`:    {iType(0x0b, 2, 0, buffer, 25), illegal},
 		`no "shatp 0, state1"`: {iType(0x0b, 6, 0, 0, otherState), illegal},
-		"it would be shatr ":   {iType(0x0b, 0, 0, sum, 0), illegal},
-		"it would be shatw ":   {iType(0x0b, 1, sum, 0, 0), illegal},
-		"it would be shatrd ":  {iType(0x0b, 3, sum, 0, 256), illegal},
+		"it would be shatr ":   {iType(0x0b, 0, 0, result, 0), illegal},
+		"it would be shatw ":   {iType(0x0b, 1, result, 0, 0), illegal},
+		"it would be shatrd ":  {iType(0x0b, 3, result, 0, 256), illegal},
 		"shatld (zero)":        {iType(0x0b, 4, 0, 0, 0), wild},
 		"shatst (zero)":        {iType(0x0b, 5, 0, 0, 0), wild},
 	} {
