@@ -16,7 +16,7 @@ type op struct {
 	size              uint8
 	left              uint8  // instructions from this one to the end of its block
 	scale             uint8  // the width in bytes is 1<<scale
-	imm               uint64 // the immediate or target; or else a rounding mode, or an index into the custom table
+	imm               uint64 // the immediate or target; a CSR, floating-point or custom op keeps its details here
 	pc                uint64
 	target            *op // of a direct jump, once it has been taken
 }
@@ -25,25 +25,18 @@ type op struct {
 const (
 	opLink       = decode.Ops + iota // no instruction: go on to the target
 	opBreakpoint                     // no instruction: a block of its own, before its target
+	opPause                          // stands in for the op at which the budget ends
 	opCustom
 
-	// These are their namesakes in double precision, where the rounding mode may be to nearest even.
+	// See quickCode. All but the last are in double precision.
 	opQuickFADD
 	opQuickFSUB
 	opQuickFMUL
 	opQuickFDIV
-	opQuickFMADD
-	opQuickFMSUB
-	opQuickFNMSUB
-	opQuickFNMADD
-
-	opPause decode.Op = 255 // stands in for the op at which the budget ends
+	opQuickLess // flt and fle, which agree on unequal numbers
+	opQuickMulAdd
+	opQuickSingle
 )
-
-var quickCodes = map[decode.Op]decode.Op{
-	decode.FADD: opQuickFADD, decode.FSUB: opQuickFSUB, decode.FMUL: opQuickFMUL, decode.FDIV: opQuickFDIV,
-	decode.FMADD: opQuickFMADD, decode.FMSUB: opQuickFMSUB, decode.FNMSUB: opQuickFNMSUB, decode.FNMADD: opQuickFNMADD,
-}
 
 const (
 	maxBlock        = 250
@@ -193,11 +186,11 @@ func (h *Hart) newOp(pc uint64, word uint32) op {
 	case decode.CSRRW, decode.CSRRS, decode.CSRRC:
 		p.imm |= uint64(i.CSR) << csrShift
 	}
-	if isFloat(i.Op) {
-		p.imm = uint64(i.Rounding)
-		if quick, ok := quickCodes[i.Op]; ok && i.Width == 8 && (i.Rounding == 0 || i.Rounding == decode.DynamicRounding) {
-			p.code = quick
-		}
+	switch {
+	case i.Op == decode.FSGNJ && i.Width == 8 && i.Rs1 == i.Rs2: // fmv.d
+		p.code, p.rs2 = decode.ADD, 0
+	case isFloat(i.Op):
+		p.code, p.imm = quickCode(i), uint64(i.Op)<<floatOpShift|uint64(i.Rounding)
 	}
 	return p
 }

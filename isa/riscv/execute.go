@@ -242,8 +242,14 @@ next:
 		default:
 			result = left / right
 		}
-		if h.hostResultServes(result) {
+		if h.roundsAsHostAndIsInexact() && isOrdinary(result) {
 			x[p.rd], p = math.Float64bits(result), p.after(1)
+			goto next
+		}
+
+	case code == opQuickLess:
+		if left, right := math.Float64frombits(a), math.Float64frombits(x[p.rs2]); left < right || left > right {
+			x[p.rd], p = bit(left < right), p.after(1)
 			goto next
 		}
 	}

@@ -13,6 +13,9 @@ const nanBox = 0xffffffff << 32
 
 func isFloat(code decode.Op) bool { return code >= decode.FMADD && code <= decode.FMVWX }
 
+// A floating-point op keeps its decode.Op above its rounding mode, since its code may be a quick one.
+const floatOpShift = 8
+
 // unbox reads a register in a format. A single that is not boxed reads as the canonical NaN.
 func unbox(format softfloat.Format, register uint64) uint64 {
 	switch {
@@ -22,27 +25,6 @@ func unbox(format softfloat.Format, register uint64) uint64 {
 		return softfloat.Single.NaN()
 	}
 	return register &^ nanBox
-}
-
-// hostResultServes reports whether the host's result of a quick op is the whole answer: frm rounds as the host
-// does, the inexact flag is up already, and the result is too far from underflow and overflow to raise another.
-func (h *Hart) hostResultServes(result float64) bool {
-	const lowestSafe, infinite = 2, 0x7ff // exponents
-	exponent := math.Float64bits(result) << 1 >> 53
-	return h.FCSR&(roundingMask|inexact) == inexact && exponent-lowestSafe < infinite-lowestSafe
-}
-
-// quickMulAdd tries a fused quick op on the host. It is outside the fast loop because math.FMA may be a call.
-func (h *Hart) quickMulAdd(p *op) bool {
-	x := h.registers()
-	variant := uint64(p.code - opQuickFMADD) // bit 0 negates the addend, and bit 1 the product
-	a, b, c := x[p.rs1]^variant>>1<<63, x[p.rs2], x[p.rs3]^variant<<63
-	result := math.FMA(math.Float64frombits(a), math.Float64frombits(b), math.Float64frombits(c))
-	if !h.hostResultServes(result) {
-		return false
-	}
-	x[p.rd] = math.Float64bits(result)
-	return true
 }
 
 func (h *Hart) executeFloat(p *op) error {
@@ -62,24 +44,24 @@ func (h *Hart) executeFloat(p *op) error {
 	}
 	sign := e.Format.SignBit()
 	var result uint64
-	switch p.code {
-	case decode.FADD, opQuickFADD:
+	switch decode.Op(p.imm >> floatOpShift) {
+	case decode.FADD:
 		result = box | e.Add(a, b)
-	case decode.FSUB, opQuickFSUB:
+	case decode.FSUB:
 		result = box | e.Add(a, b^sign)
-	case decode.FMUL, opQuickFMUL:
+	case decode.FMUL:
 		result = box | e.Mul(a, b)
-	case decode.FDIV, opQuickFDIV:
+	case decode.FDIV:
 		result = box | e.Div(a, b)
 	case decode.FSQRT:
 		result = box | e.Sqrt(a)
-	case decode.FMADD, opQuickFMADD:
+	case decode.FMADD:
 		result = box | e.MulAdd(a, b, c)
-	case decode.FMSUB, opQuickFMSUB:
+	case decode.FMSUB:
 		result = box | e.MulAdd(a, b, c^sign)
-	case decode.FNMSUB, opQuickFNMSUB:
+	case decode.FNMSUB:
 		result = box | e.MulAdd(a^sign, b, c)
-	case decode.FNMADD, opQuickFNMADD:
+	case decode.FNMADD:
 		result = box | e.MulAdd(a^sign, b, c^sign)
 	case decode.FSGNJ:
 		result = box | a&^sign | b&sign

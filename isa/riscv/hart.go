@@ -112,7 +112,7 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 		paused, pause.code = pause.code, opPause
 	}
 	p, remaining, jumped := h.execute(from, budget)
-	for p.code >= opQuickFMADD && p.code <= opQuickFNMADD && h.quickMulAdd(p) {
+	for p.code >= opQuickMulAdd && h.tryQuick(p) {
 		p, remaining, jumped = h.execute(p.after(1), remaining-1)
 	}
 	if pause != nil {

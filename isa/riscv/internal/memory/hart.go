@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-const tlbEntries = 1 << 13
+const tlbEntries = 1 << 14
 
 // TLB lets a hart reach memory without a call. Both halves are direct mapped.
 type TLB struct {
@@ -34,7 +34,8 @@ func (w *Window) Holds(address uint64, width uint8) bool {
 }
 
 func (w *Window) open(p *page, pageAddress, from, to uint64) {
-	w.Start, w.Physical, w.Host = pageAddress+from, p.physical(from), unsafe.Pointer(&p.data[from])
+	// Indexing the data would check it for nil by reading it, which is a cache miss on the host.
+	w.Start, w.Physical, w.Host = pageAddress+from, p.physical(from), unsafe.Add(unsafe.Pointer(p.data), from)
 	for n := range w.Fits {
 		w.Fits[n] = uint16(max(0, int(to-from)+1-1<<n))
 	}

@@ -88,9 +88,7 @@ func (e *Env) accept(v float64, trueZero, exact bool) (uint64, bool) {
 	case v == 0 && trueZero:
 		return e.Format.signed(result != 0, 0), true
 	case e.Format == Single:
-		// Rounding twice goes wrong only if the first rounding lands half way between two singles.
-		const halfWay = 1 << (Double - Single - 1)
-		if size := math.Abs(v); !(size >= 0x1p-125 && size < 0x1p127) || result%(2*halfWay) == halfWay && !exact {
+		if !NarrowsSafely(v) {
 			return 0, false
 		}
 		result, exact = uint64(math.Float32bits(float32(v))), exact && result%(2*halfWay) == 0
@@ -101,4 +99,13 @@ func (e *Env) accept(v float64, trueZero, exact bool) (uint64, bool) {
 		e.Flags |= Inexact
 	}
 	return result, true
+}
+
+// halfWay is what a double holds beyond a single's precision when it lies midway between two of them.
+const halfWay = 1 << (Double - Single - 1)
+
+// NarrowsSafely reports whether a result that was rounded to a double may be rounded again, to an ordinary single.
+// That goes wrong only if the first rounding has landed half way.
+func NarrowsSafely(v float64) bool {
+	return math.Abs(v) >= 0x1p-125 && math.Abs(v) < 0x1p127 && math.Float64bits(v)%(2*halfWay) != halfWay
 }
