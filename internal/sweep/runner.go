@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -38,6 +39,11 @@ func newRunner(s *Sweep) *runner {
 }
 
 func (r *runner) run(ctx context.Context, shard Shard) (Tally, error) {
+	// A small run leaves megabytes of garbage on a tiny heap, so the collector would run all the time and keep the jobs
+	// from scaling. Bytes that are never touched space it out, and unlike a higher GOGC they do not multiply a large heap.
+	const ballast = 48 << 20
+	defer runtime.KeepAlive(make([]byte, ballast))
+
 	var work []func(context.Context) error
 	tasks, batches := r.plan.tasks()
 	for _, t := range tasks {
