@@ -57,8 +57,8 @@ func startBrowser(t *testing.T) *browser {
 	theirReplies.Close()
 	t.Cleanup(func() {
 		commands.Close() // which asks it to quit
-		impatience := time.AfterFunc(10*time.Second, func() { chromium.Process.Kill() })
-		chromium.Wait()
+		impatience := time.AfterFunc(10*time.Second, func() { _ = chromium.Process.Kill() })
+		_ = chromium.Wait()
 		impatience.Stop()
 		replies.Close()
 		os.RemoveAll(profile)

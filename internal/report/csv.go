@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/csv"
 	"io"
 	"maps"
 	"slices"
@@ -25,27 +24,22 @@ var (
 
 // writeRuns reads every record, and writes points.csv and stats.csv as it goes.
 func (a *Analysis) writeRuns(pointsFile, statsFile io.Writer) error {
-	points, stats := csv.NewWriter(pointsFile), csv.NewWriter(statsFile)
-	points.Write(slices.Concat(pointsBefore, a.axisHeader("workload"), pointsAfter))
-	stats.Write([]string{"point", "region", "name", "value"})
+	points, stats := newSheet(pointsFile), newSheet(statsFile)
+	points.add(slices.Concat(pointsBefore, a.axisHeader("workload"), pointsAfter))
+	stats.add([]string{"point", "region", "name", "value"})
 	err := a.read(func(i int, run *results.Run) error {
 		for _, region := range a.regions {
 			measure := a.measure(run, region)
 			for _, role := range a.uses[i].roles() {
-				points.Write(append(a.pointCells(i, role), outcomeCells(run, region, measure)...))
+				points.add(append(a.pointCells(i, role), outcomeCells(run, region, measure)...))
 			}
 			if measure != nil && run.Status == results.OK {
 				writeCounters(stats, asText(a.Points[i].ID), asText(region), measure)
 			}
 		}
-		if err := points.Error(); err != nil {
-			return err
-		}
-		return stats.Error()
+		return cmp.Or(points.Error(), stats.Error())
 	})
-	points.Flush()
-	stats.Flush()
-	return cmp.Or(err, points.Error(), stats.Error())
+	return cmp.Or(err, points.finish(), stats.finish())
 }
 
 // pointCells says which run a point is.
@@ -66,8 +60,8 @@ func outcomeCells(run *results.Run, region string, measure *results.Measure) []s
 	return append(cells, whole(measure.Cycles), whole(measure.Time), whole(measure.Instructions))
 }
 
-func writeCounters(stats *csv.Writer, point, region string, measure *results.Measure) {
-	write := func(name, value string) { stats.Write([]string{point, region, asText(name), value}) }
+func writeCounters(stats sheet, point, region string, measure *results.Measure) {
+	write := func(name, value string) { stats.add([]string{point, region, asText(name), value}) }
 	for _, cause := range sortedKeys(measure.CPIStack) {
 		write("cpi_stack."+cause, whole(measure.CPIStack[cause]))
 	}
@@ -85,27 +79,26 @@ func writeCounters(stats *csv.Writer, point, region string, measure *results.Mea
 
 // writeMissing lists the points that have no record, in the columns that points.csv would give them.
 func (a *Analysis) writeMissing(file io.Writer) error {
-	table := csv.NewWriter(file)
-	table.Write(slices.Concat(pointsBefore, a.axisHeader("workload"), []string{"seed"}))
+	table := newSheet(file)
+	table.add(slices.Concat(pointsBefore, a.axisHeader("workload"), []string{"seed"}))
 	for _, i := range a.missing() {
 		for _, role := range a.uses[i].roles() {
-			table.Write(a.pointCells(i, role))
+			table.add(a.pointCells(i, role))
 		}
 	}
-	table.Flush()
-	return table.Error()
+	return table.finish()
 }
 
 // writeSummary writes summary.csv. A row with nothing to compare keeps its place, with the figures left empty.
 func (a *Analysis) writeSummary(file io.Writer) error {
-	table := csv.NewWriter(file)
-	table.Write(slices.Concat(a.axisHeader(""), summaryAfter))
+	table := newSheet(file)
+	table.add(slices.Concat(a.axisHeader(""), summaryAfter))
 	for _, row := range a.all() {
 		place := append(a.axisCells(row.Setting.Values, ""), asText(row.Region))
 		w := row.Workload
 		own := figuresIf(w.measured(), w.Cycles.Value, w.Cycles.Spread, w.Cycles.Low, w.Cycles.High, w.Picoseconds, w.Instructions)
 		if len(a.Baselines) == 0 {
-			table.Write(slices.Concat(place, make([]string, 4), []string{strconv.Itoa(w.Cycles.Seeds)}, own, make([]string, 4),
+			table.add(slices.Concat(place, make([]string, 4), []string{strconv.Itoa(w.Cycles.Seeds)}, own, make([]string, 4),
 				[]string{a.ids(row.Setting.Workload), ""}))
 		}
 		for b, c := range row.Comparisons {
@@ -113,7 +106,7 @@ func (a *Analysis) writeSummary(file io.Writer) error {
 				continue
 			}
 			limit := amdahlLimit(b)(row)
-			table.Write(slices.Concat(place, []string{asText(a.Baselines[b])},
+			table.add(slices.Concat(place, []string{asText(a.Baselines[b])},
 				figuresIf(c.Speedup.Seeds > 0, c.Speedup.Value, c.Speedup.Low, c.Speedup.High),
 				[]string{strconv.Itoa(c.Speedup.Seeds)}, own,
 				figuresIf(c.Baseline.measured(), c.Baseline.Cycles.Value, c.Baseline.Picoseconds, c.Baseline.Instructions),
@@ -121,8 +114,7 @@ func (a *Analysis) writeSummary(file io.Writer) error {
 				[]string{a.ids(row.Setting.Workload), a.ids(row.Setting.Baselines[b])}))
 		}
 	}
-	table.Flush()
-	return table.Error()
+	return table.finish()
 }
 
 // ids lists points by seed, so that a row of summary.csv can be joined with the runs behind it.
@@ -160,31 +152,6 @@ func (s *Sweep) axisCells(values []int, without string) []string {
 				cells = append(cells, asText(column.Values[values[i]].Text))
 			}
 		}
-	}
-	return cells
-}
-
-// asText keeps a spreadsheet from taking a name for a formula.
-func asText(text string) string {
-	if text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0 {
-		return "'" + text
-	}
-	return text
-}
-
-func whole[N ~int64 | ~uint64](n N) string { return strconv.FormatUint(uint64(n), 10) }
-
-// figuresIf gives plain decimals, or as many empty cells. Fractions keep twelve digits: the rest can differ between hosts.
-func figuresIf(known bool, values ...float64) []string {
-	cells := make([]string, len(values))
-	if !known {
-		return cells
-	}
-	for i, value := range values {
-		if value < 1e12 {
-			value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64)
-		}
-		cells[i] = strconv.FormatFloat(value, 'f', -1, 64)
 	}
 	return cells
 }

@@ -88,7 +88,7 @@ func (s *stage) takeOtherStages() {
 	entries, _ := os.ReadDir(s.folder) // tidying is not worth failing for
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, stagePrefix) && name != filepath.Base(s.path) {
-			os.Rename(filepath.Join(s.folder, name), filepath.Join(s.path, name))
+			_ = os.Rename(filepath.Join(s.folder, name), filepath.Join(s.path, name))
 		}
 	}
 }

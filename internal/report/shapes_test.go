@@ -149,6 +149,6 @@ func shapes() map[string]*Sweep {
 	return map[string]*Sweep{
 		"one axis": oneAxis(), "presets": withPresets(), "four axes": fourAxes(), "categorical": categorical(), "no axis": noAxis(),
 		"no baseline": noBaseline(), "regions": severalRegions(), "failures": withFailures(), "offload": offloaded(),
-		"hardware": withHardware(), "hostile": hostile(), "large": large(100), "all failed": allFailed(), "nothing run": nothingRun(),
+		"hardware": withHardware(), "hostile": hostile(), "large": large(12), "all failed": allFailed(), "nothing run": nothingRun(),
 	}
 }

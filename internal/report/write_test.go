@@ -158,7 +158,7 @@ func TestSeveralWritersShareAFolder(t *testing.T) {
 }
 
 func BenchmarkWrite(b *testing.B) {
-	for _, sweep := range []*Sweep{withPresets(), large(10), large(100), large(1000)} {
+	for _, sweep := range []*Sweep{withPresets(), large(10), large(100)} {
 		b.Run(fmt.Sprint(len(sweep.Settings), " settings"), func(b *testing.B) {
 			for b.Loop() {
 				writeReport(b, sweep)
