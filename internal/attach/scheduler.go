@@ -34,9 +34,9 @@ type job struct {
 
 // assign copies a job into storage that outlives the original.
 func (j *job) assign(p *plan, spans []span, done callback) {
-	claims := append(j.claims[:0], p.claims...)
-	j.plan, j.spans, j.done = *p, append(j.spans[:0], spans...), done
-	j.claims = claims
+	j.cause, j.latency, j.done = p.cause, p.latency, done
+	j.claims = append(j.claims[:0], p.claims...)
+	j.spans = append(j.spans[:0], spans...)
 }
 
 // A meter adds up the time that at least one of a series of periods covers.

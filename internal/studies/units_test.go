@@ -79,3 +79,9 @@ func TestAFasterKeyScheduleMattersLessWithMoreBlocks(t *testing.T) {
 	assert.Less(t, forkedEngine[5], 1.01)
 	assert.Contains(t, summary, "forkjoin (not AES)")
 }
+
+func TestAPinnedAxisLeavesNoEmptyTable(t *testing.T) {
+	summary := summaryOf(t, "splitadd-width", experiment.Flags{Set: []string{"form=instruction", "units.splitadd.bits=8"}})
+	assert.NotContains(t, summary, "Gains of the engine")
+	assert.Len(t, numbersUnder(t, summary, "Strict avalanche"), 1)
+}

@@ -40,13 +40,15 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 	expansion, expansionErr := expansionTable(all.Where("workload", "aes-keyunit").First(blocksKey))
 	throughput, throughputErr := throughputTable(engine.Prefer(scheduleKey, "forkjoin").Prefer(keyBitsKey, "128"))
 	avalanche, avalancheErr := avalancheTable(all)
-	return []doc.Section{
+	curves := engine.Prefer(keyBitsKey, "128").Curves(blocksKey, "blocks for each key", standard)
+	curves.Y.Log = false
+	return view.Prune([]doc.Section{
 		{Title: "Where key agility stops mattering", Blocks: []doc.Block{
 			expansion,
 			agilityTable(all),
 			doc.Figure{
 				Name: "aes-agility", Caption: "The engine's speed-up over FIPS 197's schedule. The other two schedules are not AES.",
-				Chart: engine.Prefer(keyBitsKey, "128").Curves(blocksKey, "blocks for each key", standard),
+				Chart: curves,
 			},
 		}},
 		{Title: "The paper's throughput, and a program's", Blocks: []doc.Block{
@@ -58,7 +60,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 				"some key bits reach the last subkey without passing an S-box, or never reach it. The cipher's rounds hide that in the ciphertext, which shows nothing about related-key attacks."),
 			avalanche,
 		}},
-	}, errors.Join(expansionErr, throughputErr, avalancheErr)
+	}), errors.Join(expansionErr, throughputErr, avalancheErr)
 }
 
 func expansionTable(keyUnit view.View) (doc.Table, error) {

@@ -69,7 +69,9 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []doc.Section{
+	curves := engine.Curves(transferKey, "transfer latency (cycles)", ordinary)
+	curves.X.Log, curves.Y.Log = false, false
+	return view.Prune([]doc.Section{
 		{Title: "The paper's gains, for one block and for the whole program", Blocks: []doc.Block{
 			doc.Paragraph("Each gain is over the engine with 32-bit adders. Area, delay and power are inputs from the paper's Table 1, and the times " +
 				"are simulated. A block's time leaves out every transfer, as the paper does. The program's includes them, with the lowest transfer latency swept. " +
@@ -82,11 +84,11 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 			engine.Pivot("splitadd-transfer", "The engine's speed-up over 32-bit adders, by transfer latency. Below 32 bits it is not SHA-256.", transferKey, ordinary),
 			doc.Figure{
 				Name: "splitadd-transfer", Caption: "The engine's speed-up over 32-bit adders, for each width. Below 32 bits it is not SHA-256.",
-				Chart: engine.Curves(transferKey, "transfer latency (cycles)", ordinary),
+				Chart: curves,
 			},
 		}},
 		quality,
-	}, nil
+	}), nil
 }
 
 func claimsTable(a *report.Analysis, engine view.View) (doc.Table, error) {
