@@ -175,18 +175,22 @@ func TestGuestStaysInsideItsFolders(t *testing.T) {
 	for _, c := range [][3]string{
 		{"read", "ro/file", "ok"}, {"read", "ro/inside", "ok"}, {"read", granted + "/file", "ok"},
 		{"read", "ro/../secret", "ENOENT"}, {"read", granted + "/../secret", "ENOENT"}, {"read", parent + "/secret", "ENOENT"},
-		{"read", "ro/up/secret", "EACCES"}, {"read", "ro/absolute", "EACCES"},
+		{"read", "ro/up/secret", "ENOENT"}, {"read", "ro/absolute", "ENOENT"},
 		{"read", "/proc/self/auxv", "ENOENT"}, {"read", "/sys/kernel", "ENOENT"},
 		{"readlink", "ro/inside", "ok"}, {"readlink", "ro/absolute", "EACCES"}, {"readlink", "ro/up", "EACCES"},
 		{"create", "ro/new", "EROFS"}, {"create", "ro/file", "EROFS"}, {"truncate", "ro/file", "EROFS"}, {"remove", "ro/file", "EROFS"},
-		{"create", "rw/made", "ok"}, {"create", "rw/../new", "EROFS"}, {"create", "rw/up/new", "EACCES"}, {"create", "rw/dangling", "EACCES"},
-		{"truncate", "rw/absolute", "EACCES"}, {"remove", "rw/up/secret", "EACCES"},
+		{"create", "rw/made", "ok"}, {"create", "rw/../new", "EROFS"}, {"create", "rw/up/new", "EROFS"}, {"create", "rw/dangling", "EROFS"},
+		{"truncate", "rw/absolute", "ENOENT"}, {"remove", "rw/up/secret", "ENOENT"},
 	} {
 		output, _ := succeed(t, job, c[0], c[1])
 		assert.Equal(t, fmt.Sprintf("%s: %s\n", c[1], c[2]), output, c[0])
 	}
 	output, _ := succeed(t, job, "link", "ro/file", "rw/alias")
 	assert.Equal(t, "link: EROFS\nrename: EROFS\n", output)
+	output, _ = succeed(t, job, "symlink", filepath.Join(parent, "secret"), "rw/planted")
+	assert.Equal(t, "symlink: ok\nopen: ENOENT\n", output)
+	_, err := os.Stat(filepath.Join(granted, "planted"))
+	assert.ErrorIs(t, err, os.ErrNotExist, "the link works on the host")
 
 	assert.NoFileExists(t, filepath.Join(parent, "new"))
 	for path, want := range map[string]string{"secret": "secret", "granted/file": "data"} {
@@ -194,6 +198,12 @@ func TestGuestStaysInsideItsFolders(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, string(data))
 	}
+}
+
+func TestFailureHintsAtAMissingGrant(t *testing.T) {
+	_, record := run(t, probe(t), "list", "data")
+	require.Len(t, record.Warnings, 1)
+	assert.Contains(t, record.Warnings[0], `looked for "data"`)
 }
 
 func TestListingShowsNothingOfTheHost(t *testing.T) {

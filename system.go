@@ -162,6 +162,9 @@ func (s *system) noteEnding() {
 		return
 	}
 	r.ExitStatus, r.Reason = ending.Status, ending.Reason
+	if path := s.process.Ungranted(); path != "" && ending.Status != 0 {
+		s.warn("the program looked for %q, which is in no granted folder: see --dir, or dirs in an experiment", path)
+	}
 	switch {
 	case ending.OutOfMemory:
 		r.Status = results.Limit

@@ -39,7 +39,7 @@ type inert struct{}
 func (inert) read([]byte) (int, errno.Errno)  { return 0, errno.EINVAL }
 func (inert) write([]byte) (int, errno.Errno) { return 0, errno.EINVAL }
 func (inert) poll() (events, int)             { return readable | writable, 0 }
-func (inert) info() sandbox.Info              { return sandbox.Info{Kind: sandbox.Pipe, Writable: true} }
+func (inert) info() sandbox.Info              { return sandbox.Info{Kind: sandbox.Pipe, Mode: 0o600} }
 func (inert) close()                          {}
 
 // description is an open file, which descriptors and mappings may share.
@@ -159,7 +159,7 @@ func (p *Process) ioctl(a args) result {
 	return 0
 }
 
-// accepted answers a call on a descriptor that has nothing to do here: a lock with no rival, a flush, advice or a mode.
+// accepted answers a call on a descriptor that has nothing to do here: a lock with no rival, a flush or advice.
 func (p *Process) accepted(a args) result {
 	p.description(a[0])
 	return 0

@@ -109,5 +109,5 @@ func (p *Process) device(path string) *device {
 func (d *device) read(data []byte) (int, errno.Errno)  { return d.fill(data), 0 }
 func (d *device) write(data []byte) (int, errno.Errno) { return len(data), 0 }
 func (d *device) info() sandbox.Info {
-	return sandbox.Info{Path: d.path, Kind: sandbox.Device, Writable: true}
+	return sandbox.Info{Path: d.path, Kind: sandbox.Device, Mode: 0o666}
 }

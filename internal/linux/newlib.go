@@ -12,7 +12,7 @@ func (p *Process) newlibOpen(a args) result {
 			flags |= linux
 		}
 	}
-	return p.openat(args{atWorkingFolder, a[0], flags})
+	return p.openat(args{atWorkingFolder, a[0], flags, a[2]})
 }
 
 func (p *Process) newlibLink(a args) result {
@@ -20,7 +20,7 @@ func (p *Process) newlibLink(a args) result {
 }
 
 func (p *Process) newlibUnlink(a args) result { return p.unlinkat(args{atWorkingFolder, a[0]}) }
-func (p *Process) newlibMkdir(a args) result  { return p.mkdirat(args{atWorkingFolder, a[0]}) }
+func (p *Process) newlibMkdir(a args) result  { return p.mkdirat(args{atWorkingFolder, a[0], a[1]}) }
 func (p *Process) newlibAccess(a args) result { return p.faccessat(args{atWorkingFolder, a[0], a[1]}) }
 func (p *Process) newlibStat(a args) result   { return p.newfstatat(args{atWorkingFolder, a[0], a[1]}) }
 

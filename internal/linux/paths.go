@@ -17,8 +17,8 @@ const (
 	atEmptyPath     = 0x1000
 )
 
-// path reads a name from the guest, and resolves it from an open folder or the working one.
-func (p *Process) path(fd, address uint64) string {
+// resolve reads a name from the guest, and walks it from an open folder or the working one.
+func (p *Process) resolve(fd, address uint64, follow bool) string {
 	name, from := p.loadString(address), p.folder
 	insist(name != "", errno.ENOENT)
 	if name[0] != '/' && uint32(fd) != atWorkingFolder {
@@ -26,24 +26,43 @@ func (p *Process) path(fd, address uint64) string {
 		insist(info.Kind == sandbox.Folder, errno.ENOTDIR)
 		from = info.Path
 	}
-	path := sandbox.Join(from, name)
-	if strings.HasSuffix(name, "/") || strings.HasSuffix(name, "/.") {
-		info, failure := p.lookUp(path, true)
-		insist(failure != 0 || info.Kind == sandbox.Folder, errno.ENOTDIR)
+	path, failure := p.tree.Resolve(from, name, follow)
+	if failure != 0 {
+		p.noteMissing(path)
 	}
+	insist(failure == 0, failure)
 	return path
 }
 
-func (p *Process) lookUp(path string, follow bool) (sandbox.Info, errno.Errno) {
+// path resolves a name for a call that acts on a link itself, and not on its target.
+func (p *Process) path(fd, address uint64) string { return p.resolve(fd, address, false) }
+
+func (p *Process) lookUp(path string) (sandbox.Info, errno.Errno) {
 	if d := p.device(path); d != nil {
 		return d.info(), 0
 	}
-	return p.tree.Stat(path, follow)
+	info, failure := p.tree.Stat(path)
+	if failure != 0 {
+		p.noteMissing(path)
+	}
+	return info, failure
 }
 
+func (p *Process) noteMissing(path string) {
+	if top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/"); !p.tree.Granted(path) && !slices.Contains(systemFolders, top) {
+		p.ungranted = strings.TrimPrefix(path, sandbox.Home+"/")
+	}
+}
+
+// systemFolders are where runtimes look for files that they can do without.
+var systemFolders = []string{"proc", "sys", "etc", "usr", "lib", "dev"}
+
+// Ungranted returns the last path that the guest looked for outside its folders, or nothing.
+func (p *Process) Ungranted() string { return p.ungranted }
+
 // existing is lookUp for a call that needs the file to be there.
-func (p *Process) existing(path string, follow bool) sandbox.Info {
-	info, failure := p.lookUp(path, follow)
+func (p *Process) existing(path string) sandbox.Info {
+	info, failure := p.lookUp(path)
 	insist(failure == 0, failure)
 	return info
 }
@@ -51,13 +70,14 @@ func (p *Process) existing(path string, follow bool) sandbox.Info {
 var standardStreams = []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}
 
 func (p *Process) openat(a args) result {
-	path, flags := p.path(a[0], a[1]), a[2]
+	flags := a[2]
+	exclusive := flags&(oCreate|oExclusive) == oCreate|oExclusive
+	path := p.resolve(a[0], a[1], flags&oNoFollow == 0 && !exclusive)
 	insist(flags&accessMode != accessMode, errno.EINVAL)
 	if fd := slices.Index(standardStreams, path); fd >= 0 {
 		return p.duplicate(p.description(uint64(fd)), 0, flags&oCloseOnExec != 0)
 	}
-	exclusive := flags&(oCreate|oExclusive) == oCreate|oExclusive
-	info, failure := p.lookUp(path, flags&oNoFollow == 0 && !exclusive)
+	info, failure := p.lookUp(path)
 	switch {
 	case failure != 0 && (failure != errno.ENOENT || flags&oCreate == 0):
 		return fail(failure)
@@ -73,11 +93,11 @@ func (p *Process) openat(a args) result {
 	case p.device(path) != nil:
 		return p.install(p.device(path), flags)
 	}
-	host, failure := p.tree.Open(path, hostFlags(flags))
+	host, failure := p.tree.Open(path, hostFlags(flags), p.newMode(a[3]))
 	if failure != 0 {
 		return fail(failure)
 	}
-	info, _ = p.tree.Stat(path, true)
+	info, _ = p.tree.Stat(path)
 	return p.install(&regular{host: host, opened: info}, flags)
 }
 
@@ -102,23 +122,35 @@ func (p *Process) truncate(a args) result {
 }
 
 func (p *Process) faccessat(a args) result {
-	const mayExecute, mayWrite = 1, 2
-	info := p.existing(p.path(a[0], a[1]), true)
-	insist(a[2]&mayWrite == 0 || info.Writable, errno.EROFS)
-	insist(a[2]&mayExecute == 0 || info.Kind == sandbox.Folder, errno.EACCES)
+	wanted := uint32(a[2]) & 7 << 6
+	insist(p.existing(p.resolve(a[0], a[1], true)).Mode&wanted == wanted, errno.EACCES)
 	return 0
 }
 
-// setAttributes answers chmod and utimensat. The tree keeps no modes or times, like a FAT file system.
-func (p *Process) setAttributes(a args) result {
+const permissionBits = 0o7777
+
+func (p *Process) newMode(mode uint64) uint32 { return uint32(mode &^ p.umask & permissionBits) }
+
+func (p *Process) fchmodat(a args) result {
+	return fail(p.tree.Chmod(p.existing(p.resolve(a[0], a[1], true)).Path, uint32(a[2])&permissionBits))
+}
+
+func (p *Process) fchmod(a args) result {
+	return fail(p.tree.Chmod(p.existing(p.description(a[0]).info().Path).Path, uint32(a[1])&permissionBits))
+}
+
+// utimensat changes nothing, since the tree keeps no times.
+func (p *Process) utimensat(a args) result {
 	if a[1] == 0 {
 		return p.accepted(a)
 	}
-	insist(p.existing(p.path(a[0], a[1]), true).Writable, errno.EROFS)
+	p.existing(p.resolve(a[0], a[1], a[3]&atNoFollow == 0))
 	return 0
 }
 
-func (p *Process) mkdirat(a args) result { return fail(p.tree.Mkdir(p.path(a[0], a[1]))) }
+func (p *Process) mkdirat(a args) result {
+	return fail(p.tree.Mkdir(p.path(a[0], a[1]), p.newMode(a[2])))
+}
 
 func (p *Process) unlinkat(a args) result {
 	return fail(p.tree.Remove(p.path(a[0], a[1]), a[2]&atRemoveFolder != 0))
@@ -129,14 +161,16 @@ func (p *Process) linkat(a args) result {
 }
 
 func (p *Process) symlinkat(a args) result {
-	return fail(p.tree.Symlink(p.loadString(a[0]), p.path(a[1], a[2])))
+	target := p.loadString(a[0])
+	insist(target != "", errno.ENOENT)
+	return fail(p.tree.Symlink(target, p.path(a[1], a[2])))
 }
 
 func (p *Process) renameat2(a args) result {
 	const noReplace = 1
 	from, to := p.path(a[0], a[1]), p.path(a[2], a[3])
 	insist(a[4]&^noReplace == 0, errno.EINVAL)
-	_, failure := p.lookUp(to, false)
+	_, failure := p.lookUp(to)
 	insist(a[4] == 0 || failure != 0, errno.EEXIST)
 	return fail(p.tree.Rename(from, to))
 }
@@ -160,7 +194,7 @@ func (p *Process) getcwd(a args) result {
 }
 
 func (p *Process) chdir(a args) result {
-	return p.enter(p.existing(p.path(atWorkingFolder, a[0]), true))
+	return p.enter(p.existing(p.resolve(atWorkingFolder, a[0], true)))
 }
 func (p *Process) fchdir(a args) result { return p.enter(p.description(a[0]).info()) }
 

@@ -57,6 +57,7 @@ type Process struct {
 	addressSpace
 	tree        *sandbox.Tree
 	folder      string // the working one
+	ungranted   string
 	umask       uint64
 	descriptors []descriptor
 	buffer      []byte // for data on its way between a file and the guest

@@ -41,13 +41,7 @@ func inode(info sandbox.Info) uint64 {
 }
 
 func statOf(info sandbox.Info) stat {
-	mode := uint32(info.Kind)<<12 | 0o444
-	if info.Writable {
-		mode |= 0o200
-	}
-	if info.Kind == sandbox.Folder {
-		mode |= 0o111
-	}
+	mode := uint32(info.Kind)<<12 | info.Mode
 	start := timespec{Seconds: epoch}
 	return stat{
 		Device: 1, Inode: inode(info), Mode: mode, Links: 1, User: userID, Group: userID, Size: info.Size,
@@ -58,11 +52,15 @@ func statOf(info sandbox.Info) stat {
 func (p *Process) statAt(fd, name, flags uint64) stat {
 	if flags&atEmptyPath != 0 && (name == 0 || p.loadString(name) == "") {
 		if uint32(fd) == atWorkingFolder {
-			return statOf(p.existing(p.folder, true))
+			return statOf(p.existing(p.folder))
 		}
-		return statOf(p.description(fd).info())
+		info := p.description(fd).info()
+		if named, failure := p.tree.Stat(info.Path); failure == 0 && named.Kind == info.Kind {
+			info.Mode = named.Mode // it may have changed since the file was opened
+		}
+		return statOf(info)
 	}
-	return statOf(p.existing(p.path(fd, name), flags&atNoFollow == 0))
+	return statOf(p.existing(p.resolve(fd, name, flags&atNoFollow == 0)))
 }
 
 func (p *Process) fstat(a args) result { return p.newfstatat(args{a[0], 0, a[1], atEmptyPath}) }

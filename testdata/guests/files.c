@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -20,6 +21,7 @@ static long size_of(const char *path) {
 
 int main(void) {
     char text[64] = "";
+    umask(022);
     SHOW(mkdir("d", 0777));
     SHOW(mkdir("d", 0777));
     int fd = open("d/a", O_RDWR | O_CREAT | O_EXCL, 0666);
@@ -66,6 +68,16 @@ int main(void) {
     OPENS(open("d/c", O_RDONLY | O_NOFOLLOW));
     SHOW(size_of("d/../d/c"));
     SHOW(rename("d/b", "d/z"));
+    char absolute[4096];
+    SHOW(mkdir("d/e", 0750));
+    SHOW(symlink(realpath("d/e", absolute), "far"));
+    SHOW(size_of("far/../z"));
+    SHOW(symlink("loop", "loop"));
+    SHOW(size_of("loop"));
+    SHOW(fchmod(fd, 0640));
+    struct stat file, folder;
+    fstat(fd, &file), stat("far", &folder);
+    printf("modes %o %o\n", file.st_mode, folder.st_mode);
     SHOW(rmdir("d"));
     SHOW(unlink("d"));
     SHOW(chdir("d"));

@@ -123,6 +123,7 @@ PROBE(truncate) { for (; *args; args++) report(*args, open(*args, O_RDONLY | O_T
 PROBE(remove) { for (; *args; args++) report(*args, unlink(*args)); }
 PROBE(readlink) { for (; *args; args++) report(*args, readlink(*args, order, sizeof order)); }
 PROBE(link) { report("link", link(args[0], args[1])), report("rename", rename(args[0], args[1])); }
+PROBE(symlink) { report("symlink", symlink(args[0], args[1])), report("open", open(args[1], O_RDONLY)); }
 
 PROBE(list) {
     struct stat s;
@@ -139,6 +140,6 @@ int main(int argc, char **argv) {
 #define TRY(name) if (!strcmp(argv[1], #name)) return probe_##name(argv + 2), 0;
     TRY(wild) TRY(illegal) TRY(null_call) TRY(abort) TRY(overflow) TRY(hog) TRY(spin) TRY(reserve) TRY(deadlock) TRY(robust)
     TRY(unknown) TRY(newlib) TRY(start) TRY(random) TRY(clocks) TRY(race) TRY(read) TRY(create) TRY(truncate) TRY(remove)
-    TRY(readlink) TRY(link) TRY(list)
+    TRY(readlink) TRY(link) TRY(symlink) TRY(list)
     return 1;
 }

@@ -1,17 +1,14 @@
 package sandbox
 
 import (
+	"maps"
 	"path"
-	"path/filepath"
 
 	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
 )
 
 // changeable is find for a path that is about to be made, changed or removed.
 func (t *Tree) changeable(name string) (*mount, string, errno.Errno) {
-	if _, failure := t.Stat(path.Dir(name), true); failure != 0 {
-		return nil, "", failure
-	}
 	m, rest := t.find(name)
 	switch {
 	case m == nil || !m.writable:
@@ -23,20 +20,23 @@ func (t *Tree) changeable(name string) (*mount, string, errno.Errno) {
 }
 
 // Mkdir makes a folder.
-func (t *Tree) Mkdir(name string) errno.Errno {
-	if _, failure := t.Stat(name, false); failure == 0 {
+func (t *Tree) Mkdir(name string, mode uint32) errno.Errno {
+	if _, failure := t.Stat(name); failure == 0 {
 		return errno.EEXIST
 	}
 	m, rest, failure := t.changeable(name)
 	if failure != 0 {
 		return failure
 	}
-	return refusal(m.root.Mkdir(rest, 0o777))
+	if failure = refusal(m.root.Mkdir(rest, 0o777)); failure == 0 {
+		t.kept[name] = attributes{mode: mode}
+	}
+	return failure
 }
 
 // Remove removes an empty folder if folder is set, and otherwise a file or a link.
 func (t *Tree) Remove(name string, folder bool) errno.Errno {
-	info, failure := t.Stat(name, false)
+	info, failure := t.Stat(name)
 	switch {
 	case failure != 0:
 		return failure
@@ -49,7 +49,10 @@ func (t *Tree) Remove(name string, folder bool) errno.Errno {
 	if failure != 0 {
 		return failure
 	}
-	return refusal(m.root.Remove(rest))
+	if failure = refusal(m.root.Remove(rest)); failure == 0 {
+		delete(t.kept, name)
+	}
+	return failure
 }
 
 // Rename moves a file or folder within one grant.
@@ -58,7 +61,19 @@ func (t *Tree) Rename(from, to string) errno.Errno {
 	if failure != 0 {
 		return failure
 	}
-	return refusal(m.root.Rename(oldName, newName))
+	if failure = refusal(m.root.Rename(oldName, newName)); failure != 0 || from == to {
+		return failure
+	}
+	moved := map[string]attributes{}
+	for name, kept := range t.kept {
+		if rest, ok := below(from, name); ok {
+			moved[path.Join(to, rest)] = kept
+			delete(t.kept, name)
+		}
+	}
+	delete(t.kept, to)
+	maps.Copy(t.kept, moved)
+	return 0
 }
 
 // Link gives a file a second name within one grant.
@@ -67,7 +82,11 @@ func (t *Tree) Link(from, to string) errno.Errno {
 	if failure != 0 {
 		return failure
 	}
-	return refusal(m.root.Link(oldName, newName))
+	failure = refusal(m.root.Link(oldName, newName))
+	if kept, ok := t.kept[from]; ok && failure == 0 {
+		t.kept[to] = kept
+	}
+	return failure
 }
 
 func (t *Tree) pair(from, to string) (m *mount, oldName, newName string, failure errno.Errno) {
@@ -81,14 +100,11 @@ func (t *Tree) pair(from, to string) (m *mount, oldName, newName string, failure
 	return m, oldName, newName, failure
 }
 
-// Symlink makes a link. One that points out of the grant is of no use to the guest, so it is refused.
-func (t *Tree) Symlink(target, name string) errno.Errno {
-	m, rest, failure := t.changeable(name)
-	if failure != 0 {
-		return failure
+// Chmod changes the permissions that the guest sees.
+func (t *Tree) Chmod(name string, mode uint32) errno.Errno {
+	if m, _ := t.find(name); m == nil || !m.writable {
+		return errno.EROFS
 	}
-	if !staysInside(rest, target) {
-		return errno.EPERM
-	}
-	return refusal(m.root.Symlink(filepath.FromSlash(target), rest))
+	t.kept[name] = attributes{mode: mode}
+	return 0
 }

@@ -16,11 +16,17 @@ const (
 
 // Info is all that the guest may know of a file.
 type Info struct {
-	Path     string
-	Kind     Kind
-	Size     int64
-	Writable bool
+	Path string
+	Kind Kind
+	Size int64
+	Mode uint32 // its permissions
 }
+
+// The permissions of a file's owner, who is always the guest.
+const (
+	MayRead  = 0o400
+	MayWrite = 0o200
+)
 
 func kindOf(mode fs.FileMode) Kind {
 	switch {

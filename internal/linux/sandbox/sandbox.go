@@ -1,5 +1,5 @@
 // Package sandbox is the guest's file tree: the granted folders, each behind an os.Root, under folders that are
-// made up. Its paths are the guest's, clean and absolute. No host path, time, owner or order gets through.
+// made up. Its paths are the guest's, as Resolve returns them. No host path, time, owner or order gets through.
 package sandbox
 
 import (
@@ -35,11 +35,18 @@ type mount struct {
 type Tree struct {
 	mounts []mount  // the longest path first
 	leaves []string // made-up folders and mount points, whose ancestors exist too
+	kept   map[string]attributes
+}
+
+// attributes are what the guest has set on a path. They last for the run, and never reach the host.
+type attributes struct {
+	mode   uint32
+	target string // of a link
 }
 
 // New opens the granted folders. Of two grants for one guest path, the later counts.
 func New(grants []Grant) (*Tree, error) {
-	t := &Tree{leaves: []string{Home, "/dev"}}
+	t := &Tree{leaves: []string{Home, "/dev"}, kept: map[string]attributes{}}
 	for _, grant := range slices.Backward(grants) {
 		root, err := os.OpenRoot(grant.Host)
 		if err != nil {
@@ -49,7 +56,10 @@ func New(grants []Grant) (*Tree, error) {
 			}
 			return nil, fmt.Errorf("cannot grant the folder %s: %w", grant.Host, err)
 		}
-		at := Join(Home, grant.Guest)
+		at := path.Join(Home, grant.Guest)
+		if path.IsAbs(grant.Guest) {
+			at = path.Clean(grant.Guest)
+		}
 		t.mounts = append(t.mounts, mount{at, root, grant.Writable})
 		t.leaves = append(t.leaves, at)
 	}
@@ -64,16 +74,11 @@ func (t *Tree) Close() {
 	}
 }
 
-// Join resolves a name from a folder. It takes ".." by the letter, so that it never reaches the host.
-func Join(folder, name string) string {
-	if path.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(folder, name)
-}
-
 // below returns name relative to folder, if it is that folder or lies in it.
 func below(folder, name string) (string, bool) {
+	if name == "" { // a pipe
+		return "", false
+	}
 	if name == folder {
 		return ".", true
 	}
@@ -90,6 +95,12 @@ func (t *Tree) find(name string) (*mount, string) {
 	return nil, ""
 }
 
+// Granted reports whether a path lies in a granted folder.
+func (t *Tree) Granted(name string) bool {
+	m, _ := t.find(name)
+	return m != nil
+}
+
 // madeUp reports whether a path is a folder whatever the host holds.
 func (t *Tree) madeUp(name string) bool {
 	return slices.ContainsFunc(t.leaves, func(leaf string) bool { _, ok := below(name, leaf); return ok })
@@ -98,26 +109,30 @@ func (t *Tree) madeUp(name string) bool {
 // refusal translates the host's error. The one with no number is os.Root's: the path leads out of the folder.
 func refusal(err error) errno.Errno { return errno.Of(err, errno.EACCES) }
 
-// Stat describes a path, or what it points to if it is a link and follow is set.
-func (t *Tree) Stat(name string, follow bool) (Info, errno.Errno) {
+// Stat describes a path. It does not follow a link.
+func (t *Tree) Stat(name string) (Info, errno.Errno) {
 	m, rest := t.find(name)
-	if t.madeUp(name) {
-		return Info{Path: name, Kind: Folder, Writable: m != nil && m.writable}, 0
+	info := Info{Path: name, Kind: Folder, Mode: 0o444}
+	if !t.madeUp(name) {
+		if m == nil {
+			return Info{}, errno.ENOENT
+		}
+		host, err := m.root.Lstat(rest)
+		if err != nil {
+			return Info{}, refusal(err)
+		}
+		if info.Kind = kindOf(host.Mode()); info.Kind == Regular {
+			info.Size = host.Size()
+		}
 	}
-	if m == nil {
-		return Info{}, errno.ENOENT
+	if info.Kind == Folder {
+		info.Mode |= 0o111
 	}
-	stat := m.root.Lstat
-	if follow {
-		stat = m.root.Stat
+	if m != nil && m.writable {
+		info.Mode |= MayWrite
 	}
-	host, err := stat(rest)
-	if err != nil {
-		return Info{}, refusal(err)
-	}
-	info := Info{Path: name, Kind: kindOf(host.Mode()), Writable: m.writable}
-	if info.Kind == Regular {
-		info.Size = host.Size()
+	if kept, ok := t.kept[name]; ok {
+		info.Mode = kept.mode
 	}
 	return info, 0
 }
@@ -145,15 +160,13 @@ func (t *Tree) List(name string) ([]Info, errno.Errno) {
 }
 
 // Open opens a regular file, with the flags of os.OpenFile. The host's devices, pipes and sockets stay closed.
-func (t *Tree) Open(name string, flags int) (*os.File, errno.Errno) {
-	info, failure := t.Stat(name, true)
+func (t *Tree) Open(name string, flags int, mode uint32) (*os.File, errno.Errno) {
+	info, failure := t.Stat(name)
 	creates := failure == errno.ENOENT && flags&os.O_CREATE != 0
 	switch {
 	case failure != 0 && !creates:
 		return nil, failure
-	case failure == 0 && info.Kind == Folder:
-		return nil, errno.EISDIR
-	case failure == 0 && info.Kind != Regular:
+	case failure == 0 && (info.Kind != Regular || flags&os.O_WRONLY == 0 && info.Mode&MayRead == 0):
 		return nil, errno.EACCES
 	}
 	m, rest := t.find(name)
@@ -161,31 +174,13 @@ func (t *Tree) Open(name string, flags int) (*os.File, errno.Errno) {
 		if m, rest, failure = t.changeable(name); failure != 0 {
 			return nil, failure
 		}
+		if !creates && info.Mode&MayWrite == 0 {
+			return nil, errno.EACCES
+		}
 	}
 	file, err := m.root.OpenFile(rest, flags, 0o666)
+	if err == nil && creates {
+		t.kept[name] = attributes{mode: mode}
+	}
 	return file, refusal(err)
-}
-
-// Readlink returns a link's target, unless that would tell of a path outside the grant.
-func (t *Tree) Readlink(name string) (string, errno.Errno) {
-	info, failure := t.Stat(name, false)
-	if failure != 0 {
-		return "", failure
-	}
-	if info.Kind != Link {
-		return "", errno.EINVAL
-	}
-	m, rest := t.find(name)
-	target, err := m.root.Readlink(rest)
-	if err != nil {
-		return "", refusal(err)
-	}
-	if !staysInside(rest, target) {
-		return "", errno.EACCES
-	}
-	return filepath.ToSlash(target), 0
-}
-
-func staysInside(link, target string) bool {
-	return !filepath.IsAbs(target) && !path.IsAbs(target) && filepath.IsLocal(filepath.Join(filepath.Dir(link), target))
 }
