@@ -89,8 +89,8 @@ func (r *rig) wait(n event.Cycles) {
 	r.queue.RunUntil(r.clock.Time(r.now))
 }
 
-// offer offers an access, and again after each refusal. It returns the access's number.
-func (r *rig) offer(to Port, request Request) int {
+// offer offers an access, and again after each refusal.
+func (r *rig) offer(to Port, request Request) {
 	request.Reply, request.Token, request.Size = r, uint64(len(r.answers)), max(request.Size, 1)
 	r.answers = append(r.answers, 0)
 	for {
@@ -99,7 +99,7 @@ func (r *rig) offer(to Port, request Request) int {
 			r.Handle(at, request.Token)
 		}
 		if outcome != Refused {
-			return int(request.Token)
+			return
 		}
 		r.room = false
 		for to.AwaitRoom(r, retryToken); !r.room; r.wait(1) {

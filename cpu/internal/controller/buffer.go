@@ -12,9 +12,8 @@ const maxEntries = 64
 // An entrySet has a bit for each entry of the write buffer.
 type entrySet uint64
 
-func only(entry uint8) entrySet         { return 1 << (entry % maxEntries) }
-func (s entrySet) has(entry uint8) bool { return s&only(entry) != 0 }
-func (s entrySet) first() uint8         { return uint8(bits.TrailingZeros64(uint64(s))) % maxEntries }
+func only(entry uint8) entrySet { return 1 << (entry % maxEntries) }
+func (s entrySet) first() uint8 { return uint8(bits.TrailingZeros64(uint64(s))) % maxEntries }
 
 // An entry is one aligned word, with a bit for each of its bytes.
 type entry struct {

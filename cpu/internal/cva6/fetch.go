@@ -82,12 +82,13 @@ func (p *Pipeline) lookUp(turn turn) bool {
 		p.await(fetchedSignal)
 		return false
 	}
-	if turn != straightOn {
+	switch {
+	case turn != straightOn:
 		p.slow = 0
-	} else if p.slow > 0 {
+	case p.slow > 0:
 		p.slow--
 		return false
-	} else {
+	default:
 		p.latched, p.word = true, p.reading
 	}
 	return true

@@ -27,7 +27,7 @@ func iType(opcode, funct3, rd, rs1, immediate uint32) code {
 }
 
 func addi(rd, rs, n uint32) code         { return iType(0x13, 0, rd, rs, n) }
-func mul(rd, rs uint32) code             { return rType(0x33, 0, 1, rd, rs, rs) }
+func mul(rd uint32) code                 { return rType(0x33, 0, 1, rd, a2, a2) }
 func div(rd, rs1, rs2 uint32) code       { return rType(0x33, 5, 1, rd, rs1, rs2) }
 func ld(rd, offset uint32) code          { return iType(0x03, 3, rd, s0, offset) }
 func store(funct3, offset uint32) code   { return rType(0x23, funct3, offset>>5, offset&31, s0, 0) }
@@ -86,7 +86,7 @@ func TestEachClassTakesItsLatency(t *testing.T) {
 	}{
 		"bit_manip":  {join(rType(0x33, 7, 0x20, a0, a2, a2), useInteger), 1, afterInteger},
 		"crypto":     {join(rType(0x33, 0, 0x19, a0, a2, a2), useInteger), 1, afterInteger},
-		"multiply":   {join(mul(a0, a2), useInteger), 2, afterInteger},
+		"multiply":   {join(mul(a0), useInteger), 2, afterInteger},
 		"divide":     {join(div(a0, a3, a4), useInteger), 2, 11 + 1 + afterInteger},
 		"float_add":  {join(float(0x01, a0, a2), useFloat), 4, afterFloat},
 		"float_mul":  {join(float(0x09, a0, a2), useFloat), 4, afterFloat},
@@ -104,8 +104,8 @@ func TestIssueAndCommit(t *testing.T) {
 		{"nothing", nil, "", 2},
 		{"a chain", join(addi(a0, a2, 0), addi(a1, a0, 0), addi(a2, a1, 0)), "", 3 + 2},
 		{"one register twice", join(addi(a0, a2, 0), addi(a0, a2, 0)), "", 3 + 2},
-		{"the port after a multiply", join(mul(a0, a2), nop), "", 3 + 2},
-		{"two multiplies", join(mul(a0, a2), mul(a1, a2)), "", 3 + 2},
+		{"the port after a multiply", join(mul(a0), nop), "", 3 + 2},
+		{"two multiplies", join(mul(a0), mul(a1)), "", 3 + 2},
 		{"two float divides", join(float(0x0d, a0, a2), float(0x0d, a1, a2)), "", 2*23 + 2},
 		{"a full scoreboard", behindSlow, "", 24 + 3 + 1},
 		{"a full scoreboard", behindSlow, "core.cva6.commit_ports=1", 24 + 7 + 1},
