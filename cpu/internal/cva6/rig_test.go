@@ -33,7 +33,7 @@ type rig struct {
 type measurement struct {
 	start, cycles event.Cycles
 	causes        [cpu.Causes]event.Cycles
-	l1i, l1d      cache.Stats // of the whole run
+	l1d           cache.Stats // up to the last rdcycle
 }
 
 func newRig(t testing.TB, set ...string) *rig {
@@ -109,11 +109,10 @@ func (r *rig) run(t testing.TB) (m measurement) {
 		switch stop.Reason {
 		case riscv.Ecall:
 			core.Settle()
-			m.l1i, m.l1d = caches.L1I.Stats(), caches.L1D.Stats()
 			return m
 		case riscv.ReadCycle:
 			m = measurement{start: m.start + m.cycles}
-			m.cycles = core.Now() - m.start
+			m.cycles, m.l1d = core.Now()-m.start, caches.L1D.Stats()
 			core.Collect(func(site *cpu.Site) {
 				for cause, cycles := range site.Cycles {
 					m.causes[cause] += cycles

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
 )
 
@@ -179,4 +180,26 @@ func TestAUnitRunsBesideTheCoreUnlessItBlocks(t *testing.T) {
 		{"a round and nops", join(shatr, nop, nop, nop), round + "units.keccak.blocking=false", 11 + 1 + 1},
 		{"a round and nops", join(shatr, nop, nop, nop), round + "units.keccak.blocking=true", 10 + 3 + 2},
 	})
+}
+
+func TestAWriteIsCountedWhenItIsSent(t *testing.T) {
+	m := measure(t, join(sd(0), slices.Repeat(nop, 8)), "")
+	assert.EqualValues(t, 2, m.l1d.Writebacks, "one in each pass")
+}
+
+func TestEachStallIsChargedToItsCause(t *testing.T) {
+	for cause, c := range map[string]timed{
+		"dependency":   {body: join(addi(a0, a2, 0), addi(a0, a2, 0)), cycles: 1},
+		"multiply":     {body: join(mul(a0), addi(a1, a0, 0)), cycles: 1},
+		"divide":       {body: div(a0, a3, a4), cycles: 13},
+		"load":         {body: join(ld(a0, 0), addi(a1, a0, 0)), cycles: 2},
+		"unit_compute": {body: join(keccak(0, 0, 0), nop), settings: "units.keccak.round.latency=10 units.keccak.blocking=true", cycles: 9},
+	} {
+		charged := map[string]event.Cycles{}
+		for i, cycles := range measure(t, c.body, c.settings).causes {
+			charged[cpu.Cause(i).String()] = cycles
+		}
+		assert.Equal(t, c.cycles, charged[cause], cause)
+		assert.EqualValues(t, len(c.body)+1, charged["base"], cause)
+	}
 }

@@ -30,7 +30,8 @@ func (w *World) UseController(writesInFlight int, tokens controller.Tokens) {
 	w.controller = controller.New(w.L1I, w.L1D, w.Queue, w.clock, writesInFlight, w, tokens)
 }
 
-// ControllerIdle reports whether every store is done. It is not a question: only Quiet may use it.
+// ControllerIdle brings the controller up to date, and reports whether every store is done.
+// It is not a question, so no Tick may use it.
 func (w *World) ControllerIdle() bool {
 	w.catchUp(w.Stamp())
 	idle := w.controller.Idle(w.Stamp())

@@ -83,6 +83,9 @@ func (e *Engine) Advance(n int) {
 // Drain runs until every instruction has committed.
 func (e *Engine) Drain() {
 	e.runUntil(func() bool { return e.available == 0 && e.inFlight == 0 })
+	if e.controller != nil {
+		e.ControllerIdle() // it runs behind, and its writes belong in the counters of this window
+	}
 }
 
 // Settle drains, and runs on until the pipeline is quiet.
