@@ -23,9 +23,11 @@ func newShowCommand() *cobra.Command {
 		Short: "Print a machine with every key resolved, or a bundled experiment, workload or unit",
 		Long: "Print a preset or a machine's file with every key resolved, a bundled experiment's file to start your own from,\n" +
 			"what a bundled workload is, or the keys of a unit.",
-		Example:           "  cyclesweep show cva6 --set l2.size=256KiB\n  cyclesweep show shatr-latency > mine.yaml",
-		Args:              oneArgument("a machine, an experiment, a workload or a unit; `cyclesweep list` shows them"),
-		ValidArgsFunction: cobra.FixedCompletions(bundledNames(), cobra.ShellCompDirectiveDefault),
+		Example: "  cyclesweep show cva6 --set l2.size=256KiB\n  cyclesweep show shatr-latency > mine.yaml",
+		Args:    oneArgument("a machine, an experiment, a workload or a unit; `cyclesweep list` shows them"),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			return bundledNames(), cobra.ShellCompDirectiveDefault
+		},
 		RunE: func(c *cobra.Command, args []string) error {
 			text, err := show(args[0], set)
 			if err == nil {

@@ -52,6 +52,11 @@ type Role struct {
 	changes []assignment   // those of them that an axis could also set
 }
 
+// KeepsMachine reports whether a baseline's own keys leave the machine as the workload has it.
+func (r *Role) KeepsMachine() bool {
+	return !slices.ContainsFunc(r.changes, func(a assignment) bool { return a.key != "workload" && a.key != "args" })
+}
+
 // Check says how a baseline's output is compared with the workload's.
 type Check struct {
 	Enabled bool
@@ -67,8 +72,8 @@ func Load(nameOrFile string, flags Flags) (*Experiment, error) {
 	if document, err = keys.Document(document, "workload: sha3-shatr"); err != nil {
 		return nil, err
 	}
-	if extends := document.Get("extends"); extends != nil {
-		return nil, extends.At.Errorf("extends", "only a machine extends another; an experiment names its machine with `machine:`")
+	if err := checkMisplaced(document); err != nil {
+		return nil, err
 	}
 	tree, err := keys.For[File]().Normalize(document, "", 1)
 	if err != nil {
@@ -114,6 +119,24 @@ func read(nameOrFile string) (*yamltree.Node, error) {
 		return nil, fmt.Errorf("%s is neither a bundled experiment nor a file; %s", nameOrFile, hint)
 	}
 	return yamltree.ReadFile(nameOrFile)
+}
+
+// checkMisplaced has a better fix than the loader's for what people carry over from a machine's file, or from an axis.
+func checkMisplaced(document *yamltree.Node) error {
+	for _, node := range document.Children {
+		_, notOfMachine := keys.For[configs.Machine]().Lookup(node.Key)
+		switch key := node.Key; {
+		case key == "extends":
+			return node.At.Errorf(key, "only a machine extends another; an experiment names its machine with `machine:`")
+		case notOfMachine == nil && !strings.HasPrefix(key, "offload"):
+			return node.At.Errorf(key, "this is a key of the machine; put it under `set`, or under `sweep` to make it an axis")
+		case key == "machine" && node.Kind == yamltree.Map && node.Get("extends") != nil:
+			return node.At.Errorf(key, "name a preset or a file here, and put changes to it under `set`")
+		case key == "seeds" && node.Kind == yamltree.List:
+			return node.At.Errorf(key, "give how many, as in `seeds: %d`; they count from 0", len(node.Children))
+		}
+	}
+	return nil
 }
 
 // Errorf returns an error about one of the experiment's top-level keys, with its file and line.

@@ -128,6 +128,9 @@ func TestMistakesNameTheLineTheKeyAndTheFix(t *testing.T) {
 	for text, want := range map[string]string{
 		"baseline: [b]":                                                     "baseline: unknown key; did you mean baselines?",
 		"args: --bytes 10":                                                  `args: "--bytes 10" would be one argument; write [--bytes, 10]`,
+		"core: {width: 1}":                                                  "core: this is a key of the machine; put it under `set`",
+		"machine: {extends: minor}":                                         "machine: name a preset or a file here",
+		"seeds: [1, 2]":                                                     "seeds: give how many",
 		"seeds: 0":                                                          "seeds: 0 is too small",
 		"check: {ignore: '('}":                                              "check.ignore: error parsing regexp",
 		"check: nothing":                                                    `check.mode: "nothing" is not allowed`,

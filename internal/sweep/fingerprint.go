@@ -35,7 +35,7 @@ func Fingerprint(ctx context.Context, nameOrFile string) (inputs, samples string
 				continue
 			}
 			sampled[requests[0].family()] = true
-			p, _, err := s.resolve(s.experiment.Setting(planned.Values), s.experiment.Roles[role], seed, nil)
+			p, err := s.at(s.experiment.Setting(planned.Values)).point(s.experiment.Roles[role], seed)
 			if err != nil {
 				return "", "", err
 			}

@@ -41,6 +41,7 @@ type plannedSetting struct {
 
 // expand makes the plan.
 func (s *Sweep) expand(ctx context.Context, command []string) error {
+	defer spaceOutCollections()()
 	e := s.experiment
 	combinations, err := e.Combinations()
 	if err != nil {
@@ -81,13 +82,16 @@ func (s *Sweep) expand(ctx context.Context, command []string) error {
 
 func (s *Sweep) planSetting(indices []int, usage *usage) (plannedSetting, error) {
 	planned, setting := plannedSetting{Values: indices}, s.experiment.Setting(indices)
+	resolver := s.at(setting)
 	for _, role := range s.experiment.Roles {
-		requests, uses, err := s.requests(setting, role)
+		requests, err := resolver.requests(role)
 		if err != nil {
 			return planned, s.located(err, setting, role)
 		}
-		usage.add(uses)
 		planned.Runs = append(planned.Runs, requests)
+	}
+	for _, machine := range resolver.machines {
+		usage.add(machine.uses)
 	}
 	return planned, nil
 }

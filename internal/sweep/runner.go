@@ -39,11 +39,7 @@ func newRunner(s *Sweep) *runner {
 }
 
 func (r *runner) run(ctx context.Context, shard Shard) (Tally, error) {
-	// A small run leaves megabytes of garbage on a tiny heap, so the collector would run all the time and keep the jobs
-	// from scaling. Bytes that are never touched space it out, and unlike a higher GOGC they do not multiply a large heap.
-	const ballast = 48 << 20
-	defer runtime.KeepAlive(make([]byte, ballast))
-
+	defer spaceOutCollections()()
 	var work []func(context.Context) error
 	tasks, batches := r.plan.tasks()
 	for _, t := range tasks {
@@ -72,6 +68,13 @@ func (r *runner) run(ctx context.Context, shard Shard) (Tally, error) {
 	r.tally.Damaged = len(r.damaged)
 	slices.Sort(r.tally.Failures)
 	return r.tally, err
+}
+
+// spaceOutCollections lasts until the function that it returns is called. A small run leaves megabytes of garbage on a tiny
+// heap, so the collector would run all the time and keep jobs from scaling. Unlike a higher GOGC, ballast does not multiply a large heap.
+func spaceOutCollections() (end func()) {
+	ballast := make([]byte, 32<<20)
+	return func() { runtime.KeepAlive(ballast) }
 }
 
 func (r *runner) progressBar(steps int) *progressbar.ProgressBar {
@@ -109,7 +112,7 @@ func (r *runner) obtain(ctx context.Context, wanted request, setting experiment.
 	}
 	count := &r.tally.Reused
 	if found == nil {
-		p, _, err := r.resolve(setting, role, seed, nil)
+		p, err := r.at(setting).point(role, seed)
 		if err != nil {
 			return nil, err
 		}

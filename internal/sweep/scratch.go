@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -64,6 +65,9 @@ func keptFolder(output string, key store.Key) string {
 
 // keep copies the folders that the guest changed to the destination, and reports whether there were any.
 func (s *scratch) keep(destination string) (kept bool, err error) {
+	if s.size() > maxInput {
+		return false, errTooMuchWritten
+	}
 	for _, folder := range s.folders {
 		after, err := digestFolder(folder.host, "")
 		if err != nil {
@@ -77,6 +81,22 @@ func (s *scratch) keep(destination string) (kept bool, err error) {
 		}
 	}
 	return kept, nil
+}
+
+var errTooMuchWritten = fmt.Errorf("the program's writable folders hold more than %d MiB, so they were not kept", maxInput>>20)
+
+func (s *scratch) size() (total int64) {
+	for _, folder := range s.folders {
+		// keep meets and reports any error when it reads the files.
+		_ = walkGranted(folder.host, "", func(_ string, entry fs.DirEntry) error {
+			info, err := entry.Info()
+			if err == nil && entry.Type().IsRegular() {
+				total += min(info.Size(), maxInput+1)
+			}
+			return err
+		})
+	}
+	return total
 }
 
 func (s *scratch) remove() {

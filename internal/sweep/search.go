@@ -97,8 +97,9 @@ func (r *runner) speedupAt(ctx context.Context, task searchTask, value keys.Valu
 	}
 	roles := [2]*experiment.Role{e.Roles[0], e.Roles[task.Role]}
 	var requests [2][]request
+	resolver := r.at(setting)
 	for i, role := range roles {
-		if requests[i], _, err = r.requests(setting, role); err != nil {
+		if requests[i], err = resolver.requests(role); err != nil {
 			return 0, invalid
 		}
 	}

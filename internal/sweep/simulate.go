@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -18,19 +20,8 @@ import (
 func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, error) {
 	var stdout outputLog
 	var stderr lastWords
-	job := cyclesweep.Job{
-		Machine: *p.machine, Program: p.program(), ELF: p.elf.data, Args: p.Args, Env: p.Env, Stdout: &stdout, Stderr: &stderr,
-		Seed: uint64(p.seed), InstructionLimit: p.MaxInstructions,
-	}
-	if p.FastForward != "auto" {
-		job.FastForward = cyclesweep.FastForward(p.FastForward)
-	}
-	if p.stdin != nil {
-		job.Stdin = bytes.NewReader(p.stdin.data)
-	}
-	for _, region := range p.Regions {
-		job.Regions = append(job.Regions, cyclesweep.Region(region))
-	}
+	job := p.job()
+	job.Stdout, job.Stderr = &stdout, &stderr
 	scratch, err := newScratch(p.folders, s.inputs.output, &job)
 	if err != nil {
 		return nil, fmt.Errorf("making a point's scratch folder: %w", err)
@@ -44,28 +35,52 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	if said := stderr.line(); said != "" && run.Status == results.Exit {
 		run.Reason += ": " + strings.ToValidUTF8(said, "?")
 	}
-	view := leastView(p.views, run)
-	run.Format, run.Machine = results.Format, p.views[view].tree.AppendJSON(nil)
+	// A shared run must not show the keys of whichever setting happened to ask first.
+	view := leastView(p.shownViews(), run)
+	run.Machine = p.shownViews()[view].tree.AppendJSON(nil)
 
+	rest := stdout.restDigest()
 	stored := &result{output: stdout.kept, brief: brief{
-		Key: r.Keys[view], Status: run.Status, Reason: run.Reason, Rest: stdout.restDigest(), Silent: len(stdout.kept) == 0,
+		Key: r.Keys[view], Status: run.Status, Reason: run.Reason, Times: p.times(run),
+		Printed: store.Hash(stdout.kept, rest[:]), Rest: rest, Silent: len(stdout.kept) == 0,
 	}}
-	stored.Printed = store.Hash(stdout.kept, stored.Rest[:])
-	for _, region := range p.Regions {
-		if i := slices.IndexFunc(run.Regions, func(r results.Region) bool { return r.Name == region.Name }); i >= 0 {
-			stored.Times = append(stored.Times, run.Regions[i].Time)
-		} else {
-			stored.Times = append(stored.Times, 0)
-		}
-	}
-	if len(p.Regions) == 0 {
-		stored.Times = append(stored.Times, run.Time)
+	if stored.KeptFiles, err = scratch.keep(keptFolder(s.Folder, stored.Key)); errors.Is(err, errTooMuchWritten) {
+		run.Warnings = append(run.Warnings, err.Error())
+	} else if err != nil {
+		return nil, fmt.Errorf("keeping the files that a point wrote: %w", err)
 	}
 	if stored.record, err = json.Marshal(run); err != nil {
 		return nil, err
 	}
-	if stored.KeptFiles, err = scratch.keep(keptFolder(s.Folder, stored.Key)); err != nil {
-		return nil, fmt.Errorf("keeping the files that a point wrote: %w", err)
-	}
 	return new(stored.brief), stored.save(s.store)
+}
+
+func (p *point) job() cyclesweep.Job {
+	job := cyclesweep.Job{
+		Machine: *p.machine, Program: p.program(), ELF: p.elf.data, Args: p.Args, Env: p.Env,
+		Seed: uint64(p.seed), InstructionLimit: p.MaxInstructions,
+	}
+	if p.FastForward != "auto" {
+		job.FastForward = cyclesweep.FastForward(p.FastForward)
+	}
+	if p.stdin != nil {
+		job.Stdin = bytes.NewReader(p.stdin.data)
+	}
+	for _, region := range p.Regions {
+		job.Regions = append(job.Regions, cyclesweep.Region(region))
+	}
+	return job
+}
+
+func (p *point) times(run *results.Run) []event.Picoseconds {
+	if len(p.Regions) == 0 {
+		return []event.Picoseconds{run.Time}
+	}
+	times := make([]event.Picoseconds, len(p.Regions))
+	for i, region := range p.Regions {
+		if at := slices.IndexFunc(run.Regions, func(r results.Region) bool { return r.Name == region.Name }); at >= 0 {
+			times[i] = run.Regions[at].Time
+		}
+	}
+	return times
 }

@@ -216,7 +216,7 @@ func TestShardsRunEachPointOnce(t *testing.T) {
 func TestAnInterruptedRunIsNotStored(t *testing.T) {
 	b := newBench(t, small)
 	s := b.plan(noFlags)
-	p, _, err := s.resolve(s.experiment.Setting([]int{0}), s.experiment.Roles[0], 0, nil)
+	p, err := s.at(s.experiment.Setting([]int{0})).point(s.experiment.Roles[0], 0)
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
