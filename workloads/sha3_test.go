@@ -119,8 +119,8 @@ func TestSHAKEAndCSHAKEAgreeWithGo(t *testing.T) {
 			for i, length := range lengths {
 				message, want := randomBytes(random, length), make([]byte, lengths[len(lengths)-1-i])
 				check := func(xof *sha3.SHAKE, args ...string) {
-					xof.Write(message)
-					xof.Read(want)
+					_, _ = xof.Write(message)
+					_, _ = xof.Read(want)
 					line, _ := succeed(t, job, append(args, "--hex", hex.EncodeToString(message), "--out-bytes", strconv.Itoa(len(want)))...)
 					require.Equal(t, hex.EncodeToString(want), line, "%v of %d bytes", args, length)
 				}
