@@ -69,16 +69,22 @@ func grantedFolders(dirs []string) []cyclesweep.Folder {
 		folder := cyclesweep.ParseFolder(dir)
 		typed = append(typed, folder)
 		granted := realPath(folder.Host)
-		if granted == "" || here == "" {
-			continue
-		}
-		if path, err := filepath.Rel(here, granted); err == nil && filepath.IsLocal(path) {
+		if path, ok := within(here, granted); ok {
 			aliases = append(aliases, cyclesweep.Folder{Host: folder.Host, Guest: filepath.ToSlash(path), Writable: folder.Writable})
-		} else if path, err := filepath.Rel(granted, here); err == nil && filepath.IsLocal(path) {
-			aliases = append(aliases, cyclesweep.Folder{Host: ".", Guest: ".", Writable: folder.Writable})
+		}
+		for _, above := range []string{".", "..", "../.."} { // as many as the guest's working folder has
+			if _, ok := within(granted, realPath(above)); ok {
+				aliases = append(aliases, cyclesweep.Folder{Host: above, Guest: above, Writable: folder.Writable})
+			}
 		}
 	}
 	return append(aliases, typed...)
+}
+
+// within returns a real path relative to a folder, if it lies there.
+func within(folder, path string) (string, bool) {
+	relative, err := filepath.Rel(folder, path)
+	return relative, folder != "" && path != "" && err == nil && filepath.IsLocal(relative)
 }
 
 // realPath returns an absolute path without links, or nothing if there is no such file.

@@ -95,7 +95,7 @@ func TestGrantsFollowTheWorkingFolder(t *testing.T) {
 	require.NoError(t, os.Mkdir(filepath.Join(parent, "beside"), 0o777))
 	t.Chdir(filepath.Dir(data))
 	assert.Equal(t, cyclesweep.Folder{Host: data, Guest: "data", Writable: true}, grantedFolders([]string{data + ":rw"})[0])
-	assert.Equal(t, []cyclesweep.Folder{{Host: ".", Guest: "."}, {Host: "..", Guest: ".."}}, grantedFolders([]string{".."}))
+	assert.Equal(t, []cyclesweep.Folder{{Host: ".", Guest: "."}, {Host: "..", Guest: ".."}, cyclesweep.ParseFolder(parent)}, grantedFolders([]string{parent}))
 	assert.Equal(t, []cyclesweep.Folder{{Host: "../beside", Guest: "../beside"}}, grantedFolders([]string{"../beside:ro"}))
 }
 
