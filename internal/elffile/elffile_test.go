@@ -50,7 +50,7 @@ func TestAgreesWithTheStandardLibrary(t *testing.T) {
 
 func TestEveryTruncationIsAnError(t *testing.T) {
 	data := quicksort(t)
-	for size := range len(data) {
+	for size := range data {
 		_, err := Parse(data[:size])
 		require.Error(t, err, size)
 	}
