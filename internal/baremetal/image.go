@@ -28,6 +28,7 @@ type image struct {
 	flashBytes uint64
 	ramBytes   uint64 // of static data
 	lastWord   uint16 // of the code, where avr-libc's exit spins
+	exit       uint16 // where it begins, or 0 if no symbol says
 }
 
 // load checks that the file is for this part, and programs the hart's flash with it.
@@ -55,6 +56,9 @@ func load(data []byte, hart *avr.Hart) (image, error) {
 	}
 	if m.flashBytes == 0 {
 		return image{}, errors.New("it has nothing to put in flash")
+	}
+	if at, ok := file.Variable("_exit"); ok {
+		m.exit = uint16(at / 2)
 	}
 	if at, ok := file.Variable("__brkval"); ok && at >= dataSpace+avr.SRAMStart && at+1 < dataSpace+avr.SRAMEnd {
 		hart.HeapTopAt = uint16(at - dataSpace)

@@ -49,6 +49,7 @@ type system struct {
 	host    host
 	console console
 	regions regions
+	status  *byte // given to exit, once that has been called
 }
 
 // Run runs the job to its end and fills in the record. An error means that it could not be run or measured.
@@ -86,6 +87,9 @@ func newSystem(job Job, record *results.Run) (s *system, err error) {
 	if s.image, err = load(job.ELF, s.core.Hart); err != nil {
 		return nil, err
 	}
+	if s.image.exit != 0 {
+		s.core.Hart.SetBreakpoint(s.image.exit)
+	}
 	s.regions.core = s.core
 	return s, s.regions.watch(job.Regions, s.image)
 }
@@ -113,10 +117,11 @@ func (s *system) run(ctx context.Context) error {
 			return nil
 		case stop == avr.AtBreakpoint:
 			s.regions.called()
+			s.noteExit()
 		case stop == avr.Returned:
 			s.regions.returned()
 		case stop == avr.Slept || stop == avr.Spinning:
-			s.halt(stop)
+			s.halt()
 			return nil
 		}
 	}
@@ -128,19 +133,32 @@ func (s *system) run(ctx context.Context) error {
 	return nil
 }
 
-// halt ends a program that will never do anything more.
-func (s *system) halt(stop avr.Stop) {
-	const statusRegister = 24 // holds the argument of exit
-	hart := s.core.Hart
-	switch status := int(hart.Data[statusRegister]); {
-	case hart.InterruptsEnabled() && s.core.UsedUnmodelled():
-		s.end(results.Fault, statusStuck, "the program waits for an interrupt that no simulated peripheral will raise")
-	case stop == avr.Spinning && s.inExit() && status != 0:
-		s.record.Status, s.record.ExitStatus, s.record.Reason = results.Exit, status, fmt.Sprintf("exited with status %d", status)
+// statusRegister holds the argument of exit.
+const statusRegister = 24
+
+// noteExit takes the status as exit begins, since avr-libc does not keep it from the destructors.
+func (s *system) noteExit() {
+	if hart := s.core.Hart; hart.PC == s.image.exit {
+		s.status = new(hart.Data[statusRegister])
 	}
 }
 
-// inExit recognises avr-libc's exit without symbols: the code ends with CLI and a jump to itself.
+// halt ends a program that will never do anything more.
+func (s *system) halt() {
+	hart := s.core.Hart
+	if s.status == nil && s.inExit() {
+		s.status = &hart.Data[statusRegister]
+	}
+	switch {
+	case hart.InterruptsEnabled() && s.core.UsedUnmodelled():
+		s.end(results.Fault, statusStuck, "the program waits for an interrupt that no simulated peripheral will raise")
+	case s.status != nil && *s.status != 0:
+		s.record.Status, s.record.ExitStatus = results.Exit, int(*s.status)
+		s.record.Reason = fmt.Sprintf("exited with status %d", *s.status)
+	}
+}
+
+// inExit recognises avr-libc's exit in a stripped file: the code ends with CLI and a jump to itself.
 func (s *system) inExit() bool {
 	const cli = "\xf8\x94"
 	hart := s.core.Hart

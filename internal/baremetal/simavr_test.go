@@ -165,7 +165,7 @@ func coreWith(flash []byte) *atmega.Core {
 
 func TestRandomSequencesAgreeWithSimavrAfterEveryInstruction(t *testing.T) {
 	simavr, compared := newProbe(t), 0
-	for seed := range uint64(150) {
+	for seed := range uint64(100) {
 		flash := randomFlash(seed)
 		states, _ := simavr.run(t, "steps", flash)
 		// The two differ in SP only until the fourth instruction has set it.

@@ -14,18 +14,13 @@ __attribute__((constructor)) static void start_uart(void) {
     UCSR0B = _BV(TXEN0);
 }
 
-// Sleeping with interrupts off ends the program on any simulator. A failure goes on into exit, which keeps its status.
-static bool failed;
-
-__attribute__((destructor)) static void power_down(void) {
-    if (!failed) sleep_mode();
-}
+// Sleeping with interrupts off ends the program on simavr too, where exit would spin for ever.
+__attribute__((destructor)) static void power_down(void) { sleep_mode(); }
 
 void fail_P(PGM_P subject, PGM_P text) {
     for (char c; (c = pgm_read_byte(subject++));) HOST_ERROR = c;
     for (char c; (c = pgm_read_byte(text++));) HOST_ERROR = c;
     HOST_ERROR = '\n';
-    failed = true;
     exit(2);
 }
 
