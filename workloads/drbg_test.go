@@ -105,7 +105,7 @@ func (c drbgCase) model(t *testing.T, h hash.Hash, size int) (printed string) {
 
 func TestDRBGOverSHA256GivesNISTsVectors(t *testing.T) {
 	job := defaultJob(t, "drbg-sha256")
-	job.FastForward = cyclesweep.FastForwardCold
+	job.FastForward, job.Regions = cyclesweep.FastForwardCold, []cyclesweep.Region{{Name: "write", At: "flush_output"}} // so that little is timed
 	for _, file := range []string{"no_reseed", "pr_false", "pr_true"} {
 		cases := testenv.Cases(t, "hash_drbg/Hash_DRBG_SHA256_"+file+".rsp")
 		for i, c := range cases {

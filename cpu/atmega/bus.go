@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa/avr"
 )
 
 // HostPort is the first of the reserved addresses through which a program talks to the simulator.
@@ -15,7 +16,8 @@ type bus struct {
 	core       *Core
 	timer      timer
 	uart       uart
-	unmodelled map[string]bool // the peripherals that have been warned about
+	unmodelled map[string]bool     // the peripherals that have been warned about
+	warned     [avr.SRAMStart]bool // and the registers that belong wholly to them
 	polling
 }
 
@@ -28,6 +30,7 @@ func (c *Core) UsedUnmodelled() bool { return len(c.unmodelled) > 0 }
 
 func (b *bus) Read(address uint16) (value byte) {
 	c := b.core
+	c.catchUp()
 	steady := true
 	switch address {
 	case icr1, icr1 + 1, ocr1b, ocr1b + 1, ocr1a, ocr1a + 1, tcnt1, tcnt1 + 1, tccr1b, tccr1a, ocr1c, ocr1c + 1, tccr1c, tifr, etifr:
@@ -44,7 +47,7 @@ func (b *bus) Read(address uint16) (value byte) {
 		if address >= HostPort {
 			value, steady = c.wiring.Host.Read(address), false
 		} else {
-			b.warn(address, registers[address].peripheral)
+			b.useUnmodelled(address)
 			value = c.Hart.Data[address]
 		}
 	}
@@ -55,6 +58,11 @@ func (b *bus) Read(address uint16) (value byte) {
 func (b *bus) Write(address uint16, value byte) {
 	c := b.core
 	b.polls = 0
+	if b.warned[address] {
+		c.Hart.Data[address] = value
+		return
+	}
+	c.catchUp()
 	b.timer.advance(c.now)
 	b.uart.advance(c.now)
 	for _, shared := range sharedRegisters {
@@ -80,12 +88,20 @@ func (b *bus) Write(address uint16, value byte) {
 	default:
 		if address >= HostPort {
 			c.wiring.Host.Write(address, value)
+			c.Hart.Pause()
 			return
 		}
-		b.warn(address, registers[address].peripheral)
+		b.useUnmodelled(address)
 		c.Hart.Data[address] = value
 	}
 	b.arm()
+}
+
+func (b *bus) useUnmodelled(address uint16) {
+	if !b.warned[address] {
+		b.warned[address] = true
+		b.warn(address, registers[address].peripheral)
+	}
 }
 
 func (b *bus) warn(address uint16, peripheral string) {
@@ -98,10 +114,15 @@ func (b *bus) warn(address uint16, peripheral string) {
 // nextChange returns the next cycle at which a peripheral may raise an interrupt that is enabled.
 func (b *bus) nextChange() event.Cycles { return min(b.timer.nextChange(), b.uart.nextChange()) }
 
-// arm puts that change on the event queue, unless an earlier event will.
+// arm puts that change on the event queue, unless an earlier event will. The batch ends if it was planned without
+// knowing of an interrupt.
 func (b *bus) arm() {
 	c := b.core
-	if next := b.nextChange(); next < c.armed {
+	next := b.nextChange()
+	if next < c.armed || b.pending() != 0 {
+		c.Hart.Pause()
+	}
+	if next < c.armed {
 		c.armed = next
 		c.wiring.Queue.Schedule(c.wiring.Clock.Time(next), event.UnitPriority, b, uint64(next))
 	}
@@ -140,6 +161,9 @@ var interrupts = []struct {
 // pending returns the vector of the most urgent interrupt that is raised and enabled, or 0.
 func (b *bus) pending() int {
 	timer, uart := b.timer.flags&b.timer.enabled, b.uart.status&b.uart.control
+	if timer|uart&(received|empty|transmitted) == 0 {
+		return 0
+	}
 	for _, i := range interrupts {
 		if timer&i.timer|uart&i.uart != 0 {
 			return i.vector

@@ -31,6 +31,7 @@ type Core struct {
 	now    event.Cycles
 	cycles [math.MaxUint8 + 1]event.Cycles // by kind, with wait states
 	most   event.Cycles                    // the largest of those
+	timed  int                             // instructions of the batch that now includes
 	armed  event.Cycles                    // the earliest of the core's events on the queue
 	bus
 }
@@ -64,7 +65,9 @@ func (c *Core) Run(limit int) (int, avr.Stop, error) {
 		batch = int(min(event.Cycles(limit), max(1, (c.armed-c.now)/c.most)))
 	}
 	retired, stop, err := c.Hart.Run(batch)
-	c.time(retired)
+	c.catchUp()
+	c.timed = 0
+	c.profile(retired)
 	count := len(retired)
 	switch {
 	case err == nil && c.stuck != nil:
@@ -77,12 +80,16 @@ func (c *Core) Run(limit int) (int, avr.Stop, error) {
 	return count, stop, err
 }
 
-func (c *Core) time(batch []avr.Retired) {
-	now := c.now
-	for _, r := range batch {
+// catchUp adds the time of what the hart has retired since the last call.
+func (c *Core) catchUp() {
+	batch, now := c.Hart.Batch(), c.now
+	for _, r := range batch[c.timed:] {
 		now += c.cycles[r.Kind]
 	}
-	c.now = now
+	c.now, c.timed = now, len(batch)
+}
+
+func (c *Core) profile(batch []avr.Retired) {
 	for _, p := range c.Profiles {
 		for _, r := range batch {
 			site := &p.Sites[r.PC]

@@ -38,5 +38,6 @@ func (b *bus) notePoll(address uint16, steady bool) {
 		b.polls = 0
 	case state == b.before:
 		b.stuck = &Stuck{registers[address].name}
+		h.Pause()
 	}
 }

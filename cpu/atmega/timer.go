@@ -2,6 +2,7 @@ package atmega
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/cyclesweep/cyclesweep/event"
 )
@@ -81,20 +82,22 @@ func (t *timer) mode() (w waveform, top uint16, topFlag byte) {
 
 // ticksBy counts the prescaler's ticks up to a cycle. It runs whether or not the timer does.
 func (t *timer) ticksBy(cycle event.Cycles) event.Cycles {
-	return (cycle - t.prescalerReset) / t.prescale()
+	return (cycle - t.prescalerReset) >> bits.TrailingZeros64(uint64(t.prescale()))
 }
 
 func (t *timer) advance(now event.Cycles) {
 	if t.prescale() != 0 {
 		for ticks := t.ticksBy(now) - t.ticksBy(t.now); ticks > 0; {
-			quiet := min(ticks-1, t.quietTicks())
+			quiet := min(ticks, t.quietTicks())
 			if t.down {
 				t.count -= uint16(quiet)
 			} else {
 				t.count += uint16(quiet)
 			}
-			t.tick()
-			ticks -= quiet + 1
+			if ticks -= quiet; ticks > 0 {
+				t.tick()
+				ticks--
+			}
 		}
 	}
 	t.now = now

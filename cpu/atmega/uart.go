@@ -95,11 +95,11 @@ func (u *uart) listen() {
 }
 
 func (u *uart) read(address uint16) byte {
-	defer u.listen()
 	switch address {
 	case ucsr0a:
 		if u.shifted == never {
 			u.idlePolls++
+			u.listen()
 		}
 		return u.status
 	case ucsr0b:
@@ -112,6 +112,7 @@ func (u *uart) read(address uint16) byte {
 		return byte(u.divisor >> 8)
 	}
 	u.status, u.idlePolls = u.status&^received, 0
+	u.listen()
 	return u.data
 }
 

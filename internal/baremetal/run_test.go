@@ -135,6 +135,10 @@ func TestUART0CarriesStandardInputAndOutput(t *testing.T) {
 		printed, record := execute(t, job)
 		assert.Equal(t, want, printed)
 		assert.Equal(t, results.OK, record.Status, record.Reason)
+
+		job.Stdin, job.Plain = strings.NewReader("abc."), true
+		_, plain := execute(t, job)
+		assert.Equal(t, plain, record, name)
 	}
 
 	job := caseJob(t, "BAUD")

@@ -49,8 +49,9 @@ type Hart struct {
 	retired       [MaxBatch]Retired
 	retiredCount  int
 	breakpoints   map[uint16]bool
-	atBreakpoint  bool   // it has been reported, so the next Run passes it
-	justEnabled   bool   // interrupts wait for one more instruction
+	atBreakpoint  bool // it has been reported, so the next Run passes it
+	justEnabled   bool // interrupts wait for one more instruction
+	pausing       bool
 	lowestSP      uint16 // ever
 	halfWrittenSP uint16 // the address of the one half of SP that has been written, or zero
 	page          [pageBytes]byte
@@ -72,7 +73,7 @@ type Stop uint8
 
 // The reasons.
 const (
-	Paused       Stop = iota // the limit was reached, a peripheral is or was in use, or interrupts came on
+	Paused       Stop = iota // the limit was reached, a peripheral asked for it, or interrupts came on
 	AtBreakpoint             // the next Run goes past it
 	Returned                 // see ReturnWatch
 	Slept                    // SLEEP has retired
@@ -80,7 +81,6 @@ const (
 )
 
 // Run retires up to limit instructions, and returns them in a slice that the next Run overwrites.
-// An instruction that touches a peripheral is alone in its batch, so the caller knows the time at which it does.
 // The error, if any, is a *Fault.
 func (h *Hart) Run(limit int) ([]Retired, Stop, error) {
 	h.retiredCount, limit = 0, min(limit, MaxBatch)
@@ -96,13 +96,19 @@ func (h *Hart) Run(limit int) ([]Retired, Stop, error) {
 	}
 	for {
 		if h.execute(limit); h.retiredCount == limit {
-			return h.retired[:limit], Paused, nil
+			return h.Batch(), Paused, nil
 		}
 		if stop, err := h.executeRare(); stop != carryOn {
-			return h.retired[:h.retiredCount], stop, err
+			return h.Batch(), stop, err
 		}
 	}
 }
+
+// Batch returns what has retired so far in this Run, from which a peripheral can tell the time.
+func (h *Hart) Batch() []Retired { return h.retired[:h.retiredCount] }
+
+// Pause is for a peripheral: it ends the batch after the instruction that is using it.
+func (h *Hart) Pause() { h.pausing = true }
 
 // SetBreakpoint stops the hart before the instruction at pc, each time that it gets there.
 func (h *Hart) SetBreakpoint(pc uint16) {

@@ -95,12 +95,10 @@ func (h *Hart) executeIO(in *instruction) (Stop, error) {
 		kind += LoadIO - Load
 	}
 	peripheral := address >= ioStart && address != rampzAddress && (address < splAddress || address > sregAddress)
-	switch {
-	case address >= SRAMEnd:
+	if address >= SRAMEnd {
 		return Paused, badAddress("bad address %#x: SRAM ends at %#x", address, SRAMEnd-1)
-	case peripheral && h.retiredCount > 0:
-		return Paused, nil
 	}
+	h.pausing = false
 	value := h.Data[in.d]
 	if indirect {
 		h.setPair(in.r, h.pair(in.r)+uint16(in.step))
@@ -122,7 +120,7 @@ func (h *Hart) executeIO(in *instruction) (Stop, error) {
 		return Paused, err
 	}
 	h.retire(kind, next)
-	if peripheral || h.justEnabled {
+	if h.pausing || h.justEnabled {
 		return Paused, nil
 	}
 	return carryOn, nil
