@@ -68,13 +68,13 @@ func (r *rig) finish() {
 	}
 }
 
-// read and write make a request by the default mapping.
+// read and write make a request by the default mapping. A write goes to the first bank.
 func read(rank, bank, row, column uint64) Request {
 	return Request{Address: row<<17 | rank<<16 | bank<<13 | column<<6, Size: 64}
 }
 
-func write(rank, bank, row, column uint64) Request {
-	r := read(rank, bank, row, column)
+func write(row, column uint64) Request {
+	r := read(0, 0, row, column)
 	r.Write = true
 	return r
 }

@@ -192,7 +192,7 @@ func TestRandomSequencesAgreeWithSimavrAfterEveryInstruction(t *testing.T) {
 }
 
 // withoutCycle drops what simavr's slower UART changes.
-func withoutCycle(state string) string { return state[strings.Index(state, " pc "):] }
+func withoutCycle(state string) []string { return strings.Fields(state)[2:] }
 
 func TestWorkloadsAgreeWithSimavrAtEveryMarker(t *testing.T) {
 	simavr, compared := newProbe(t), 0

@@ -53,6 +53,11 @@ func (v View) filter(keep func(report.Row) bool) View {
 	return v
 }
 
+// InRegion keeps the rows of one region.
+func (v View) InRegion(name string) View {
+	return v.filter(func(row report.Row) bool { return row.Region == name })
+}
+
 // Where keeps the rows in which an axis has one value.
 func (v View) Where(key, text string) View {
 	v.free = v.Others(key)

@@ -1,0 +1,3 @@
+package studies
+
+import _ "github.com/cyclesweep/cyclesweep/internal/studies/avr" // chained SHA-3 on the ATmega128
