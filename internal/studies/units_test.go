@@ -32,7 +32,7 @@ func numbersUnder(t *testing.T, summary, caption string) (rows [][]float64) {
 	for _, line := range strings.Split(table, "\n")[2:] {
 		var row []float64
 		for cell := range strings.SplitSeq(strings.Trim(line, "|"), "|") {
-			number, err := strconv.ParseFloat(strings.TrimRight(strings.Fields(cell)[0], "%×"), 64)
+			number, err := strconv.ParseFloat(strings.TrimRight(strings.ReplaceAll(strings.Fields(cell)[0], ",", ""), "%×"), 64)
 			if err != nil {
 				number = math.NaN()
 			}
