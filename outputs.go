@@ -37,7 +37,7 @@ type outputs struct {
 func newOutputs(s *system) (*outputs, error) {
 	o, want := &outputs{system: s}, &s.job.Outputs
 	if want.Profile != nil {
-		o.profiler = profile.New()
+		o.profiler = profile.New(s.calls.isGo)
 		s.core.Observe(o.profiler)
 	}
 	if want.CommitLog != nil {

@@ -2,7 +2,11 @@
 // The stacks are followed as the hart steps, and matched with each instruction when the core commits it.
 package profile
 
-import "github.com/cyclesweep/cyclesweep/isa"
+import (
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/isa"
+)
 
 // Place is where a stack pointer is.
 type Place struct {
@@ -13,7 +17,7 @@ type Place struct {
 // context numbers a chain of calls. Zero is the empty one.
 type context int32
 
-// call is a chain of calls, given as the last one and those before it.
+// call is a pc at the end of a chain of calls: where a further call is made, or where a cost falls.
 type call struct {
 	caller context
 	pc     uint64
@@ -28,6 +32,7 @@ type frame struct {
 
 // stacks follows calls and returns, with a stack for each owner.
 type stacks struct {
+	framed   bool   // every function that makes a call has a frame
 	calls    []call // by context
 	contexts map[call]context
 	owner    uint64
@@ -35,8 +40,8 @@ type stacks struct {
 	others   map[uint64][]frame
 }
 
-func newStacks() stacks {
-	return stacks{calls: make([]call, 1), contexts: map[call]context{}, others: map[uint64][]frame{}}
+func newStacks(framed bool) stacks {
+	return stacks{framed: framed, calls: make([]call, 1), contexts: map[call]context{}, others: map[uint64][]frame{}}
 }
 
 func (s *stacks) current() context {
@@ -63,15 +68,24 @@ func (s *stacks) jump(pc uint64, shape *isa.Shape, target uint64, height int64) 
 	switch top := len(s.frames) - 1; {
 	case shape.Flags&isa.Call == 0 && top >= 0 && s.frames[top].returnTo == target:
 		s.frames = s.frames[:top]
-	// A return to somewhere else ends a longjmp or an exception. And a function that calls through ra has made
-	// a frame to save it in, so any call that was made no higher on the stack has been abandoned.
-	case shape.Flags&isa.Return != 0 || shape.Results[0] == ra:
-		for ; top >= 0 && s.frames[top].height <= height; top-- {
-			s.frames = s.frames[:top]
-		}
+	case shape.Flags&isa.Return != 0: // to somewhere else, so it ends a longjmp or an exception
+		s.abandonUpTo(height)
+	case shape.Results[0] == ra && s.framed:
+		s.abandonUpTo(height)
 	}
 	if shape.Flags&isa.Call != 0 {
+		const deepest = 1 << 20 // a program that uses a call as a jump would otherwise fill the host's memory
+		if len(s.frames) == deepest {
+			s.frames = slices.Delete(s.frames, 0, deepest/2)
+		}
 		s.frames = append(s.frames, frame{s.extend(call{s.current(), pc}), pc + uint64(shape.Size), height})
+	}
+}
+
+// abandonUpTo drops the calls that were made no higher on the stack than a height.
+func (s *stacks) abandonUpTo(height int64) {
+	for len(s.frames) > 0 && s.frames[len(s.frames)-1].height <= height {
+		s.frames = s.frames[:len(s.frames)-1]
 	}
 }
 

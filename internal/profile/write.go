@@ -10,30 +10,43 @@ import (
 
 	pprof "github.com/google/pprof/profile"
 
+	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/internal/elffile"
 )
 
 // Write writes samples in pprof's format. Each has the label "cause", as in the CPI stack.
 func (p *Profiler) Write(w io.Writer, samples Samples, program string, symbols elffile.Symbols) error {
 	b := builder{symbols: symbols, locations: map[uint64]*pprof.Location{}, functions: map[uint64]*pprof.Function{}}
-	b.DefaultSampleType = sampleTypes[cycles]
 	b.Mapping = []*pprof.Mapping{{ID: 1, Limit: math.MaxUint64, File: program, HasFunctions: true}}
-	for _, name := range sampleTypes {
+	for _, name := range []string{"instructions", "l1i_misses", "l1d_misses", "cycles"} { // pprof shows the last
 		b.SampleType = append(b.SampleType, &pprof.ValueType{Type: name, Unit: "count"})
 	}
-	for _, key := range slices.SortedFunc(maps.Keys(samples), compareKeys) {
-		values := samples[key]
-		stack := []*pprof.Location{b.location(key.pc)}
-		for c := key.context; c != 0; c = p.calls[c].caller {
+	for _, at := range slices.SortedFunc(maps.Keys(samples), compareLocations) {
+		stack := []*pprof.Location{b.location(at.pc)}
+		for c := at.caller; c != 0; c = p.calls[c].caller {
 			stack = append(stack, b.location(p.calls[c].pc))
 		}
-		b.Sample = append(b.Sample, &pprof.Sample{Location: stack, Value: values[:], Label: map[string][]string{"cause": {key.cause.String()}}})
+		b.addSamples(stack, samples[at])
 	}
 	return b.Profile.Write(w)
 }
 
-func compareKeys(a, b sampleKey) int {
-	return cmp.Or(cmp.Compare(a.context, b.context), cmp.Compare(a.pc, b.pc), cmp.Compare(a.cause, b.cause))
+func compareLocations(a, b *location) int {
+	return cmp.Or(cmp.Compare(a.caller, b.caller), cmp.Compare(a.pc, b.pc))
+}
+
+// addSamples adds one for each cause that cost anything. Instructions and misses go with the base cause.
+func (b *builder) addSamples(stack []*pprof.Location, sum *costs) {
+	for cause := range cpu.Cause(cpu.Causes) {
+		values := [4]int64{3: int64(sum.cycles[cause])}
+		if cause == cpu.Base {
+			values[0], values[1], values[2] = int64(sum.instructions), int64(sum.fetchMisses), int64(sum.dataMisses)
+		}
+		if values != [4]int64{} {
+			label := map[string][]string{"cause": {cause.String()}}
+			b.Sample = append(b.Sample, &pprof.Sample{Location: stack, Value: slices.Clone(values[:]), Label: label})
+		}
+	}
 }
 
 // builder numbers a profile's locations and functions.
