@@ -56,6 +56,9 @@ func (a *Analysis) facets(held []int, budget int) []facet {
 		var shown []*Row
 		for _, region := range regions {
 			groups := filter(groupBy(a.inRegion(region), held), func(rows []*Row) bool { return len(having(rows, g.of)) > 0 })
+			if budget < 2*len(regions) && len(groups) > 0 {
+				groups = [][]*Row{liveliest(groups, g.of)}
+			}
 			for _, rows := range a.sampleGroups(groups, budget/len(regions)) {
 				more, shown = append(more, facet{gauge: g, rows: rows, held: held}), append(shown, rows...)
 			}
@@ -70,6 +73,14 @@ func (a *Analysis) facets(held []int, budget int) []facet {
 		}
 	}
 	return facets
+}
+
+// liveliest returns the group in which a metric varies most.
+func liveliest(groups [][]*Row, of metric) []*Row {
+	return slices.MaxFunc(groups, byKey(func(rows []*Row) float64 {
+		s := spreadOf(rows, of)
+		return s.most / s.least
+	}))
 }
 
 func (a *Analysis) facetName(kind string, f facet) string {

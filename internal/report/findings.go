@@ -68,7 +68,10 @@ func (a *Analysis) speedupSentence(rows []*Row, g gauge) string {
 	if s := spreadOf(rows, theirs); s.most > 1.1*s.least {
 		// Over inputs of different sizes, two ranges of counts would say little.
 		share := func(row *Row) results.Estimate { return single(ours(row).Value / theirs(row).Value) }
-		work = spreadOf(rows, share).span(doc.Percent) + " as many instructions"
+		work = "as many instructions"
+		if shares := spreadOf(rows, share); shares.least != 1 || shares.most != 1 {
+			work = shares.span(doc.Percent) + " " + work
+		}
 	}
 	return fmt.Sprintf("is %s as fast as %s, with %s", figure, a.Baselines[g.baseline], work)
 }

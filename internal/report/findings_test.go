@@ -85,6 +85,9 @@ func TestManySearchesAreSummedUp(t *testing.T) {
 	sweep.Searches = []Search{found, found}
 	assert.Contains(t, summaryOf(t, sweep), "sha3-optimized up to round.latency=37. ")
 
+	sweep.Searches = []Search{found}
+	assert.Contains(t, summaryOf(t, sweep), "up to round.latency=37 for machine=minor. ", "one machine does not speak for both")
+
 	later := found
 	later.Reached, later.Missed = found.Missed, found.Reached
 	sweep.Searches = []Search{found, never, later, found}

@@ -77,7 +77,8 @@ func (a *Analysis) searchFindings() []string {
 func (a *Analysis) answers(searches []Search) string {
 	const mostPlaces = 3
 	key := a.shortKey(searches[0].Key)
-	if first := searches[0].answer(key); !slices.ContainsFunc(searches, func(s Search) bool { return s.answer(key) != first }) {
+	first := searches[0].answer(key)
+	if a.searchedEverywhere(searches) && !slices.ContainsFunc(searches, func(s Search) bool { return s.answer(key) != first }) {
 		return first
 	}
 	if len(searches) <= mostPlaces {
@@ -98,6 +99,12 @@ func (a *Analysis) answers(searches []Search) string {
 		answer += ", crossing it at " + join(" to ", slices.Compact([]string{least, most})...)
 	}
 	return answer
+}
+
+// searchedEverywhere reports whether a question was asked in every region, and at every setting of the other axes.
+func (a *Analysis) searchedEverywhere(searches []Search) bool {
+	axis := slices.IndexFunc(a.Axes, func(axis Axis) bool { return axis.Key == searches[0].Key })
+	return len(searches) >= len(groupBy(a.all(), a.variedBut(axis)))
 }
 
 func (a *Analysis) searches() doc.Section {

@@ -176,6 +176,10 @@ func (a *Analysis) sensitivityFindings() []string {
 		first, second := a.ranked[0], a.ranked[1]
 		ranking = fmt.Sprintf("%s matters most: it swings the %s by %s, against %s for %s.", a.Axes[first.axis].Key,
 			a.gauges()[0].label, doc.Times(first.swing), doc.Times(second.swing), a.Axes[second.axis].Key)
+		if doc.Times(first.swing).Text == doc.Times(second.swing).Text {
+			ranking = fmt.Sprintf("%s matter most, and about equally: each swings the %s by %s.",
+				list(a.keys([]int{first.axis, second.axis})), a.gauges()[0].label, doc.Times(first.swing))
+		}
 	}
 	if sentence := join(" ", ranking, a.slopeSentence(a.ranked[0].axis)); sentence != "" {
 		return []string{sentence}

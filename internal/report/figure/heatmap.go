@@ -158,8 +158,8 @@ func brief(v float64) string {
 	switch size := math.Abs(v); {
 	case size >= 999.5:
 		return abbreviated(v, 3)
-	case size >= 0.1 && size < 1:
-		return doc.Fixed(v, 2).Text
+	case size >= 0.001 && size < 1:
+		return doc.Fixed(v, doc.Decimals(v)-1).Text
 	}
 	return doc.Number(v).Text
 }
