@@ -51,6 +51,13 @@ func (e *Experiment) readAxes() error {
 	if sweep.Kind != yamltree.Map {
 		return sweep.At.Errorf("sweep", "expected a mapping, such as {l1d.size: [16KiB, 32KiB]}, but found %s", sweep.Kind)
 	}
+	settings := 1.0
+	for _, node := range sweep.Children {
+		settings *= countValues(node.Key, node)
+	}
+	if err := e.checkSize(settings, sweep.At); err != nil {
+		return err
+	}
 	for _, node := range sweep.Children {
 		if err := e.readAxis(node.Key, node); err != nil {
 			return err
@@ -59,9 +66,15 @@ func (e *Experiment) readAxes() error {
 	return nil
 }
 
+// holdsKeys reports whether a key is a section, so that a mapping under it is further axes.
+func holdsKeys(key string) bool {
+	field, err := fieldOf(key)
+	return key == "vars" || err == nil && (field.Shape == keys.Section || field.Shape == keys.Named)
+}
+
 func (e *Experiment) readAxis(key string, node *yamltree.Node) error {
-	field, unknown := fieldOf(key)
-	nested := key == "vars" || unknown == nil && (field.Shape == keys.Section || field.Shape == keys.Named)
+	_, unknown := fieldOf(key)
+	nested := holdsKeys(key)
 	var axis *Axis
 	var err error
 	switch {
@@ -88,9 +101,7 @@ func (e *Experiment) readAxis(key string, node *yamltree.Node) error {
 }
 
 func (e *Experiment) addAxis(axis *Axis) error {
-	values := len(axis.Choices)
 	for _, other := range e.Axes {
-		values += len(other.Choices) - 1
 		for _, key := range axis.keys() {
 			if slices.Contains(other.keys(), key) {
 				return axis.at.Errorf(key, "also swept at %s; a key can be on one axis only", other.at)
@@ -98,9 +109,6 @@ func (e *Experiment) addAxis(axis *Axis) error {
 		}
 	}
 	e.Axes = append(e.Axes, axis)
-	if values > MaxPoints {
-		return e.checkSize()
-	}
 	return nil
 }
 

@@ -20,9 +20,6 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/yamltree"
 )
 
-// MaxPoints is the most runs of its workload that an experiment may ask for, before exclusions.
-const MaxPoints = 1_000_000
-
 // Experiment is a checked experiment with its flags applied. Goroutines may share it.
 type Experiment struct {
 	Name, Title, Description string
@@ -100,7 +97,7 @@ func Load(nameOrFile string, flags Flags) (*Experiment, error) {
 	for _, step := range []func() error{
 		e.readFixed, e.readAxes, e.readFilters,
 		func() error { return e.applyFlags(flags, pins) },
-		e.readRoles, e.checkSize, e.readSearches, e.checkPublished,
+		e.readRoles, e.readSearches, e.checkPublished,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -213,17 +210,6 @@ func (e *Experiment) Baselines() []string {
 		names = append(names, role.Name)
 	}
 	return names
-}
-
-func (e *Experiment) checkSize() error {
-	points := float64(e.Seeds)
-	for _, axis := range e.Axes {
-		points *= float64(len(axis.Choices))
-	}
-	if points > MaxPoints {
-		return e.Errorf("sweep", "its axes and seeds make %.0f points, over the limit of %d; use fewer values, or `search`", points, MaxPoints)
-	}
-	return nil
 }
 
 func (c checkFile) check() Check { return Check{c.Mode == "output", text(c.Ignore)} }

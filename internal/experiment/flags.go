@@ -108,7 +108,16 @@ func (e *Experiment) applyAxis(flag string) error {
 	if len(values.Children) == 1 && (isRange(values.Children[0]) || values.Children[0].Kind == yamltree.List && key != "args") {
 		values = values.Children[0]
 	}
-	if i := e.axisOf(key); i >= 0 {
+	i, settings := e.axisOf(key), countValues(key, values)
+	for j, axis := range e.Axes {
+		if j != i {
+			settings *= float64(len(axis.Choices))
+		}
+	}
+	if err := e.checkSize(settings, values.At); err != nil {
+		return err
+	}
+	if i >= 0 {
 		return e.replaceValues(i, key, values)
 	}
 	return e.readAxis(key, values)

@@ -3,6 +3,7 @@ package experiment
 import (
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -27,38 +28,48 @@ func numericField(key string, values ...string) (*keys.Field, bool) {
 	return field, err == nil && field.Numeric()
 }
 
-// expandRange reads {from, to, step} or {from, to, times}. The last value is the greatest that is not past `to`.
+// A valueRange is {from, to, step} or {from, to, times}. Its last value is the greatest that is not past `to`.
+type valueRange struct {
+	field       *keys.Field
+	from, to    float64
+	step, times float64 // it steps unless times is set
+}
+
+func (r valueRange) at(steps int) float64 {
+	value := r.from + float64(r.step*float64(steps))
+	if r.times != 0 {
+		value = r.from * math.Pow(r.times, float64(steps))
+	}
+	if r.field.Whole() {
+		return math.Round(value)
+	}
+	// Twelve digits make 0.1 + 0.2 come out as 0.3.
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64)
+	return rounded
+}
+
+// size counts the values, up to one over the limit, without making them. Rounding may make some the same.
+func (r valueRange) size() int {
+	return sort.Search(MaxPoints+1, func(steps int) bool { return r.at(steps) > r.to })
+}
+
 func expandRange(key string, node *yamltree.Node) ([]*yamltree.Node, error) {
-	field, next, first, last, err := readRange(key, node)
+	r, err := readRange(key, node)
 	if err != nil {
 		return nil, err
 	}
-	// Twelve digits make 0.1 + 0.2 come out as 0.3.
-	valueAt := func(i int) float64 {
-		if field.Whole() {
-			return math.Round(next(first, i))
-		}
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(next(first, i), 'g', 12, 64), 64)
-		return rounded
-	}
-	if valueAt(MaxPoints) <= last {
-		return nil, node.At.Errorf(key, "the range has more values than the limit of %d points; take larger steps, or use `search`", MaxPoints)
-	}
 	var values []*yamltree.Node
-	for i := 0; valueAt(i) <= last; i++ {
-		if i == 0 || valueAt(i) > valueAt(i-1) {
-			values = append(values, &yamltree.Node{Text: field.Nearest(valueAt(i)).Text, At: node.At})
+	for i := range r.size() {
+		if i == 0 || r.at(i) > r.at(i-1) {
+			values = append(values, &yamltree.Node{Text: r.field.Nearest(r.at(i)).Text, At: node.At})
 		}
 	}
 	return values, nil
 }
 
-// A progression returns the value so many steps after the first.
-type progression func(first float64, steps int) float64
-
-func readRange(key string, node *yamltree.Node) (field *keys.Field, next progression, first, last float64, err error) {
-	fail := func(at *yamltree.Node, format string, args ...any) (*keys.Field, progression, float64, float64, error) {
-		return nil, nil, 0, 0, at.At.Errorf(key, format, args...)
+func readRange(key string, node *yamltree.Node) (valueRange, error) {
+	fail := func(at *yamltree.Node, format string, args ...any) (valueRange, error) {
+		return valueRange{}, at.At.Errorf(key, format, args...)
 	}
 	var amounts []string
 	for _, child := range node.Children {
@@ -82,6 +93,7 @@ func readRange(key string, node *yamltree.Node) (field *keys.Field, next progres
 	numbers := map[string]float64{"step": 1}
 	for _, child := range node.Children {
 		var value keys.Value
+		var err error
 		switch child.Key {
 		case "times":
 			value, err = keys.Number(false).Parse(child.Text)
@@ -95,16 +107,16 @@ func readRange(key string, node *yamltree.Node) (field *keys.Field, next progres
 		}
 		numbers[child.Key] = value.Number
 	}
-	first, last = numbers["from"], numbers["to"]
+	r := valueRange{field, numbers["from"], numbers["to"], numbers["step"], numbers["times"]}
 	switch {
-	case first > last:
+	case r.from > r.to:
 		return fail(node, "`from` is greater than `to`; swap them")
-	case times == nil && numbers["step"] <= 0:
+	case times == nil && r.step <= 0:
 		return fail(step, "`step` must be more than 0")
-	case times == nil:
-		return field, func(first float64, steps int) float64 { return first + float64(numbers["step"]*float64(steps)) }, first, last, nil
-	case numbers["times"] <= 1 || first <= 0:
+	case times != nil && (r.times <= 1 || r.from <= 0):
 		return fail(times, "`times` must be more than 1, and `from` more than 0")
+	case r.size() > MaxPoints:
+		return fail(node, "the range has more values than the limit of %d points; take larger steps, or use `search`", MaxPoints)
 	}
-	return field, func(first float64, steps int) float64 { return first * math.Pow(numbers["times"], float64(steps)) }, first, last, nil
+	return r, nil
 }

@@ -113,7 +113,12 @@ func (s *Sweep) Run(ctx context.Context, shard Shard) (Tally, error) {
 	return newRunner(s).run(ctx, shard)
 }
 
-func (s *Sweep) savePlan() error { return s.store.Write(planName, s.planData) }
+func (s *Sweep) savePlan() error {
+	if err := s.store.Write(planName, s.planData); err != nil {
+		return fmt.Errorf("cannot write in the output folder %s, which --out names: %w", s.Folder, err)
+	}
+	return nil
+}
 
 // Report writes the sweep's report, although another sweep may have used the folder meanwhile.
 func (s *Sweep) Report() (*report.Outcome, error) {

@@ -1,4 +1,4 @@
-// Refresh runs the bundled experiments and writes their summaries and figures to results/studies.
+// Refresh runs the bundled experiments and writes their summaries to results/studies.
 // Run it from the root of the module. Without names, it runs them all.
 //
 //	go run ./internal/studies/refresh [NAME...]
@@ -7,11 +7,11 @@ package main
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"log"
 	"os"
 	"path/filepath"
-	"regexp"
 	"time"
 
 	"github.com/cyclesweep/cyclesweep/configs"
@@ -44,9 +44,7 @@ func main() {
 	}
 }
 
-var linkedFigure = regexp.MustCompile(`\]\((figures/[^)]+)\)`)
-
-// refresh replaces a folder with an experiment's summary, the figures that it shows, and its fingerprint.
+// refresh writes an experiment's summary and its fingerprint in a folder.
 func refresh(ctx context.Context, name, folder string) error {
 	out, err := os.MkdirTemp("", "cyclesweep-")
 	if err != nil {
@@ -57,28 +55,17 @@ func refresh(ctx context.Context, name, folder string) error {
 	if err != nil {
 		return err
 	}
-	files := map[string][]byte{summaryFile: summary}
-	if files[fingerprintFile], err = fingerprint(ctx, name, summary); err != nil {
+	digests, err := fingerprint(ctx, name, summary)
+	if err != nil {
 		return err
 	}
-	for _, link := range linkedFigure.FindAllStringSubmatch(string(summary), -1) {
-		if files[link[1]], err = os.ReadFile(filepath.Join(out, link[1])); err != nil {
-			return err
-		}
-	}
-	if err := os.RemoveAll(folder); err != nil {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	for file, contents := range files {
-		path := filepath.Join(folder, file)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, contents, 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
+	return errors.Join(
+		os.WriteFile(filepath.Join(folder, summaryFile), summary, 0o666),
+		os.WriteFile(filepath.Join(folder, fingerprintFile), digests, 0o666),
+	)
 }
 
 func run(ctx context.Context, name, out string) (summary []byte, err error) {
