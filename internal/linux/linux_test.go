@@ -6,7 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"runtime"
+	"runtime/metrics"
 	"slices"
 	"testing"
 
@@ -104,27 +104,35 @@ func TestWrongFilesAreNamed(t *testing.T) {
 	}
 }
 
-func FuzzLoader(f *testing.F) {
-	data := quicksort(f)
-	f.Add(data)
-	random := rand.New(rand.NewPCG(1, 1))
-	for range 300 {
+// loadWithinBounds loads any bytes at all, with no panic and in bounded memory.
+func loadWithinBounds(t *testing.T, data []byte) {
+	allocated := func() uint64 {
+		sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	before := allocated()
+	if p, err := start(data); err == nil {
+		_, _ = p.symbols.Entries("main")
+		p.Close()
+	}
+	require.Less(t, allocated()-before, uint64(4*testMemory)+100*uint64(len(data)))
+}
+
+func TestDamagedFilesLoadWithinBounds(t *testing.T) {
+	data, random := quicksort(t), rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
 		damaged := slices.Clone(data)
 		for range 3 {
-			damaged[(len(data)+random.IntN(1000)-770)%len(data)] = byte(random.Uint32()) // the tables at both ends
+			damaged[(len(data)+random.IntN(1400)-1170)%len(data)] = byte(random.Uint32()) // the tables at both ends
 		}
-		f.Add(damaged)
+		loadWithinBounds(t, damaged)
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		if p, err := start(data); err == nil {
-			_, _ = p.symbols.Entries("main")
-			p.Close()
-		}
-		runtime.ReadMemStats(&after)
-		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(4*testMemory)+100*uint64(len(data)))
-	})
+}
+
+func FuzzLoader(f *testing.F) {
+	f.Add(quicksort(f))
+	f.Fuzz(loadWithinBounds)
 }
 
 // FuzzSystemCalls makes calls with arguments that are often nearly right. The process must end, or go on with a
