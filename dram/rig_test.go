@@ -68,13 +68,13 @@ func (r *rig) finish() {
 	}
 }
 
-// read and write make a request by the default mapping. A write goes to the first bank.
+// read and write make a request by the default mapping. A write goes to the first row.
 func read(rank, bank, row, column uint64) Request {
 	return Request{Address: row<<17 | rank<<16 | bank<<13 | column<<6, Size: 64}
 }
 
-func write(row, column uint64) Request {
-	r := read(0, 0, row, column)
+func write(column uint64) Request {
+	r := read(0, 0, 0, column)
 	r.Write = true
 	return r
 }

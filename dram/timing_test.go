@@ -41,9 +41,9 @@ func TestEachTimingKeyMovesAnAnswerByItsOwnAmount(t *testing.T) {
 		twoBanks    = []step{first, {0, read(0, 1, 0, 0)}}
 		twoRanks    = []step{first, {0, read(1, 0, 0, 0)}}
 		fiveBanks   = []step{first, {0, read(0, 1, 0, 0)}, {0, read(0, 2, 0, 0)}, {0, read(0, 3, 0, 0)}, {0, read(0, 4, 0, 0)}}
-		written     = []step{{0, write(0, 0)}, {ns, read(0, 0, 0, 1)}}
-		writtenAway = []step{{0, write(0, 0)}, {ns, read(0, 0, 1, 0)}}
-		turned      = []step{first, {ns, write(0, 1)}, {2 * ns, read(0, 0, 0, 2)}}
+		written     = []step{{0, write(0)}, {ns, read(0, 0, 0, 1)}}
+		writtenAway = []step{{0, write(0)}, {ns, read(0, 0, 1, 0)}}
+		turned      = []step{first, {ns, write(1)}, {2 * ns, read(0, 0, 0, 2)}}
 		refreshing  = []step{{6800 * ns, read(0, 0, 0, 0)}} // the first refresh starts at 6786.25 ns
 	)
 	for _, c := range []struct {
@@ -128,7 +128,7 @@ func TestWritesDrainByTheirMarks(t *testing.T) {
 		c.change(&config.Controller)
 		r := newRig(t, config)
 		for i := range c.writes {
-			r.send(100*ns, write(0, i))
+			r.send(100*ns, write(i))
 		}
 		for i := range c.reads {
 			r.send(100*ns, read(0, 1, 0, i))
