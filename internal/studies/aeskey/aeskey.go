@@ -48,7 +48,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 			agilityTable(all),
 			doc.Figure{
 				Name: "aes-agility", Caption: "The engine's speed-up over FIPS 197's schedule. The other two schedules are not AES.",
-				Chart: curves,
+				Heading: "Only the standard schedule is AES", Chart: curves,
 			},
 		}},
 		{Title: "The paper's throughput, and a program's", Blocks: []doc.Block{

@@ -84,7 +84,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 			engine.Pivot("splitadd-transfer", "The engine's speed-up over 32-bit adders, by transfer latency. Below 32 bits it is not SHA-256.", transferKey, ordinary),
 			doc.Figure{
 				Name: "splitadd-transfer", Caption: "The engine's speed-up over 32-bit adders, for each width. Below 32 bits it is not SHA-256.",
-				Chart: curves,
+				Heading: "Below 32 bits the digest is not SHA-256", Chart: curves,
 			},
 		}},
 		quality,
