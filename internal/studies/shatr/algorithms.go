@@ -5,7 +5,10 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/internal/studies/view"
 )
+
+const algorithmKey = "algorithm"
 
 // The columns of an instruction mix, and the classes that each takes in.
 var mixColumns = []struct {
@@ -21,15 +24,14 @@ var mixColumns = []struct {
 
 // algorithms compares the algorithms' gains, and gives the instruction mix before and after.
 func algorithms(sweep *report.Analysis) ([]doc.Section, error) {
-	const algorithmKey = "algorithm"
-	all := viewOf(sweep)
+	all := view.Of(sweep)
 	// A program runs the same instructions on every machine.
-	oneMachine := all.first(machineKey)
-	brief, err := mixTable("mix", "The instruction mix of one algorithm. report.html has all of them.", oneMachine.prefer(algorithmKey, "SHA3-256"), algorithmKey)
+	oneMachine := all.First(machineKey)
+	brief, err := mixTable(sweep, "mix", "The instruction mix of one algorithm. report.html has all of them.", oneMachine.Prefer(algorithmKey, "SHA3-256"))
 	if err != nil {
 		return nil, err
 	}
-	full, err := mixTable("mix-by-algorithm", "The instruction mix of each algorithm and program.", oneMachine, algorithmKey)
+	full, err := mixTable(sweep, "mix-by-algorithm", "The instruction mix of each algorithm and program.", oneMachine)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +40,7 @@ func algorithms(sweep *report.Analysis) ([]doc.Section, error) {
 			doc.Figure{
 				Name:    "algorithms",
 				Caption: "Each algorithm, by machine and message bytes.",
-				Chart:   all.bars(algorithmKey, "speed-up over "+optimized, speedupOver(optimized)),
+				Chart:   all.Bars(algorithmKey, "speed-up over "+optimized, view.SpeedupOver(optimized)),
 			},
 			brief,
 		}},
@@ -46,19 +48,19 @@ func algorithms(sweep *report.Analysis) ([]doc.Section, error) {
 	}, nil
 }
 
-func mixTable(name, caption string, v view, firstKey string) (doc.Table, error) {
-	keys := append([]string{firstKey}, v.others(firstKey)...)
-	table := newTable(name, caption, keys, "program", "instructions")
+func mixTable(sweep *report.Analysis, name, caption string, v view.View) (doc.Table, error) {
+	keys := append([]string{algorithmKey}, v.Others(algorithmKey)...)
+	table := view.NewTable(name, caption, keys, "program", "instructions")
 	for _, column := range mixColumns {
 		table.Header = append(table.Header, column.name)
 	}
-	for _, part := range v.split(keys...) {
+	for _, part := range v.Split(keys...) {
 		var programs []report.Means
-		for _, baseline := range v.sweep.Baselines {
-			programs = append(programs, part.against(baseline).Baseline)
+		for _, baseline := range sweep.Baselines {
+			programs = append(programs, part.Against(baseline).Baseline)
 		}
-		for _, program := range append(programs, part.workload()) {
-			runs, err := v.sweep.Runs(program)
+		for _, program := range append(programs, part.Workload()) {
+			runs, err := sweep.Runs(program)
 			if err != nil {
 				return table, err
 			}
@@ -75,7 +77,7 @@ func mixTable(name, caption string, v view, firstKey string) (doc.Table, error) 
 				}
 				cells = append(cells, doc.Percent(float64(count)/float64(runs[0].Instructions)))
 			}
-			table.Rows = append(table.Rows, part.row(cells...))
+			table.Rows = append(table.Rows, part.Row(cells...))
 		}
 	}
 	return table, nil

@@ -3,17 +3,18 @@ package shatr
 import (
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/internal/studies/view"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // contextSwitch prices one switch, from the cycles that the CPI stack charges to switching.
 func contextSwitch(sweep *report.Analysis) ([]doc.Section, error) {
 	const sliceKey, baseline = "os.slice", "threads-optimized"
-	all := viewOf(sweep)
-	table := newTable("switch-cost", "The cycles charged to context switches.",
-		all.free, "switches", "states saved", "cycles per switch", "share of all cycles")
-	for _, part := range all.split(all.free...) {
-		runs, err := sweep.Runs(part.workload())
+	all := view.Of(sweep)
+	table := view.NewTable("switch-cost", "The cycles charged to context switches.",
+		all.Others(), "switches", "states saved", "cycles per switch", "share of all cycles")
+	for _, part := range all.Split(all.Others()...) {
+		runs, err := sweep.Runs(part.Workload())
 		if err != nil {
 			return nil, err
 		}
@@ -21,7 +22,7 @@ func contextSwitch(sweep *report.Analysis) ([]doc.Section, error) {
 		saves := mean(runs, func(run *results.Run) uint64 { return run.Counters["units.keccak.state_saves"] })
 		cycles := mean(runs, func(run *results.Run) uint64 { return uint64(run.CPIStack["context_switch"]) })
 		table.Rows = append(table.Rows,
-			part.row(doc.Count(switches), doc.Count(saves), doc.Count(cycles/switches), doc.Percent(cycles/part.cycles())))
+			part.Row(doc.Count(switches), doc.Count(saves), doc.Count(cycles/switches), doc.Percent(cycles/part.Cycles())))
 	}
 	return []doc.Section{{Title: "The cost of a switch", Blocks: []doc.Block{
 		doc.Paragraph("A thread's first save misses in the caches, which raises the mean where switches are few. " +
@@ -30,7 +31,7 @@ func contextSwitch(sweep *report.Analysis) ([]doc.Section, error) {
 		doc.Figure{
 			Name:    "switch-slices",
 			Caption: "Two hashing threads, by machine and policy.",
-			Chart:   all.prefer("vars.partner", "hash").curves(sliceKey, "slice (instructions)", baseline),
+			Chart:   all.Prefer("vars.partner", "hash").Curves(sliceKey, "slice (instructions)", baseline),
 		},
 	}}}, nil
 }

@@ -5,64 +5,67 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/internal/studies/view"
 )
 
-const buildKey = "build"
+const buildKey, mlkemOptimized = "build", "mlkem-optimized"
 
 // mlkem adds the three operations up, and checks the offload's estimate against the build that it stands for.
 func mlkem(sweep *report.Analysis) ([]doc.Section, error) {
-	all := viewOf(sweep)
-	whole := newTable("whole-exchange", "Key generation, encapsulation and decapsulation together.", all.free, "cycles")
+	all := view.Of(sweep)
+	whole := view.NewTable("whole-exchange", "Key generation, encapsulation and decapsulation together.", all.Others(), "cycles")
 	for _, baseline := range sweep.Baselines {
 		whole.Header = append(whole.Header, "over "+baseline)
 	}
-	for _, part := range all.split(all.free...) {
-		cells := []doc.Cell{doc.Count(part.sum(view.cycles))}
+	for _, part := range all.Split(all.Others()...) {
+		cycles, _ := wholeExchange(part, sweep.Regions, mlkemOptimized)
+		cells := []doc.Cell{doc.Count(cycles)}
 		for _, baseline := range sweep.Baselines {
-			cells = append(cells, doc.Times(part.summedSpeedup(baseline)))
+			_, speedup := wholeExchange(part, sweep.Regions, baseline)
+			cells = append(cells, doc.Times(speedup))
 		}
-		whole.Rows = append(whole.Rows, part.row(cells...))
+		whole.Rows = append(whole.Rows, part.Row(cells...))
 	}
 
-	const baseline = "mlkem-optimized"
-	cheapest := all.first(roundLatencyKey)
+	cheapest := all.First(roundLatencyKey)
 	sections := []doc.Section{{Title: "A whole exchange", Blocks: []doc.Block{whole, doc.Figure{
 		Name:    "whole-exchange",
-		Caption: "A whole exchange, at a round latency of " + cheapest.value(roundLatencyKey).Text + ".",
-		Chart:   cheapest.bars(buildKey, "speed-up over "+baseline, func(v view) float64 { return v.summedSpeedup(baseline) }),
+		Caption: "A whole exchange, at a round latency of " + cheapest.Value(roundLatencyKey).Text + ".",
+		Chart: cheapest.Bars(buildKey, "speed-up over "+mlkemOptimized, func(build view.View) float64 {
+			_, speedup := wholeExchange(build, sweep.Regions, mlkemOptimized)
+			return speedup
+		}),
 	}}}}
-	if estimate := offloadError(all); len(estimate.Rows) > 0 {
+	if estimate := offloadError(all, sweep.Regions); len(estimate.Rows) > 0 {
 		sections = append(sections, doc.Section{Title: "The offload's estimate", Blocks: []doc.Block{estimate}})
 	}
 	return sections, nil
 }
 
-func offloadError(all view) doc.Table {
-	keys := all.others(buildKey)
-	table := newTable("offload-error", "Cycles of the software with its permutation offloaded, and of the build that moves the state as a block.",
+func offloadError(all view.View, regions []string) doc.Table {
+	keys := all.Others(buildKey)
+	table := view.NewTable("offload-error", "Cycles of the software with its permutation offloaded, and of the build that moves the state as a block.",
 		keys, "region", "offload", "permutation-block", "error")
-	for _, part := range all.split(keys...) {
-		for _, region := range all.sweep.Regions {
-			builds := part.filter(func(row report.Row) bool { return row.Region == region })
-			estimate, built := builds.where(buildKey, "offload").cycles(), builds.where(buildKey, "permutation-block").cycles()
+	for _, part := range all.Split(keys...) {
+		for _, region := range regions {
+			builds := part.InRegion(region)
+			estimate, built := builds.Where(buildKey, "offload").Cycles(), builds.Where(buildKey, "permutation-block").Cycles()
 			if miss := estimate/built - 1; !math.IsNaN(miss) {
-				table.Rows = append(table.Rows, part.row(doc.Text(region), doc.Count(estimate), doc.Count(built), doc.Percent(miss)))
+				table.Rows = append(table.Rows, part.Row(doc.Text(region), doc.Count(estimate), doc.Count(built), doc.Percent(miss)))
 			}
 		}
 	}
 	return table
 }
 
-// sum adds a measure up over the rows, which are one setting's regions.
-func (v view) sum(measure func(view) float64) float64 {
-	total := 0.0
-	for ; len(v.rows) > 0; v.rows = v.rows[1:] {
-		total += measure(v)
+// wholeExchange adds up one setting's regions: the workload's cycles, and its speed-up over a baseline.
+func wholeExchange(setting view.View, regions []string, baseline string) (cycles, speedup float64) {
+	var before, after float64
+	for _, name := range regions {
+		region := setting.InRegion(name)
+		cycles += region.Cycles()
+		after += region.Workload().Picoseconds
+		before += region.Workload().Picoseconds * region.Speedup(baseline)
 	}
-	return total
-}
-
-func (v view) summedSpeedup(baseline string) float64 {
-	after := v.sum(func(region view) float64 { return region.workload().Picoseconds })
-	return v.sum(func(region view) float64 { return region.workload().Picoseconds * region.speedup(baseline) }) / after
+	return cycles, before / after
 }

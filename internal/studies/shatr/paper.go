@@ -8,6 +8,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+	"github.com/cyclesweep/cyclesweep/internal/studies/view"
 )
 
 // paper sets each reading of the paper's "average of up to" beside its two figures.
@@ -15,25 +16,25 @@ func paper(sweep *report.Analysis) ([]doc.Section, error) {
 	const baseKey, algorithmKey, parent = "vars.base", "vars.algorithm", "parent"
 	published := map[string]float64{"optimized": publishedOptimized, "reference": publishedReference}
 
-	all := viewOf(sweep)
-	keys := all.others(algorithmKey, bytesKey)
-	table := newTable("paper-averages", "Speed-up over the parent program, across the digest sizes and message lengths.",
+	all := view.Of(sweep)
+	keys := all.Others(algorithmKey, bytesKey)
+	table := view.NewTable("paper-averages", "Speed-up over the parent program, across the digest sizes and message lengths.",
 		keys, "mean", "geometric mean", "maximum", "published", "geometric mean over "+zbb)
 	chart := doc.Bars{
 		Value:  doc.Scale{Label: "speed-up over the parent program"},
 		Series: []doc.BarSeries{{Name: "geometric mean"}, {Name: "maximum"}},
 		Levels: []doc.Tick{optimizedLevel, referenceLevel},
 	}
-	for _, part := range all.split(keys...) {
-		cells := part.split(algorithmKey, bytesKey)
+	for _, part := range all.Split(keys...) {
+		cells := part.Split(algorithmKey, bytesKey)
 		own := averagesOver(cells, parent)
 		claim := doc.Text(doc.Absent)
-		if figure, found := published[part.value(baseKey).Text]; found {
+		if figure, found := published[part.Value(baseKey).Text]; found {
 			claim = doc.Fixed(figure, 2).Suffixed("×")
 		}
-		table.Rows = append(table.Rows, part.row(doc.Times(own.mean), doc.Times(own.geometric), doc.Times(own.maximum),
+		table.Rows = append(table.Rows, part.Row(doc.Times(own.mean), doc.Times(own.geometric), doc.Times(own.maximum),
 			claim, doc.Times(averagesOver(cells, zbb).geometric)))
-		chart.Categories = append(chart.Categories, part.name())
+		chart.Categories = append(chart.Categories, part.Name())
 		chart.Series[0].Values = append(chart.Series[0].Values, own.geometric)
 		chart.Series[1].Values = append(chart.Series[1].Values, own.maximum)
 	}
@@ -48,10 +49,10 @@ func paper(sweep *report.Analysis) ([]doc.Section, error) {
 type averages struct{ mean, geometric, maximum float64 }
 
 // averagesOver leaves out the cells that failed.
-func averagesOver(cells []view, baseline string) averages {
+func averagesOver(cells []view.View, baseline string) averages {
 	var speedups []float64
 	for _, cell := range cells {
-		speedups = append(speedups, cell.speedup(baseline))
+		speedups = append(speedups, cell.Speedup(baseline))
 	}
 	if speedups = slices.DeleteFunc(speedups, math.IsNaN); len(speedups) == 0 {
 		return averages{math.NaN(), math.NaN(), math.NaN()}
