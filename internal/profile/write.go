@@ -28,7 +28,7 @@ func (p *Profiler) Write(w io.Writer, samples Samples, program string, symbols e
 		}
 		b.addSamples(stack, samples[at])
 	}
-	return b.Profile.Write(w)
+	return b.Write(w)
 }
 
 func compareLocations(a, b *location) int {

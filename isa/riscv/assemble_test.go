@@ -30,9 +30,9 @@ func sd(rs2, rs1 uint32, imm int32) uint32  { return sType(3, rs2, rs1, imm) }
 func csrrw(rd uint32, csr decode.CSR, rs1 uint32) uint32 { return iType(0x73, 1, rd, rs1, int32(csr)) }
 func csrrs(rd uint32, csr decode.CSR, rs1 uint32) uint32 { return iType(0x73, 2, rd, rs1, int32(csr)) }
 
-func jal(rd uint32, offset int32) uint32 {
+func jump(offset int32) uint32 {
 	o := uint32(offset)
-	return o>>20<<31 | o>>1&1023<<21 | o>>11&1<<20 | o>>12&255<<12 | rd<<7 | 0x6f
+	return o>>20<<31 | o>>1&1023<<21 | o>>11&1<<20 | o>>12&255<<12 | 0x6f
 }
 
 // named encodes an instruction of the table as "name a0, a1, a2, a3", with whichever of those operands it has.

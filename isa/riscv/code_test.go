@@ -60,7 +60,7 @@ func TestAMappingChangeOverCodeStopsTheHart(t *testing.T) {
 		"move":    func(m *riscv.Memory) error { return m.Move(codeAddress, 1<<30, 1) },
 		"write":   func(m *riscv.Memory) error { return m.Write(codeAddress, make([]byte, 4)) },
 	} {
-		g := running(t, jal(zero, 0))
+		g := running(t, jump(0))
 		g.Run(9)
 		physical, _ := g.Physical(codeAddress)
 		require.NoError(t, change(g.memory))
@@ -84,7 +84,7 @@ func TestAWrongPathTouchesNothing(t *testing.T) {
 }
 
 func TestAStoreSeesAPermissionChange(t *testing.T) {
-	g := running(t, sd(a0, a0, 0), jal(zero, -4))
+	g := running(t, sd(a0, a0, 0), jump(-4))
 	g.X[a0] = dataAddress
 	g.Run(10)
 	require.NoError(t, g.memory.Protect(dataAddress, 1, riscv.Read))

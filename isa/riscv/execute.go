@@ -15,6 +15,8 @@ import (
 // Its form is dictated by measurement. It picks a case by comparisons, commonest first, since hosts mispredict a
 // jump table's one indirect branch far more often: that halved the speed. Each case ends in its own goto, which
 // saves one or two jumps. And it makes no call, which would have the compiler spill its variables on every pass.
+//
+//nolint:staticcheck // a tagged switch would not keep the order of the comparisons
 func (h *Hart) execute(p *op, budget int) (last *op, remaining int, jumped bool) {
 	x, tlb, trace := h.registers(), h.memory.TLB, h.trace
 	_, _, _ = x[0], tlb.Loads[0], trace.Words[0] // one nil check each, outside the loop

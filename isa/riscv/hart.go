@@ -41,7 +41,7 @@ type State struct {
 
 // Hart runs one thread at a time. Between calls to Run its State may be read, copied and changed.
 type Hart struct {
-	State
+	State // first: see registers
 
 	trace       *isa.Trace
 	memory      memory.Port

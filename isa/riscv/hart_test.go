@@ -133,7 +133,7 @@ func TestASwitchBreaksAReservation(t *testing.T) {
 
 func TestBreakpoints(t *testing.T) {
 	const second = codeAddress + 4
-	g := running(t, addi(a0, a0, 1), addi(a1, a1, 1), jal(zero, -8))
+	g := running(t, addi(a0, a0, 1), addi(a1, a1, 1), jump(-8))
 	g.Run(30) // so that the breakpoint lands in decoded, chained code
 	g.SetBreakpoint(second)
 	assert.Equal(t, riscv.Stop{Reason: riscv.AtBreakpoint, Retired: 1}, g.Run(99))
@@ -221,7 +221,7 @@ core   0: 0 0x000000000001002a (0xc0002573) x10 0x0000000000000099
 
 // Whatever the bytes, the hart stops cleanly, and in the same state however its budget is cut up.
 func FuzzRun(f *testing.F) {
-	f.Add(encode(addi(a0, a0, 1), sw(a0, a1, 8), jal(zero, -8)))
+	f.Add(encode(addi(a0, a0, 1), sw(a0, a1, 8), jump(-8)))
 	f.Add(encode(named("fmadd.d", dyn), named("amoswap.w", 0), fenceI, jalr(ra, a1, 2)))
 	f.Fuzz(func(t *testing.T, code []byte) {
 		run := func(batch int) *guest {

@@ -118,7 +118,7 @@ func (p *randomProgram) compressed() uint32 {
 
 func usable(i decode.Instruction) bool {
 	addressed := i.Class() >= isa.Load && i.Class() <= isa.Atomic || i.Op == decode.JALR
-	return i.Op != decode.Illegal && i.Op != decode.EBREAK && !(addressed && i.Rs1 == 0) &&
+	return i.Op != decode.Illegal && i.Op != decode.EBREAK && (!addressed || i.Rs1 != 0) &&
 		!slices.ContainsFunc([]uint8{i.Rd, i.Rs1, i.Rs2, i.Rs3}, reserved)
 }
 
