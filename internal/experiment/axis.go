@@ -85,7 +85,7 @@ func (e *Experiment) readAxis(key string, node *yamltree.Node) error {
 			}
 		}
 		return nil
-	case unknown == nil && !(nested && hasNamedRows(node)):
+	case unknown == nil && (!nested || !hasNamedRows(node)):
 		axis, err = plainAxis(key, node)
 	case !strings.Contains(key, ".") && node.Kind == yamltree.Map && !isRange(node):
 		axis, err = columnsAxis(key, node)

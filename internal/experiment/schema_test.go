@@ -48,7 +48,7 @@ func TestTheExperimentSchemaAgreesWithTheLoader(t *testing.T) {
 		source, _ := configs.Source(name)
 		assert.NoError(t, validate(string(source)), name)
 	}
-	for _, wrong := range []string{"baseline: b", "seeds: 0", "check: nothing", "baselines: [{nmae: b}]", "offload: {f: {symbl: g}}"} {
+	for _, wrong := range []string{"baseline: b", "seeds: 0", "check: nothing", "baselines: [{label: b}]", "offload: {f: {symbl: g}}"} {
 		assert.Error(t, validate(wrong), wrong)
 	}
 }

@@ -122,7 +122,7 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 func (f *Field) addFields(t reflect.Type, index []int) {
 	for field := range t.Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		at := append(index[:len(index):len(index)], field.Index...)
+		at := slices.Concat(index, field.Index)
 		switch {
 		case options == "inline":
 			first := len(f.Fields)

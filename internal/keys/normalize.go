@@ -99,11 +99,12 @@ func (n normalizer) normalizeMap(f *Field, node, out *yamltree.Node, path string
 			name, nested = written, false
 		}
 		field := f.child(name)
-		if strings.Contains(name, ":") && f.Shape == Section {
+		switch {
+		case strings.Contains(name, ":") && f.Shape == Section:
 			return nil, child.At.Errorf(join(path, written), "put a space after the colon")
-		} else if field == nil || name == "" {
+		case field == nil || name == "":
 			return nil, child.At.Errorf(join(path, written), "%w", f.unknown(n.root, path, name))
-		} else if nested && (field.Shape == Leaf || field.Shape == List) {
+		case nested && (field.Shape == Leaf || field.Shape == List):
 			return nil, child.At.Errorf(join(path, written), "%w", field.unknown(n.root, join(path, name), rest))
 		}
 		normal, err := n.normalize(field, child, join(path, name))

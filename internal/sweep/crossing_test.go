@@ -35,18 +35,13 @@ const latency = "units.keccak.round.latency"
 func TestASearchFindsTheLastWholeValueThatReachesTheTarget(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		last := float64(rapid.IntRange(1, 100_000).Draw(t, "last"))
-		curves := map[string]func(float64) (float64, error){
-			"linear": func(x float64) (float64, error) { return (5000 + 24*last) / (5000 + 24*x), nil },
-			"cubic":  func(x float64) (float64, error) { return (1 + last*last*last) / (1 + x*x*x), nil },
-			"step": func(x float64) (float64, error) {
-				if x <= last {
-					return 2, nil
-				}
-				return 0.9, nil
-			},
+		curves := map[string]func(float64) float64{
+			"linear": func(x float64) float64 { return (5000 + 24*last) / (5000 + 24*x) },
+			"cubic":  func(x float64) float64 { return (1 + last*last*last) / (1 + x*x*x) },
+			"step":   func(x float64) float64 { return max(0.9, min(2, 2*(last+1-x))) },
 		}
 		for name, curve := range curves {
-			c, tried, err := search(t, latency, 1, curve, 16, 64)
+			c, tried, err := search(t, latency, 1, func(x float64) (float64, error) { return curve(x), nil }, 16, 64)
 			require.NoError(t, err)
 			require.Equal(t, []float64{last, last + 1}, []float64{c.reached.Number, c.missed.Number}, name)
 			require.LessOrEqual(t, tried, map[string]int{"linear": 11, "cubic": 60, "step": 60}[name], name)

@@ -44,7 +44,7 @@ func (p *plan) writeReport(folder, digest string) (*report.Outcome, error) {
 		Settings: l.settings, Points: l.points, Published: p.Published, Notes: p.Notes, Warnings: slices.Clone(p.Warnings),
 	}
 	if l.damaged > 0 {
-		sweep.Warnings = append(sweep.Warnings, fmt.Sprintf("%d stored records are damaged, and count as missing. Run the sweep again to replace them.", l.damaged))
+		sweep.Warnings = append(sweep.Warnings, fmt.Sprintf("Damaged records count as missing, and the store has %d. Run the sweep again to replace them.", l.damaged))
 	}
 	if sweep.Study, err = studyCalled(p.Study); err != nil {
 		return nil, err

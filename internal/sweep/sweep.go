@@ -100,7 +100,7 @@ type Tally struct {
 func (t Tally) String() string {
 	text := fmt.Sprintf("%d runs simulated, %d reused", t.Simulated, t.Reused)
 	if t.Damaged > 0 {
-		text += fmt.Sprintf("; %d damaged records were simulated again", t.Damaged)
+		text += fmt.Sprintf(", %d found damaged and replaced", t.Damaged)
 	}
 	return text
 }

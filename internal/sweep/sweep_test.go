@@ -190,7 +190,7 @@ func TestDamagedRecordsAreNamedAndSimulatedAgain(t *testing.T) {
 		outcome, err := Report(b.path("out"))
 		require.NoError(t, err)
 		assert.Equal(t, 1, outcome.Missing, name)
-		assert.Contains(t, outcome.Summary, "damaged")
+		assert.Contains(t, outcome.Summary, "Damaged records")
 
 		tally, _ := b.sweep(noFlags)
 		assert.Equal(t, Tally{Simulated: 1, Reused: 2, Damaged: 1}, tally, name)
