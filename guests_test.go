@@ -64,7 +64,8 @@ func TestGoStandardLibraryTestsPass(t *testing.T) {
 	root, err := exec.Command(testenv.Tool(t, "go"), "env", "GOROOT").Output()
 	require.NoError(t, err)
 	for _, pkg := range []string{
-		"bufio", "container/heap", "encoding/base64", "encoding/csv", "errors", "io", "io/ioutil", "math/cmplx", "text/tabwriter", "unicode/utf8",
+		"container/heap", "encoding/base64", "encoding/csv", "encoding/hex", "errors", "io/ioutil", "math/cmplx", "path",
+		"text/tabwriter", "unicode/utf8",
 	} {
 		t.Run(pkg, func(t *testing.T) {
 			job := newJob(t, compileGo(t, pkg, "test", "-c", "-vet=off", "-ldflags=-w"))

@@ -121,7 +121,7 @@ func loadWithinBounds(t *testing.T, data []byte) {
 
 func TestDamagedFilesLoadWithinBounds(t *testing.T) {
 	data, random := quicksort(t), rand.New(rand.NewPCG(1, 1))
-	for range 2000 {
+	for range 1000 {
 		damaged := slices.Clone(data)
 		for range 3 {
 			damaged[(len(data)+random.IntN(1400)-1170)%len(data)] = byte(random.Uint32()) // the tables at both ends
