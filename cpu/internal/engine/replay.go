@@ -15,70 +15,77 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 	for {
 		s := &steps[i]
 		var got uint64
-		switch s.kind {
-		case end:
-			w.start += event.Cycles(s.cycle)
-			w.firstWord += Word(s.word)
-			w.available -= int(s.width)
-			if s.answer == 0 {
-				e.memo.unpaid = append(e.memo.unpaid, i)
-				s.other = e.memo.states[s.extra].first
-			}
-			s.answer++
-			if i = s.other; i == 0 || w.available <= segmentInstructions {
-				e.state = uint32(s.extra)
-				s.other = e.memo.states[s.extra].first
-				return 0, 0
-			}
-			continue
-		case askFetch:
-			if w.eventsDue(s) || !w.L1I.ReadHit(s.argument, 1) {
+		if s.kind < firstControllerKind {
+			switch k := s.kind; {
+			case k == askRead:
+				if address := w.operand(s.word); !w.eventsDue(s) && w.L1D.ReadHit(address, uint64(s.width)) {
+					w.strides.note(s.argument, address)
+				} else {
+					got = w.answer(s)
+				}
+			case k == askFetch:
+				if w.eventsDue(s) || !w.L1I.ReadHit(s.argument, 1) {
+					got = w.answer(s)
+				}
+			case k == end:
+				w.start += event.Cycles(s.cycle)
+				w.firstWord += Word(s.word)
+				w.available -= int(s.width)
+				if s.answer == 0 {
+					e.memo.unpaid = append(e.memo.unpaid, i)
+					s.other = e.memo.states[s.extra].first
+				}
+				s.answer++
+				if i = s.other; i == 0 || w.available <= segmentInstructions {
+					e.state = uint32(s.extra)
+					s.other = e.memo.states[s.extra].first
+					return 0, 0
+				}
+				continue
+			case k == askPrediction:
+				got = w.predictor.Predict(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
+			case k == askValue:
+				got = w.operand(s.word)
+			case k == askCoverage:
+				got = uint64(w.coverage(s))
+			case k == askWrite:
+				if w.eventsDue(s) || !w.L1D.WriteHit(w.operand(s.word), uint64(s.width)) {
+					got = w.answer(s)
+				}
+			case k == doConfirm:
+				w.predictor.Confirm(uint32(s.extra))
+			case k == askSignals:
+				if w.eventsDue(s) || w.signals != 0 {
+					got = w.answer(s)
+				}
+			default:
 				got = w.answer(s)
 			}
-		case askRead:
-			if address := w.operand(s.word); !w.eventsDue(s) && w.L1D.ReadHit(address, uint64(s.width)) {
-				w.strides.note(s.argument, address)
-			} else {
+		} else {
+			switch k := s.kind; {
+			case k == askLine:
+				if w.eventsDue(s) || !w.L1I.ReadHit(s.argument, 1) {
+					got = w.answerControlled(w.start+event.Cycles(s.cycle), s)
+				}
+			case k == askLoad:
+				now, address := w.start+event.Cycles(s.cycle), w.operand(s.word)
+				if now >= w.due || !w.controller.Start(now, address) || !w.L1D.ReadHit(address, uint64(s.width)) {
+					got = w.answerControlled(now, s)
+				}
+			case k == askDirection:
+				got = w.bimodal.Direction(s.argument, s.width)
+			case k == askOutcome:
+				got = w.operand(s.word)
+				w.bimodal.Resolve(s.argument, got != s.argument+uint64(s.width), got != s.argument+uint64(s.extra))
+			case k == askStore:
+				got = w.store(w.start + event.Cycles(s.cycle))
+			case k == doQueue:
+				w.controller.Queue(isa.Access(w.operand(s.word)), s.width, s.argument)
+			case k == askJump:
+				got = w.bimodal.Jump(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
+			default:
 				got = w.answer(s)
 			}
-		case askWrite:
-			if w.eventsDue(s) || !w.L1D.WriteHit(w.operand(s.word), uint64(s.width)) {
-				got = w.answer(s)
-			}
-		case askCoverage:
-			got = uint64(w.coverage(s))
-		case askValue:
-			got = w.operand(s.word)
-		case askPrediction:
-			got = w.predictor.Predict(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
-		case doConfirm:
-			w.predictor.Confirm(uint32(s.extra))
-		case askSignals:
-			if w.eventsDue(s) || w.signals != 0 {
-				got = w.answer(s)
-			}
-		case askLine:
-			if w.eventsDue(s) || !w.L1I.ReadHit(s.argument, 1) {
-				got = w.answerControlled(w.start+event.Cycles(s.cycle), s)
-			}
-		case askLoad:
-			now, address := w.start+event.Cycles(s.cycle), w.operand(s.word)
-			if now >= w.due || !w.controller.Start(now, address) || !w.L1D.ReadHit(address, uint64(s.width)) {
-				got = w.answerControlled(now, s)
-			}
-		case doQueue:
-			w.controller.Queue(isa.Access(w.operand(s.word)), s.width, s.argument)
-		case askStore:
-			got = w.store(w.start + event.Cycles(s.cycle))
-		case askDirection:
-			got = w.bimodal.Direction(s.argument, s.width)
-		case askOutcome:
-			got = w.operand(s.word)
-			w.bimodal.Resolve(s.argument, got != s.argument+uint64(s.width), got != s.argument+uint64(s.extra))
-		case askJump:
-			got = w.bimodal.Jump(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
-		default:
-			got = w.answer(s)
 		}
 		if got != s.answer {
 			branch := s.other

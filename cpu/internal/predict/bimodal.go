@@ -38,7 +38,7 @@ func (b *Bimodal) Resolve(pc uint64, taken, mispredicted bool) {
 	b.stats.Mispredicted += uint64(bit(mispredicted))
 	c := entry(b.counters, pc>>1)
 	*c &^= untrained
-	c.train(taken)
+	c.train(bit(taken))
 }
 
 // Jump returns where fetch goes after the jump at pc, or FallThrough. A direct jump holds its target.
@@ -87,6 +87,6 @@ func (b *Bimodal) predict(made *prediction, size uint8, target uint64) uint64 {
 	} else if b.Direction(made.pc, uint8(bit(target < made.pc))) == 0 {
 		target = FallThrough
 	}
-	made.taken = target != FallThrough
+	made.taken = bit(target != FallThrough)
 	return target
 }

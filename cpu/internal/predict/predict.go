@@ -53,12 +53,12 @@ type Stats struct {
 
 // prediction is what is needed to train on a branch, or to take its prediction back.
 type prediction struct {
-	pc                      uint64
-	popped                  uint64 // what a return took off the stack
-	global, local           uint32 // the histories that it saw
-	kind                    Kind
-	taken                   bool
-	localTaken, globalTaken bool
+	pc                uint64
+	popped            uint64 // what a return took off the stack
+	global, local     uint32 // the histories that it saw
+	kind              Kind
+	taken             direction
+	byLocal, byGlobal direction // what each table said
 }
 
 // Predictor is one predictor of either kind.
@@ -102,7 +102,7 @@ func (p *Predictor) Confirm(younger uint32) {
 		if made := &p.pending[p.oldest%MaxPending]; p.Bimodal == nil {
 			p.tournament.train(made)
 		} else if made.kind&Conditional != 0 {
-			p.Bimodal.Resolve(made.pc, made.taken, false)
+			p.Bimodal.Resolve(made.pc, made.taken != 0, false)
 		}
 	}
 }
@@ -127,7 +127,7 @@ func (p *Predictor) Correct(younger uint32, next uint64) {
 func (p *Predictor) correct(younger uint32, next uint64) {
 	p.Drop(younger)
 	made := &p.pending[(p.next-1)%MaxPending]
-	made.taken = next != FallThrough
+	made.taken = bit(next != FallThrough)
 	if p.Bimodal != nil {
 		p.Bimodal.retarget(made.pc, made.kind, next)
 	} else {
@@ -145,23 +145,24 @@ func (p *Predictor) Warm(pc uint64, size uint8, kind Kind, target, next uint64) 
 	p.Stats = counted
 }
 
-// counter is a saturating two-bit counter.
-type counter uint8
+// direction is 1 for taken or up, and otherwise 0.
+type direction uint8
 
-func (c counter) high() bool { return c >= 2 }
-
-func (c *counter) train(up bool) {
-	// Two bits for each pair of direction and value: a branch here would be as hard on the host as on the guest.
-	const after = 0b11_11_10_01_10_01_00_00
-	*c = counter(uint32(after) >> ((bit(up)<<2 | uint32(*c)) * 2 & 31) & 3)
-}
-
-func bit(b bool) uint32 {
+func bit(b bool) direction {
 	if b {
 		return 1
 	}
 	return 0
 }
+
+// counter is a saturating two-bit counter.
+type counter uint8
+
+func (c counter) high() direction { return direction(c >> 1) }
+
+func (c *counter) train(up direction) { *c = trained[(counter(up)<<2|*c)&7] }
+
+var trained = [8]counter{0, 0, 1, 2, 1, 2, 3, 3}
 
 // entry returns the entry that the low bits of index select, in a table whose size is a power of two.
 func entry[T any](table []T, index uint64) *T { return &table[index&uint64(len(table)-1)] }

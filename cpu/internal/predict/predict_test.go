@@ -37,8 +37,8 @@ func wrongPerPass(p *Predictor, pass []outcome) uint64 {
 func TestCountersSaturate(t *testing.T) {
 	for value := range counter(4) {
 		up, down := value, value
-		up.train(true)
-		down.train(false)
+		up.train(1)
+		down.train(0)
 		assert.Equal(t, min(value+1, 3), up)
 		assert.Equal(t, max(value, 1)-1, down)
 	}

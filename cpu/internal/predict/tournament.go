@@ -28,7 +28,7 @@ type globalEntry struct {
 	chooser   counter // high trusts the global direction
 }
 
-// target is empty while its address is zero.
+// target is empty while it is zero.
 type target struct {
 	address uint64
 	tag     uint64
@@ -47,38 +47,29 @@ func newTournament(c TournamentConfig) tournament {
 	}
 }
 
+// predict works in bits, not booleans: a branch on what it finds would be as hard on the host as on the guest.
 func (t *tournament) predict(made *prediction, end uint64, stats *Stats) uint64 {
-	pc := made.pc
-	made.global = t.history
-	var known uint64
-	if e := entry(t.targets, pc>>2); e.address != 0 && e.tag == t.targetTag(pc) {
-		known = e.address
-		stats.TargetHits++
-	}
+	pc, seen := made.pc, t.history
+	e := entry(t.targets, pc>>2)
+	known, taken := e.address, bit(e.tag == t.targetTag(pc))
+	stats.TargetHits += uint64(taken)
+	made.global = seen
 	if made.kind&Conditional != 0 {
-		history, global := entry(t.localHistories, pc>>2), entry(t.global, uint64(t.history))
-		localTaken, globalTaken := entry(t.local, uint64(*history)).high(), global.direction.high()
-		made.local, made.localTaken, made.globalTaken = *history, localTaken, globalTaken
-		taken := localTaken
-		if global.chooser.high() {
-			taken = globalTaken
-		}
-		if !taken {
-			known = 0
-		}
-		*history = *history<<1 | bit(known != 0)
+		history, global := entry(t.localHistories, pc>>2), *entry(t.global, uint64(seen))
+		byLocal, byGlobal := entry(t.local, uint64(*history)).high(), global.direction.high()
+		made.local, made.byLocal, made.byGlobal = *history, byLocal, byGlobal
+		taken &= byLocal ^ (byLocal^byGlobal)&global.chooser.high()
+		*history = *history<<1 | uint32(taken)
 	} else {
-		known = t.predictJump(made, end, known)
+		known = t.predictJump(made, end, known*uint64(taken))
+		taken = bit(known != 0)
 	}
-	made.taken = known != 0
-	t.history = t.history<<1 | bit(known != 0)
-	if known == 0 {
-		return FallThrough
-	}
-	return known
+	made.taken = taken
+	t.history = seen<<1 | uint32(taken)
+	return FallThrough + (known-FallThrough)*uint64(taken)
 }
 
-func (t *tournament) targetTag(pc uint64) uint64 { return pc >> (t.targetTagShift & 63) & tagMask }
+func (t *tournament) targetTag(pc uint64) uint64 { return pc>>(t.targetTagShift&63)&tagMask + 1 }
 
 // predictJump prefers the return stack or the indirect table to what the target buffer knows.
 func (t *tournament) predictJump(made *prediction, end, known uint64) uint64 {
@@ -131,12 +122,12 @@ func (t *tournament) undo(made *prediction) {
 }
 
 func (t *tournament) correct(made *prediction, next uint64) {
-	t.history = made.global<<1 | bit(made.taken)
+	t.history = made.global<<1 | uint32(made.taken)
 	if made.kind&Conditional != 0 {
-		*entry(t.localHistories, made.pc>>2) = made.local<<1 | bit(made.taken)
+		*entry(t.localHistories, made.pc>>2) = made.local<<1 | uint32(made.taken)
 	}
 	switch {
-	case !made.taken:
+	case made.taken == 0:
 	case made.kind&Indirect == 0:
 		*entry(t.targets, made.pc>>2) = target{address: next, tag: t.targetTag(made.pc)}
 	case usesPath(made):
@@ -151,8 +142,8 @@ func (t *tournament) train(made *prediction) {
 	global.direction.train(made.taken)
 	if made.kind&Conditional != 0 {
 		entry(t.local, uint64(made.local)).train(made.taken)
-		if made.localTaken != made.globalTaken {
-			global.chooser.train(made.globalTaken == made.taken)
+		if made.byLocal != made.byGlobal {
+			global.chooser.train(made.byLocal ^ made.taken)
 		}
 	}
 }
