@@ -38,7 +38,7 @@ func newOutputs(s *system) (*outputs, error) {
 	o, want := &outputs{system: s}, &s.job.Outputs
 	if want.Profile != nil {
 		o.profiler = profile.New(s.calls.isGo)
-		s.core.Observe(o.profiler)
+		s.core.Audit(o.profiler)
 	}
 	if want.CommitLog != nil {
 		o.commitLog = riscv.NewCommitLog(s.hart, want.CommitLog)

@@ -21,10 +21,8 @@ type (
 	Cause = engine.Cause
 	// Site is what one instruction of the program has cost.
 	Site = engine.Site
-	// Observer watches every cycle and instruction.
-	Observer = engine.Observer
-	// Passage is one instruction's way through the pipeline.
-	Passage = engine.Passage
+	// Auditor is told of every cycle and every commit.
+	Auditor = engine.Auditor
 	// Stats are the branch predictor's counters.
 	Stats = predict.Stats
 )
@@ -115,5 +113,5 @@ func (c *Core) Collect(visit func(*Site)) { c.engine.Collect(visit) }
 // Stats returns the predictor's running counters.
 func (c *Core) Stats() *Stats { return &c.predictor.Stats }
 
-// Observe shows o everything from now on. The core takes no shortcuts while it is watched.
-func (c *Core) Observe(o Observer) { c.engine.Observe(o) }
+// Audit tells a of every cycle and commit from now on.
+func (c *Core) Audit(a Auditor) { c.engine.Audit(a) }

@@ -33,7 +33,7 @@ func (c *Core) Kanata(first, count uint64, disassemble func(pc uint64) string) (
 func (v *view) follow(n int) {
 	switch {
 	case v.log.Done():
-		v.engine.Dismiss(v.log)
+		v.engine.Observe(nil)
 	case !v.watching && v.log.Near(v.given+uint64(n)):
 		v.log.Start(v.given - uint64(v.engine.Uncommitted()))
 		v.engine.Observe(v.log)
@@ -41,3 +41,7 @@ func (v *view) follow(n int) {
 	}
 	v.given += uint64(n)
 }
+
+// Observe shows o each instruction's stages from now on, for a comparison with another simulator's trace.
+// It stands in for Kanata.
+func (c *Core) Observe(o engine.Observer) { c.engine.Observe(o) }

@@ -8,7 +8,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// Profiler is a cpu.Observer that knows the call stack of each instruction.
+// Profiler is a cpu.Auditor that knows the call stack of each instruction.
 type Profiler struct {
 	stacks
 	locations map[call]*location
@@ -70,22 +70,19 @@ func (p *Profiler) TimeBatch() {
 	p.timed, p.committed = append(slices.Delete(p.timed, 0, forgotten), p.batch...), p.committed-forgotten
 }
 
-// Leave implements cpu.Observer.
-func (p *Profiler) Leave(passage cpu.Passage) {
-	if !passage.Committed {
-		return
-	}
+// Commit implements cpu.Auditor.
+func (p *Profiler) Commit(site *cpu.Site) {
 	at := p.timed[p.committed]
 	p.committed++
 	p.costs(at).instructions++
-	if at.site == nil || at.site.site != passage.Site {
-		at.site = p.state(passage.Site)
+	if at.site == nil || at.site.site != site {
+		at.site = p.state(site)
 	}
 	at.site.committedAt = at
 	p.addMisses(at.site)
 }
 
-// Charge implements cpu.Observer.
+// Charge implements cpu.Auditor.
 func (p *Profiler) Charge(site *cpu.Site, cause cpu.Cause, n event.Cycles) {
 	p.costs(p.nearest(site.PC)).cycles[cause] += n
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/attach"
@@ -26,7 +27,7 @@ type rig struct {
 	machine  *configs.Machine
 	memory   *riscv.Memory
 	entry    uint64
-	observer cpu.Observer
+	observer engine.Observer
 }
 
 // A measurement covers the time between a program's last two rdcycles.

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/event"
 )
 
@@ -23,7 +24,7 @@ type commits []commit
 
 func (*commits) Charge(*cpu.Site, cpu.Cause, event.Cycles) {}
 
-func (c *commits) Leave(p cpu.Passage) {
+func (c *commits) Leave(p engine.Passage) {
 	if p.Committed {
 		*c = append(*c, commit{p.Site.PC, p.Issued, p.Left})
 	}

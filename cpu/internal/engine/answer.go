@@ -100,8 +100,11 @@ func (w *World) sleep(now event.Cycles, q *step) {
 func (w *World) spendAtOnce(inst *Inst, cause Cause, n event.Cycles) {
 	w.start += n
 	w.site(inst).Cycles[cause] += n
-	for _, o := range w.observers {
-		o.Charge(&inst.Site, cause, n)
+	if w.observer != nil {
+		w.observer.Charge(&inst.Site, cause, n)
+	}
+	if w.auditor != nil {
+		w.auditor.Charge(&inst.Site, cause, n)
 	}
 }
 

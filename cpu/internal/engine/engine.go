@@ -9,7 +9,6 @@ package engine
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/cyclesweep/cyclesweep/event"
 )
@@ -38,13 +37,11 @@ func New(pipeline Pipeline, world *World, entry uint64) *Engine {
 // Now returns the cycles run so far.
 func (e *Engine) Now() event.Cycles { return e.start }
 
-// Observe shows o everything from now on.
-func (e *Engine) Observe(o Observer) { e.observers = append(e.observers, o) }
+// Observe shows o everything from now on. It may be nil.
+func (e *Engine) Observe(o Observer) { e.observer = o }
 
-// Dismiss undoes Observe.
-func (e *Engine) Dismiss(o Observer) {
-	e.observers = slices.DeleteFunc(e.observers, func(other Observer) bool { return other == o })
-}
+// Audit tells a of every cycle and commit from now on.
+func (e *Engine) Audit(a Auditor) { e.auditor = a }
 
 // Uncommitted returns how many of the instructions given to Advance have yet to commit.
 func (e *Engine) Uncommitted() int {
@@ -65,7 +62,7 @@ func (e *Engine) Advance(n int) {
 	}
 	e.available += n
 	e.noteDue()
-	if e.Plain || len(e.observers) > 0 {
+	if e.Plain || e.observer != nil {
 		e.restore()
 		for e.available > segmentInstructions {
 			e.runSegment(nil)
@@ -176,6 +173,9 @@ func (e *Engine) runSegment(done func() bool) step {
 		e.tick()
 	}
 	e.pay(t.bill, 1)
+	if e.auditor != nil {
+		e.audit(t.bill)
+	}
 	last := step{kind: end, cycle: e.elapsed, word: int16(e.nextWord - e.firstWord), width: uint8(t.issued)}
 	e.start, e.elapsed, e.firstWord = e.Stamp(), 0, e.nextWord
 	return last
@@ -189,8 +189,8 @@ func (e *Engine) tick() {
 	e.elapsed++
 	inst, cause := e.pipeline.Tick()
 	t.spend(inst, cause)
-	for _, o := range e.observers {
-		o.Charge(&inst.Site, cause, 1)
+	if e.observer != nil {
+		e.observer.Charge(&inst.Site, cause, 1)
 	}
 	if t.progress || !t.polled {
 		e.waiting = e.waiting[:0]

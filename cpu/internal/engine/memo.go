@@ -101,11 +101,13 @@ func (m *memo) addSteps(t *tape, last step) {
 	m.steps = append(append(m.steps, t.steps...), last)
 }
 
+func (m *memo) bill(last *step) []charge { return m.bills[last.argument>>32:][:uint32(last.argument)] }
+
 // payAll adds the segments replayed so far to the instructions' accounts.
 func (m *memo) payAll(p *program) {
 	for _, i := range m.unpaid {
 		s := &m.steps[i]
-		p.pay(m.bills[s.argument>>32:][:uint32(s.argument)], s.answer)
+		p.pay(m.bill(s), s.answer)
 		s.answer = 0
 	}
 	m.unpaid = m.unpaid[:0]

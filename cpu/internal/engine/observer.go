@@ -16,7 +16,28 @@ type Passage struct {
 	Committed bool // or else it was on a wrong path
 }
 
-// Observer watches every cycle and instruction.
+// Auditor is told of every cycle and every commit, a segment at a time, whether that was worked out or replayed.
+type Auditor interface {
+	// Commit reports an instruction that has committed. They come in program order.
+	Commit(site *Site)
+	// Charge reports cycles spent on an instruction. A segment ends at each call and return, so they
+	// come on the right side of those, but not always of other commits.
+	Charge(site *Site, cause Cause, n event.Cycles)
+}
+
+func (w *World) audit(bill []charge) {
+	for _, line := range bill {
+		site := &w.byID[line.inst].Site
+		if line.commits != 0 {
+			w.auditor.Commit(site)
+		}
+		if line.cycles != 0 {
+			w.auditor.Charge(site, line.cause, event.Cycles(line.cycles))
+		}
+	}
+}
+
+// Observer watches every cycle and instruction as the pipeline works them out, so nothing can be replayed.
 type Observer interface {
 	// Charge reports cycles spent on an instruction, after whatever left the pipeline in them.
 	Charge(site *Site, cause Cause, n event.Cycles)

@@ -36,6 +36,9 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 					s.other = e.memo.states[s.extra].first
 				}
 				s.answer++
+				if w.auditor != nil {
+					w.audit(e.memo.bill(s))
+				}
 				if i = s.other; i == 0 || w.available <= segmentInstructions {
 					e.state = uint32(s.extra)
 					s.other = e.memo.states[s.extra].first

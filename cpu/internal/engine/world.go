@@ -39,8 +39,9 @@ type World struct {
 	nextPC    uint64 // where the program goes after the last instruction issued
 	settling  bool
 
-	tape      tape
-	observers []Observer
+	tape     tape
+	observer Observer
+	auditor  Auditor
 }
 
 // NewWorld returns the world of a core that has not started.
@@ -76,17 +77,15 @@ func (w *World) Issue(inst *Inst) Word {
 func (w *World) Commit(inst *Inst, times *Times) {
 	w.inFlight--
 	w.tape.commit(inst)
-	for _, o := range w.observers {
-		o.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp(), Committed: true})
+	if w.observer != nil {
+		w.observer.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp(), Committed: true})
 	}
 }
 
 // Discard tells an observer of an instruction that leaves without committing.
 func (w *World) Discard(inst *Inst, times *Times) {
-	for _, o := range w.observers {
-		if inst != nil {
-			o.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp()})
-		}
+	if w.observer != nil && inst != nil {
+		w.observer.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp()})
 	}
 }
 
