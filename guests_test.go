@@ -71,7 +71,8 @@ func TestGoStandardLibraryTestsPass(t *testing.T) {
 			job := newJob(t, compileGo(t, pkg, "test", "-c", "-vet=off", "-ldflags=-w"))
 			var errors bytes.Buffer
 			job.Stderr, job.Scratch = &errors, t.TempDir()
-			job.Folders = []cyclesweep.Folder{{Host: filepath.Join(strings.TrimSpace(string(root)), "src", pkg), Guest: "."}}
+			source := filepath.Join(strings.TrimSpace(string(root)), "src", pkg)
+			job.Folders = []cyclesweep.Folder{{Host: source, Guest: "."}, {Host: filepath.Dir(source), Guest: ".."}}
 			// Only the start is timed: the tests are about behaviour.
 			job.Regions, job.FastForward = []cyclesweep.Region{{Name: "start", At: "runtime.schedinit"}}, cyclesweep.FastForwardCold
 			output, record := run(t, job, "-test.short", "-test.v")
