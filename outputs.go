@@ -9,6 +9,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/internal/gem5stats"
 	"github.com/cyclesweep/cyclesweep/internal/profile"
+	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
@@ -82,7 +83,11 @@ func (o *outputs) step() (stop riscv.Stop) {
 		stop = o.hart.Run(1)
 	}
 	if o.profiler != nil && stop.Retired > 0 {
-		shape, place := o.hart.Shape(pc), o.calls.place()
+		var shape isa.Shape
+		if onward := o.hart.PC - pc; onward != 2 && onward != 4 { // only a jump's shape matters, and decoding is slow
+			shape = o.hart.Shape(pc)
+		}
+		place := o.calls.place()
 		if o.calls.isGo && place.height > 0 { // in the middle of a switch, the goroutine is not the stack's
 			place.height = math.MinInt64
 		}
