@@ -97,8 +97,16 @@ func (m *memo) addFork(question uint32, answer uint64) {
 // addSteps completes a tree or a fork with the rest of a segment.
 func (m *memo) addSteps(t *tape, last step) {
 	last.argument = uint64(len(m.bills))<<32 | uint64(len(t.bill))
-	m.bills = append(m.bills, t.bill...)
-	m.steps = append(append(m.steps, t.steps...), last)
+	m.bills = append(reserve(m.bills, len(t.bill)), t.bill...)
+	m.steps = append(append(reserve(m.steps, len(t.steps)+2), t.steps...), last)
+}
+
+// reserve makes room in a few big strides. Append's small ones would leave several times the memo as garbage.
+func reserve[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, max(len(s)+n, min(8*cap(s), maxSteps+maxSteps/16), cap(s)+cap(s)/4)), s...)
 }
 
 func (m *memo) bill(last *step) []charge { return m.bills[last.argument>>32:][:uint32(last.argument)] }
