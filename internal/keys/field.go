@@ -75,10 +75,17 @@ type describedAs struct {
 
 // For returns the keys of a struct. It panics if a tag is wrong, which no input can cause.
 func For[T any]() *Field {
-	as := describedAs{reflect.TypeFor[T](), len(units.Names())}
+	return section(reflect.TypeFor[T]())
+}
+
+// section describes each struct once: many keys share a type, and every run of the tool pays for this.
+func section(t reflect.Type) *Field {
+	as := describedAs{t, len(units.Names())}
 	field, ok := described.Load(as)
 	if !ok {
-		field, _ = described.LoadOrStore(as, describe(as.goType.Name(), as.goType, ""))
+		f := &Field{Name: t.Name(), Shape: Section}
+		f.addFields(t, nil)
+		field, _ = described.LoadOrStore(as, f)
 	}
 	return field.(*Field)
 }
@@ -100,8 +107,8 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 			f.Fields = append(f.Fields, child)
 		}
 	case t.Kind() == reflect.Struct:
-		f.Shape = Section
-		f.addFields(t, nil)
+		shared := section(t)
+		f.Shape, f.Fields, f.source = Section, shared.Fields, shared.source
 	case t.Kind() == reflect.Map && t.Key().Kind() == reflect.String:
 		f.Shape, f.optional, f.Element = Named, true, describe("NAME", t.Elem(), "")
 	case t.Kind() == reflect.Slice:
