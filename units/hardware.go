@@ -8,6 +8,10 @@ type Hardware struct {
 	Pools        []Pool // indexed by Resource
 	Counters     []*Counter
 	States       []State
+
+	// Caveat, if set, is one short sentence that must go wherever the results do, as when the unit's keys
+	// make it compute something other than the standard that it is named after.
+	Caveat string
 }
 
 // Add gives the unit more instructions.

@@ -169,6 +169,17 @@ func (s *Set) Used() []string {
 	return names
 }
 
+// Caveats returns those of the units that have executed an instruction.
+func (s *Set) Caveats() []string {
+	var caveats []string
+	for _, u := range s.units {
+		if u.Caveat != "" && u.used() {
+			caveats = append(caveats, u.Caveat)
+		}
+	}
+	return caveats
+}
+
 func (u *unit) used() bool {
 	return slices.ContainsFunc(u.instructions, func(in *instruction) bool { return in.count > 0 })
 }

@@ -65,6 +65,9 @@ type unit struct {
 
 // Build describes the unit.
 func (c *Config) Build(h *units.Hardware) {
+	if c.Schedule != Standard {
+		h.Caveat = "The pipelined and forkjoin schedules are not AES."
+	}
 	u := &unit{Config: c, state: units.NewState[state](h, stateBytes, c.Transfer)}
 	for size := range u.expansions {
 		e, keyWords := &u.expansions[size], keyWordsOf(uint32(size))

@@ -72,6 +72,9 @@ type engine struct {
 
 // Build describes the unit.
 func (c *Config) Build(h *units.Hardware) {
+	if c.Bits < 32 {
+		h.Caveat = "With adders under 32 bits, the digest is not SHA-256."
+	}
 	adder := newAdder(c.Bits)
 	datapath := h.Resource("adder")
 	h.Add(units.Instruction{
