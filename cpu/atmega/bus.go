@@ -18,6 +18,7 @@ type bus struct {
 	uart       uart
 	unmodelled map[string]bool     // the peripherals that have been warned about
 	warned     [avr.SRAMStart]bool // and the registers that belong wholly to them
+	flagWait   flagWait
 	polling
 }
 
@@ -31,15 +32,21 @@ func (c *Core) UsedUnmodelled() bool { return len(c.unmodelled) > 0 }
 func (b *bus) Read(address uint16) (value byte) {
 	c := b.core
 	c.catchUp()
-	steady := true
+	steady, until := true, never // until is set for flags: they hold till then
 	switch address {
 	case icr1, icr1 + 1, ocr1b, ocr1b + 1, ocr1a, ocr1a + 1, tcnt1, tcnt1 + 1, tccr1b, tccr1a, ocr1c, ocr1c + 1, tccr1c, tifr, etifr:
 		b.timer.advance(c.now)
 		value, steady = b.timer.read(address), b.timer.prescale() == 0
+		if address == tifr || address == etifr {
+			until = b.timer.nextFlag()
+		}
 	case ubrr0l, ucsr0b, ucsr0a, udr0, ubrr0h, ucsr0c:
 		b.uart.advance(c.now)
 		value = b.uart.read(address)
 		steady = b.uart.steady()
+		if address == ucsr0a {
+			until = min(b.uart.shifted, b.uart.arrives)
+		}
 		b.arm()
 	case timsk, etimsk, sfior, mcucr:
 		value = c.Hart.Data[address]
@@ -51,6 +58,11 @@ func (b *bus) Read(address uint16) (value byte) {
 			value = c.Hart.Data[address]
 		}
 	}
+	if until == never {
+		b.flagWait.forget()
+	} else {
+		b.noteFlags(value, until)
+	}
 	b.notePoll(address, steady)
 	return value
 }
@@ -58,6 +70,7 @@ func (b *bus) Read(address uint16) (value byte) {
 func (b *bus) Write(address uint16, value byte) {
 	c := b.core
 	b.polls = 0
+	b.flagWait.forget()
 	if b.warned[address] {
 		c.Hart.Data[address] = value
 		return

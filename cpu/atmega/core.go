@@ -64,6 +64,7 @@ func (c *Core) Run(limit int) (int, avr.Stop, error) {
 		}
 		batch = int(min(event.Cycles(limit), max(1, (c.armed-c.now)/c.most)))
 	}
+	c.flagWait = flagWait{}
 	retired, stop, err := c.Hart.Run(batch)
 	c.catchUp()
 	c.timed = 0
@@ -75,7 +76,9 @@ func (c *Core) Run(limit int) (int, avr.Stop, error) {
 	case stop == avr.Slept && c.sleep():
 		stop = avr.Paused
 	case stop == avr.Spinning && c.canBeInterrupted():
-		count, stop = count+c.spin(retired[count-1], limit-count), avr.Paused
+		count, stop = count+c.repeat(retired[count-1:], never, limit-count), avr.Paused
+	case err == nil && c.flagWait.loop != nil:
+		count += c.repeat(c.flagWait.loop, c.flagWait.until, limit-count)
 	}
 	return count, stop, err
 }
@@ -123,22 +126,6 @@ func (c *Core) interrupt(vector int) error {
 func (c *Core) canBeInterrupted() bool {
 	c.runEvents()
 	return c.Hart.InterruptsEnabled() && (c.pending() != 0 || c.nextChange() != never)
-}
-
-// spin repeats a jump to itself, at most limit times, for as long as nothing can interrupt it.
-func (c *Core) spin(jump avr.Retired, limit int) int {
-	if c.pending() != 0 {
-		return 0
-	}
-	times := min(event.Cycles(limit), (c.armed-c.now)/c.cycles[jump.Kind])
-	spent := times * c.cycles[jump.Kind]
-	c.now += spent
-	for _, p := range c.Profiles {
-		p.kinds[jump.Kind] += uint64(times)
-		p.Sites[jump.PC].Instructions += uint64(times)
-		p.Sites[jump.PC].Cycles += spent
-	}
-	return int(times)
 }
 
 // The sleep bits of MCUCR. Every mode but idle stops the clock of Timer1 and UART0.

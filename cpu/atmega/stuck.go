@@ -22,19 +22,23 @@ type hartState struct {
 	data   [avr.SRAMEnd]byte
 }
 
+// In polls.
+const checkInterval, longestLoop = 1024, 8
+
 func (b *bus) notePoll(address uint16, steady bool) {
-	const interval, longestLoop = 1024, 8 // in polls
 	if b.polls++; !steady {
 		b.polls = 0
+	} else if b.polls >= checkInterval {
+		b.checkStuck(address)
 	}
-	if b.polls < interval {
-		return
-	}
+}
+
+func (b *bus) checkStuck(address uint16) {
 	h := b.core.Hart
 	switch state := (hartState{h.PC, h.SP, h.SREG, h.Data}); {
-	case b.polls == interval:
+	case b.polls == checkInterval:
 		b.before = state
-	case b.polls > interval+longestLoop || b.pending() != 0 || b.nextChange() != never:
+	case b.polls > checkInterval+longestLoop || b.pending() != 0 || b.nextChange() != never:
 		b.polls = 0
 	case state == b.before:
 		b.stuck = &Stuck{registers[address].name}

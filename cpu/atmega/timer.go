@@ -157,9 +157,17 @@ func (t *timer) tickUpAndDown(w waveform, atTop bool) {
 	}
 }
 
-// nextChange returns the cycle of the next tick that may raise a flag, if any is enabled.
+// nextChange is nextFlag, if any of the flags may interrupt.
 func (t *timer) nextChange() event.Cycles {
-	if t.enabled == 0 || t.prescale() == 0 {
+	if t.enabled == 0 {
+		return never
+	}
+	return t.nextFlag()
+}
+
+// nextFlag returns the cycle of the next tick that may raise a flag.
+func (t *timer) nextFlag() event.Cycles {
+	if t.prescale() == 0 {
 		return never
 	}
 	return t.prescalerReset + (t.ticksBy(t.now)+t.quietTicks()+1)*t.prescale()

@@ -95,7 +95,8 @@ func newSystem(job Job, record *results.Run) (s *system, err error) {
 }
 
 func (s *system) run(ctx context.Context) error {
-	left, batch := cmp.Or(s.InstructionLimit, math.MaxUint64), uint64(avr.MaxBatch)
+	const longestStride = 1 << 20 // instructions, which the core reaches only by skipping a wait
+	left, batch := cmp.Or(s.InstructionLimit, math.MaxUint64), uint64(longestStride)
 	if s.Plain {
 		batch = 1
 	}

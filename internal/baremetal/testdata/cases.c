@@ -10,7 +10,7 @@ __attribute__((noinline, noclone)) unsigned descend(unsigned depth) {
     return depth ? descend(depth - 1) + here : 0;
 }
 
-#if defined(PERIODIC_SLEEP) || defined(PERIODIC_SPIN) || defined(PERIODIC_BUSY)
+#if defined(PERIODIC_SLEEP) || defined(PERIODIC_SPIN) || defined(PERIODIC_BUSY) || defined(PERIODIC_POLL)
 ISR(TIMER1_COMPA_vect) {
     if (++ticks == 1) roi_begin();
     if (ticks == 11) { roi_end(); exit(0); }
@@ -24,6 +24,9 @@ int main(void) {
     for (;;) sleep_mode();
 #elif defined(PERIODIC_SPIN)
     for (;;) {}
+#elif defined(PERIODIC_POLL)
+    UBRR0L = 103;
+    for (;;) putchar('0' + ticks);
 #else
     for (;;) descend(9);
 #endif
