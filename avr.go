@@ -3,42 +3,14 @@ package cyclesweep
 import (
 	"cmp"
 	"context"
-	"debug/elf"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/baremetal"
-	"github.com/cyclesweep/cyclesweep/internal/elffile"
 	"github.com/cyclesweep/cyclesweep/internal/linux"
 	"github.com/cyclesweep/cyclesweep/results"
 )
-
-const (
-	avrPipeline = "avr"
-	avrPreset   = "atmega128"
-)
-
-// DefaultMachine returns the preset that runs an ELF file when no machine is named.
-func DefaultMachine(program []byte) string {
-	if elffile.Machine(program) == elf.EM_AVR {
-		return avrPreset
-	}
-	return configs.DefaultMachine
-}
-
-// runOnMachine runs the job on the architecture of its machine.
-func runOnMachine(ctx context.Context, job *Job, record *results.Run) error {
-	switch {
-	case job.Machine.Core.Pipeline == avrPipeline:
-		return runAVR(ctx, job, record)
-	case DefaultMachine(job.ELF) == avrPreset:
-		return fmt.Errorf("it is a program for AVR, and the machine is RISC-V: use the machine %s", avrPreset)
-	}
-	return runRISCV(ctx, job, record)
-}
 
 // runAVR times every instruction, whatever the job says of fast-forwarding: Timer1 counts them all.
 func runAVR(ctx context.Context, job *Job, record *results.Run) error {

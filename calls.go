@@ -11,19 +11,22 @@ import (
 
 // function is one that a region or an offload watches.
 type function struct {
-	enter  func() (follow bool) // if follow is false, leave is not called
-	leave  func()
-	called bool
+	enter   func() (follow bool) // if follow is false, leave is not called
+	leave   func()
+	entries []uint64
+	called  bool
 }
 
 // call is the outermost call of a watched function on one stack. It lasts until control comes back to its
 // caller, so it takes in recursion, and whatever it reaches by a tail call.
 type call struct {
 	*function
-	thread   linux.ThreadID
-	stack    stackPlace // on entry
+	thread   linux.ThreadID // parked, while a goroutine has none
+	stack    stackPlace     // on entry
 	returnTo uint64
 }
+
+const parked linux.ThreadID = 0
 
 // stackPlace is where a stack pointer is, in terms that hold if the stack is moved.
 type stackPlace struct {
@@ -38,6 +41,8 @@ type calls struct {
 	unwinders map[uint64]bool
 	active    []call // the oldest first
 	isGo      bool
+	// goScheduler is the function that gives the thread to the goroutine in a0.
+	goScheduler uint64
 	// unwoundFrom holds, for each thread that is in longjmp or throwing an exception, where that began.
 	unwoundFrom map[linux.ThreadID]stackPlace
 }
@@ -52,25 +57,29 @@ func newCalls(s *system) *calls {
 	}
 }
 
-func (c *calls) watch(symbol string, f *function) error {
-	entries, err := c.program.Symbols.Entries(symbol)
-	if err != nil {
+func (c *calls) watch(symbol string, f *function) (err error) {
+	if f.entries, err = c.program.Symbols.Entries(symbol); err != nil {
 		return err
 	}
 	if len(c.entries) == 0 {
-		c.watchUnwinders()
+		c.watchRuntime()
 	}
-	for _, entry := range entries {
+	for _, entry := range f.entries {
 		c.entries[entry] = append(c.entries[entry], f)
 		c.hart.SetBreakpoint(entry)
 	}
 	return nil
 }
 
-func (c *calls) watchUnwinders() {
+// watchRuntime stops wherever the language's runtime may leave a call without returning.
+func (c *calls) watchRuntime() {
 	for _, symbol := range c.program.Symbols {
 		if slices.Contains(unwinders, symbol.Name) {
 			c.unwinders[symbol.Address] = true
+			c.hart.SetBreakpoint(symbol.Address)
+		}
+		if symbol.Name == "runtime.execute" {
+			c.goScheduler = symbol.Address
 			c.hart.SetBreakpoint(symbol.Address)
 		}
 	}
@@ -95,17 +104,32 @@ func (c *calls) atBreakpoint() {
 	c.leaveAll(func(a call) bool {
 		return a.returnTo == pc && a.stack.owner == here.owner && a.stack.height <= here.height
 	})
+	if c.isGo && pc == c.goScheduler {
+		c.switchGoroutine(c.hart.X[riscv.A0])
+	}
 
 	for _, f := range c.entries[pc] {
 		f.called = true
-		inside := slices.ContainsFunc(c.active, func(a call) bool { return a.function == f && a.stack.owner == here.owner })
-		if !inside && f.enter() {
+		if i := slices.IndexFunc(c.active, func(a call) bool { return a.function == f && a.stack.owner == here.owner }); i >= 0 {
+			c.active[i].thread = c.process.Thread() // Go's coroutines come back without the scheduler
+		} else if f.enter() {
 			c.active = append(c.active, call{f, c.process.Thread(), here, c.hart.X[riscv.RA]})
 			c.hart.SetBreakpoint(c.hart.X[riscv.RA])
 		}
 	}
 	if c.unwinders[pc] && len(c.active) > 0 {
 		c.unwoundFrom[c.process.Thread()] = here
+	}
+}
+
+// switchGoroutine gives the thread to one goroutine's calls, and takes it from the others.
+func (c *calls) switchGoroutine(to uint64) {
+	for i := range c.active {
+		if a := &c.active[i]; a.stack.owner == to {
+			a.thread = c.process.Thread()
+		} else if a.thread == c.process.Thread() {
+			a.thread = parked
+		}
 	}
 }
 

@@ -89,7 +89,6 @@ func (s *system) handle(stop *riscv.Stop) {
 		s.hart.SetResult(s.retired - 1)
 	case riscv.M5Op:
 		s.m5(stop.M5)
-		s.outputs.m5(stop.M5.Function)
 	case riscv.CodeChanged:
 		s.hart.RefreshCode()
 		s.core.Forget()

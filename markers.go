@@ -1,10 +1,6 @@
 package cyclesweep
 
-import (
-	"fmt"
-
-	"github.com/cyclesweep/cyclesweep/isa/riscv"
-)
+import "fmt"
 
 // marker identifies a pair of markers.
 type marker struct {
@@ -76,9 +72,6 @@ func (m *markers) end(pair marker) {
 
 // reset starts the window afresh.
 func (m *markers) reset(afterDump bool) {
-	if len(m.job.Regions) > 0 {
-		return
-	}
 	if m.window.depth > 0 {
 		m.meter.end(&m.window)
 	}
@@ -108,33 +101,4 @@ func (m *markers) region() *tally {
 		}
 	}
 	return nil
-}
-
-// m5 carries out one of gem5's operations.
-func (s *system) m5(call riscv.M5Call) {
-	switch call.Function {
-	case riscv.M5WorkBegin:
-		s.markers.begin(marker{isWork: true, id: call.A0})
-	case riscv.M5WorkEnd:
-		s.markers.end(marker{isWork: true, id: call.A0})
-	case riscv.M5ResetStats, riscv.M5DumpStats, riscv.M5DumpResetStats:
-		if call.A0 != 0 || call.A1 != 0 {
-			s.warn("the delay and period of gem5's reset and dump operations are ignored")
-		}
-		if call.Function != riscv.M5ResetStats {
-			s.markers.dump()
-		}
-		if call.Function != riscv.M5DumpStats {
-			s.markers.reset(call.Function == riscv.M5DumpResetStats)
-		}
-	case riscv.M5Exit:
-		s.process.Exit(0)
-	case riscv.M5Fail:
-		s.process.Exit(max(1, call.A1&0xff))
-	case riscv.M5Time:
-		s.hart.SetResult(s.nanoseconds())
-	case riscv.M5Sum:
-	default:
-		s.warn("gem5's operation %#x has no meaning here, and was ignored", uint8(call.Function))
-	}
 }

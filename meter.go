@@ -45,6 +45,21 @@ func (t *tally) add(other *tally) {
 	}
 }
 
+// since returns the totals that a tally has gained over an earlier copy of itself.
+func (t *tally) since(earlier *tally) tally {
+	gain := tally{cycles: t.cycles, mix: t.mix, counters: append([]uint64{}, t.counters...)}
+	for cause, n := range earlier.cycles {
+		gain.cycles[cause] -= n
+	}
+	for class, n := range earlier.mix {
+		gain.mix[class] -= n
+	}
+	for i, n := range earlier.counters {
+		gain.counters[i] -= n
+	}
+	return gain
+}
+
 // meter cuts a run into intervals at every boundary of every region, and adds each interval to the regions that
 // were open in it. So all figures cover the same window, and adjacent windows add up.
 type meter struct {

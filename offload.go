@@ -8,6 +8,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
@@ -24,6 +25,20 @@ type offloadStats struct {
 	Instructions uint64 `stat:"instructions" help:"instructions that ran untimed in those calls"`
 }
 
+// timedCode is the program as the core sees it. An offloaded function starts with a jump to itself, so that
+// the front end, running ahead of a call, does not follow the branches and calls of the body.
+type timedCode struct {
+	isa.Code
+	offloaded map[uint64]bool // by entry
+}
+
+func (c timedCode) Shape(pc uint64) isa.Shape {
+	if c.offloaded[pc] {
+		return isa.Shape{Class: isa.Jump, Target: pc, Size: 4}
+	}
+	return c.Code.Shape(pc)
+}
+
 func (o *offload) transferCycles() event.Cycles {
 	width := event.Cycles(o.Transfer.BytesPerCycle)
 	return o.Transfer.Latency + (event.Cycles(o.Transfer.Bytes)+width-1)/width
@@ -35,6 +50,9 @@ func (s *system) watchOffloads() error {
 		o.function = function{enter: func() bool { return s.charge(o) }, leave: func() { s.core.Returned(s.hart.PC) }}
 		if err := s.calls.watch(o.Symbol, &o.function); err != nil {
 			return fmt.Errorf("%s.symbol: %w", o.prefix, err)
+		}
+		for _, entry := range o.function.entries {
+			s.code.offloaded[entry] = true
 		}
 		s.offloads = append(s.offloads, o)
 	}

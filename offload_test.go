@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
@@ -63,6 +64,26 @@ func TestOffloadLeavesNoTrace(t *testing.T) {
 	assert.Zero(t, record.Instructions)
 	assert.EqualValues(t, 16, record.Cycles)
 	assert.Zero(t, record.Counters["l1d.misses"]+record.Counters["predictor.lookups"])
+}
+
+func TestOffloadCostsTheSameWhateverTheBody(t *testing.T) {
+	for _, preset := range []string{"minor", "cva6"} {
+		cycles := func(symbol string) event.Cycles {
+			job := newJob(t, compile(t, "bodies.S", "-static", "-nostdlib", "-DBODY="+symbol))
+			job.Machine = newMachine(t, preset, "offload.f={symbol: body, latency: 24}")
+			_, record := succeed(t, job)
+			return record.Cycles
+		}
+		assert.Equal(t, cycles("nothing"), cycles("calls"), preset)
+		assert.Equal(t, cycles("nothing"), cycles("stores"), preset)
+	}
+}
+
+func TestOffloadInGoLeavesOtherGoroutinesTimed(t *testing.T) {
+	job := newJob(t, compileGo(t, "./testdata/guests/goroutines", "build"), "offload.f={symbol: main.yield, latency: 1}")
+	_, record := run(t, job)
+	assert.EqualValues(t, 4, record.Offloads["f"].Calls)
+	assert.Less(t, record.Counters["offload.f.instructions"], uint64(4*2000))
 }
 
 func TestOffloadKeepsTheReturnStackInStep(t *testing.T) {

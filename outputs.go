@@ -6,8 +6,6 @@ import (
 	"io"
 	"math"
 
-	"github.com/cyclesweep/cyclesweep/dram"
-	"github.com/cyclesweep/cyclesweep/internal/gem5stats"
 	"github.com/cyclesweep/cyclesweep/internal/profile"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
@@ -29,14 +27,12 @@ type outputs struct {
 	*system
 	profiler  *profile.Profiler
 	commitLog *riscv.CommitLog
-
-	stats     *gem5stats.File
-	lastReset tally // the whole run, as it stood at the program's last reset of the statistics
-	usesM5    bool  // the program resets or dumps them itself
+	stats     *statsFile
 }
 
-func newOutputs(s *system) (*outputs, error) {
-	o, want := &outputs{system: s}, &s.job.Outputs
+func newOutputs(s *system) (o *outputs, err error) {
+	o = &outputs{system: s}
+	want := &s.job.Outputs
 	if want.Profile != nil {
 		o.profiler = profile.New(s.calls.isGo)
 		s.core.Audit(o.profiler)
@@ -45,17 +41,9 @@ func newOutputs(s *system) (*outputs, error) {
 		o.commitLog = riscv.NewCommitLog(s.hart, want.CommitLog)
 	}
 	if want.Stats != nil {
-		var peakBandwidth float64
-		if memory := &s.job.Machine.Memory; memory.Model == dram.DDR3 {
-			peakBandwidth = memory.PeakBandwidth()
-		}
-		machine, err := gem5stats.NewMachine(want.StatsPrefixes, s.clock.Period, peakBandwidth)
-		if err != nil {
-			return nil, fmt.Errorf("the prefixes of stats.txt: %w", err)
-		}
-		o.stats = gem5stats.NewFile(want.Stats, machine)
+		o.stats, err = newStatsFile(s)
 	}
-	return o, nil
+	return o, err
 }
 
 // execute is the hart's Run, taken a step at a time if an output must see each instruction.
@@ -103,44 +91,6 @@ func (o *outputs) timeBatch() {
 	}
 }
 
-// m5 dumps and resets the statistics as gem5 does, unless the job names its own regions.
-func (o *outputs) m5(function riscv.M5Function) {
-	dump := function == riscv.M5DumpStats || function == riscv.M5DumpResetStats
-	reset := function == riscv.M5ResetStats || function == riscv.M5DumpResetStats
-	if o.stats == nil || len(o.job.Regions) > 0 || !dump && !reset {
-		return
-	}
-	o.usesM5 = true
-	o.meter.sample()
-	if dump {
-		o.dumpSinceReset()
-	}
-	if reset {
-		o.lastReset = o.meter.whole.since(&tally{})
-	}
-}
-
-func (o *outputs) dumpSinceReset() {
-	window := o.meter.whole.since(&o.lastReset)
-	measure := o.meter.measure(&window)
-	o.stats.Dump(&measure, o.now())
-}
-
-// since returns the totals that a tally has gained over an earlier copy of itself.
-func (t *tally) since(earlier *tally) tally {
-	gain := tally{cycles: t.cycles, mix: t.mix, counters: append([]uint64{}, t.counters...)}
-	for cause, n := range earlier.cycles {
-		gain.cycles[cause] -= n
-	}
-	for class, n := range earlier.mix {
-		gain.mix[class] -= n
-	}
-	for i, n := range earlier.counters {
-		gain.counters[i] -= n
-	}
-	return gain
-}
-
 // finish writes what is left, once the record is complete.
 func (o *outputs) finish() error {
 	var problems []error
@@ -156,21 +106,7 @@ func (o *outputs) finish() error {
 		note("the commit log", o.commitLog.Flush())
 	}
 	if o.stats != nil {
-		o.finishStats()
-		note("the statistics", o.stats.Flush())
+		note("the statistics", o.stats.finish())
 	}
 	return errors.Join(problems...)
-}
-
-// finishStats puts the regions first, where gem5's scripts look for them, and ends with gem5's dump on exit.
-func (o *outputs) finishStats() {
-	for i := range o.record.Regions {
-		o.stats.Dump(&o.record.Regions[i].Measure, o.now())
-	}
-	if len(o.record.Regions) == 0 && o.record.Marked && !o.usesM5 {
-		o.stats.Dump(&o.record.Measure, o.now())
-	}
-	if o.job.fastForward() == FastForwardOff || o.usesM5 {
-		o.dumpSinceReset()
-	}
 }

@@ -159,6 +159,12 @@ func TestEachDumpAppendsABlock(t *testing.T) {
 	assert.Equal(t, []float64{2, 4, 1 + 3}, instructions)
 }
 
+func TestAResetDoesNotHideMarkedWorkFromStats(t *testing.T) {
+	blocks, _ := statsBlocks(t, wordsJob(t, resetStats, nop, workBegin, nop, workEnd))
+	require.Len(t, blocks, 2)
+	assert.Equal(t, []float64{2, 4 + 3}, []float64{blocks[0]["simInsts"], blocks[1]["simInsts"]})
+}
+
 func TestStatsLeaveOutWhatTheMachineLacks(t *testing.T) {
 	job := wordsJob(t, nop)
 	job.Machine = newMachine(t, "cva6")

@@ -2,10 +2,13 @@ package cyclesweep
 
 import (
 	"context"
+	"debug/elf"
 	"fmt"
 	"path/filepath"
 	"runtime/debug"
 
+	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/elffile"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
@@ -31,4 +34,28 @@ func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 		return record, fmt.Errorf("%s: %w", job.Program, err)
 	}
 	return record, nil
+}
+
+const (
+	avrPipeline = "avr"
+	avrPreset   = "atmega128"
+)
+
+// DefaultMachine returns the preset that runs an ELF file when no machine is named.
+func DefaultMachine(program []byte) string {
+	if elffile.Machine(program) == elf.EM_AVR {
+		return avrPreset
+	}
+	return configs.DefaultMachine
+}
+
+// runOnMachine runs the job on the architecture of its machine.
+func runOnMachine(ctx context.Context, job *Job, record *results.Run) error {
+	switch {
+	case job.Machine.Core.Pipeline == avrPipeline:
+		return runAVR(ctx, job, record)
+	case DefaultMachine(job.ELF) == avrPreset:
+		return fmt.Errorf("it is a program for AVR, and the machine is RISC-V: use the machine %s", avrPreset)
+	}
+	return runRISCV(ctx, job, record)
 }

@@ -124,7 +124,7 @@ func (h *Hart) dropBlocks() {
 func (h *Hart) translate(start uint64) *op {
 	ops, pc := h.scratch[:0], start
 	for len(ops) < maxBlock {
-		if _, breakpoint := h.breakpoints[pc]; breakpoint && pc != start {
+		if h.breakpoints[pc] && pc != start {
 			break
 		}
 		word, ok := h.fetch(pc)
@@ -152,7 +152,7 @@ func (h *Hart) translate(start uint64) *op {
 			*slot = &block[i]
 		}
 	}
-	if _, breakpoint := h.breakpoints[start]; breakpoint {
+	if h.breakpoints[start] {
 		*h.slot(start) = &op{code: opBreakpoint, pc: start, target: &block[0]}
 	}
 	return *h.slot(start)

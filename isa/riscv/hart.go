@@ -55,8 +55,8 @@ type Hart struct {
 	custom      customTable
 	code        map[uint64]*codePage // by page number
 	lastPage    *codePage
-	breakpoints map[uint64]bool // false for one that has been cleared
-	scratch     []op            // the block being translated
+	breakpoints map[uint64]bool
+	scratch     []op // the block being translated
 	recent      [recentOps]recentOp
 }
 
@@ -127,7 +127,7 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 		return p, remaining
 	case p.code == opBreakpoint:
 		passed := nothingRetired && remaining == budget && h.reportedBreakpoint == ^p.pc
-		if h.breakpoints[p.pc] && !passed {
+		if !passed {
 			h.stop.Reason = AtBreakpoint
 		}
 		return p.target, remaining
@@ -148,17 +148,10 @@ func (h *Hart) Switch(to State) { h.State, h.reservation = to, reservation{} }
 // SetResult completes the counter read or gem5 operation at which Run has just stopped.
 func (h *Hart) SetResult(value uint64) { h.registers()[h.result], h.supplied = value, value }
 
-// SetBreakpoint makes Run stop before the instruction at pc. Setting and clearing one again is cheap.
+// SetBreakpoint makes Run stop before the instruction at pc.
 func (h *Hart) SetBreakpoint(pc uint64) {
-	if _, known := h.breakpoints[pc]; !known && h.translated(pc) != nil {
+	if !h.breakpoints[pc] && h.translated(pc) != nil {
 		h.dropBlocks()
 	}
 	h.breakpoints[pc] = true
-}
-
-// ClearBreakpoint undoes SetBreakpoint.
-func (h *Hart) ClearBreakpoint(pc uint64) {
-	if h.breakpoints[pc] {
-		h.breakpoints[pc] = false
-	}
 }

@@ -147,9 +147,6 @@ func TestBreakpoints(t *testing.T) {
 	g.Switch(stopped)
 	assert.Equal(t, riscv.Stop{Retired: 1}, g.Run(1))
 
-	g.ClearBreakpoint(second)
-	assert.Equal(t, riscv.Stop{Retired: 30}, g.Run(30))
-	g.SetBreakpoint(second)
 	g.RefreshCode()
 	assert.Equal(t, riscv.Stop{Reason: riscv.AtBreakpoint, Retired: 2}, g.Run(99))
 }

@@ -36,12 +36,18 @@ func descend(depth int) int {
 	return 1 + descend(depth-1)
 }
 
+// yield lets other goroutines run in the middle of a call.
+//
+//go:noinline
+func yield() { runtime.Gosched() }
+
 func main() {
 	sizes := make([]int, 4)
 	var workers sync.WaitGroup
 	for i := range sizes {
 		workers.Go(func() {
 			kept := grow(8 + i)
+			yield()
 			runtime.GC()
 			sizes[i] = kept.size() + descend(2000)
 		})
