@@ -220,3 +220,10 @@ func TestListingShowsNothingOfTheHost(t *testing.T) {
 	assert.Regexp(t, `^/home/guest/data\n\. .*\n\.\. .*\na .*\nbb \w+ 100444 2 1000000000 1000\nc .*\n$`, output)
 	assert.Equal(t, output, list(0o755, "bb", "c", "a"))
 }
+
+func TestAGuestCanRaiseItsStackLimit(t *testing.T) {
+	job := newJob(t, compile(t, "stack.c"))
+	_, record := run(t, job)
+	assert.Equal(t, 128+11, record.ExitStatus)
+	succeed(t, job, "raise")
+}

@@ -3,8 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -84,7 +83,9 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 	job.Stdin, job.Stdout, job.Stderr = newGuestInput(c.Context(), c.InOrStdin()), c.OutOrStdout(), c.ErrOrStderr()
 
 	// Files are made before the run, so that a bad path does not cost its results.
-	var files outputFiles
+	files := outputFiles{stdout: c.OutOrStdout()}
+	files.protect(args[0], "the program")
+	files.protect(f.machine, "the machine's file")
 	json := files.create("--json", f.json)
 	if job.Kanata != nil {
 		job.Kanata.Output = files.create("--kanata", f.kanata)
@@ -133,7 +134,7 @@ func (f *runFlags) job(program string, args []string) (cyclesweep.Job, error) {
 	if f.fastForward != "auto" {
 		job.FastForward = cyclesweep.FastForward(f.fastForward)
 	}
-	job.Folders = grantedFolders(f.dirs)
+	job.Folders = grantedFolders(f.dirs, slices.Concat(args, f.env))
 	for _, text := range f.regions {
 		name, at, named := strings.Cut(text, "=")
 		if !named {
@@ -156,36 +157,4 @@ func parseKanataWindow(text string) (*cyclesweep.Kanata, error) {
 		return nil, fmt.Errorf("--kanata-window %s: write FIRST:COUNT, with a count from 1 to %d", text, most)
 	}
 	return &cyclesweep.Kanata{Skip: skip, Count: length}, nil
-}
-
-// outputFiles are the files that flags ask for. It keeps the first error.
-type outputFiles struct {
-	files []*os.File
-	err   error
-}
-
-// create returns nil if the flag was not given.
-func (o *outputFiles) create(flag, path string) io.Writer {
-	if path == "" || o.err != nil {
-		return nil
-	}
-	file, err := os.Create(path)
-	if o.note(flag, err); err != nil {
-		return nil
-	}
-	o.files = append(o.files, file)
-	return file
-}
-
-func (o *outputFiles) note(flag string, err error) {
-	if err != nil && o.err == nil {
-		o.err = fmt.Errorf("%s: %w", flag, err)
-	}
-}
-
-func (o *outputFiles) close() error {
-	for _, file := range o.files {
-		o.note("output", file.Close())
-	}
-	return o.err
 }

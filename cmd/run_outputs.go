@@ -4,14 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
-	"text/tabwriter"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cyclesweep/cyclesweep"
-	"github.com/cyclesweep/cyclesweep/internal/report/doc"
-	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // outputFlags ask for files that other tools read, and size the table of functions.
@@ -40,26 +37,59 @@ func (f *outputFlags) create(files *outputFiles) cyclesweep.Outputs {
 	}
 }
 
-// printFunctions writes the first rows of the table by function.
-func printFunctions(w io.Writer, m results.Measure, most uint) {
-	const longestName = 60
-	if most == 0 || len(m.Functions) == 0 || m.Cycles == 0 {
-		return
+// outputFiles are the files that flags ask for. It keeps the first error.
+type outputFiles struct {
+	stdout    io.Writer
+	files     []*os.File
+	protected []protectedFile
+	err       error
+}
+
+// protectedFile is one that an output must not overwrite.
+type protectedFile struct {
+	info os.FileInfo
+	what string
+}
+
+func (o *outputFiles) protect(path, what string) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		o.protected = append(o.protected, protectedFile{info, what})
 	}
-	rows := m.Functions[:min(uint(len(m.Functions)), most)]
-	stallWidth := len("main stall")
-	for _, f := range rows {
-		stallWidth = max(stallWidth, len(f.MainStall))
+}
+
+// create returns nil if the flag was not given, and standard output for "-".
+func (o *outputFiles) create(flag, path string) io.Writer {
+	if path == "" || o.err != nil {
+		return nil
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	row := func(stall, name string, numbers ...string) {
-		fmt.Fprintf(table, "%s\t  %-*s  %s\n", strings.Join(numbers, "\t"), stallWidth, stall, name)
+	if path == "-" {
+		return o.stdout
 	}
-	fmt.Fprintln(w)
-	row("main stall", "function", "cycles", "share", "instructions", "L1I misses", "L1D misses")
-	for _, f := range rows {
-		row(f.MainStall, doc.Shorten(doc.Printable(f.Name), longestName),
-			count(f.Cycles), percent(f.Cycles, m.Cycles), count(f.Instructions), count(f.InstructionMisses), count(f.DataMisses))
+	existing, _ := os.Stat(path)
+	for _, other := range o.protected {
+		if os.SameFile(existing, other.info) {
+			o.note(flag, fmt.Errorf("%s is %s: choose another name", path, other.what))
+			return nil
+		}
 	}
-	table.Flush()
+	file, err := os.Create(path)
+	if o.note(flag, err); err != nil {
+		return nil
+	}
+	o.files = append(o.files, file)
+	o.protect(path, "already written by "+flag)
+	return file
+}
+
+func (o *outputFiles) note(flag string, err error) {
+	if err != nil && o.err == nil {
+		o.err = fmt.Errorf("%s: %w", flag, err)
+	}
+}
+
+func (o *outputFiles) close() error {
+	for _, file := range o.files {
+		o.note("output", file.Close())
+	}
+	return o.err
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
@@ -100,4 +101,28 @@ func missRates(counters map[string]uint64) string {
 	}
 	add("branches", counters["predictor.mispredicted"], counters["predictor.lookups"])
 	return strings.Join(rates, ", ")
+}
+
+// printFunctions writes the first rows of the table by function.
+func printFunctions(w io.Writer, m results.Measure, most uint) {
+	const longestName = 60
+	if most == 0 || len(m.Functions) == 0 || m.Cycles == 0 {
+		return
+	}
+	rows := m.Functions[:min(uint(len(m.Functions)), most)]
+	stallWidth := len("main stall")
+	for _, f := range rows {
+		stallWidth = max(stallWidth, len(f.MainStall))
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	row := func(stall, name string, numbers ...string) {
+		fmt.Fprintf(table, "%s\t  %-*s  %s\n", strings.Join(numbers, "\t"), stallWidth, stall, name)
+	}
+	fmt.Fprintln(w)
+	row("main stall", "function", "cycles", "share", "instructions", "L1I misses", "L1D misses")
+	for _, f := range rows {
+		row(f.MainStall, doc.Shorten(doc.Printable(f.Name), longestName),
+			count(f.Cycles), percent(f.Cycles, m.Cycles), count(f.Instructions), count(f.InstructionMisses), count(f.DataMisses))
+	}
+	table.Flush()
 }

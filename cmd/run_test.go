@@ -64,6 +64,8 @@ func TestRunExitStatuses(t *testing.T) {
 		{[]string{"sha3-shatr", "--bytes", "1"}, 125, "go after --"},
 		{[]string{"sha3-shatr", "--set", "units.keccak.round.latency=0"}, 125, "units.keccak.round.latency"},
 		{[]string{"sha3-shatr", "--json", filepath.Join(truncated, "x")}, 125, "--json: "},
+		{[]string{truncated, "--json", truncated}, 125, "is the program"},
+		{[]string{"sha3-shatr", "--json", truncated + "2", "--stats", truncated + "2"}, 125, "already written by --json"},
 		{[]string{"sha3-shatr", "--kanata", "x", "--kanata-window", "5"}, 125, "FIRST:COUNT"},
 		{[]string{"sha3-shatr", "--roi", "hash=mian"}, 125, "near names: main"},
 		{[]string{"sha3-shatr", "--max-instructions", "100"}, 124, "limit of 100 instructions"},
@@ -76,6 +78,12 @@ func TestRunExitStatuses(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(stderr, "\n"), stderr)
 		assert.Empty(t, stdout)
 	}
+}
+
+func TestADashIsStandardOutput(t *testing.T) {
+	_, stdout, _ := runRun(t, "sha3-shatr", "--json", "-")
+	_, record, _ := strings.Cut(stdout, "\n") // after the digest
+	assert.True(t, json.Valid([]byte(record)), stdout)
 }
 
 func TestRunWritesAWindowOfThePipeline(t *testing.T) {
@@ -94,9 +102,13 @@ func TestGrantsFollowTheWorkingFolder(t *testing.T) {
 	require.NoError(t, os.MkdirAll(data, 0o777))
 	require.NoError(t, os.Mkdir(filepath.Join(parent, "beside"), 0o777))
 	t.Chdir(filepath.Dir(data))
-	assert.Equal(t, cyclesweep.Folder{Host: data, Guest: "data", Writable: true}, grantedFolders([]string{data + ":rw"})[0])
-	assert.Equal(t, []cyclesweep.Folder{{Host: ".", Guest: "."}, {Host: "..", Guest: ".."}, cyclesweep.ParseFolder(parent)}, grantedFolders([]string{parent}))
-	assert.Equal(t, []cyclesweep.Folder{{Host: "../beside", Guest: "../beside"}}, grantedFolders([]string{"../beside:ro"}))
+	assert.Equal(t, cyclesweep.Folder{Host: data, Guest: "data", Writable: true}, grantedFolders([]string{data + ":rw"}, nil)[0])
+	assert.Equal(t, []cyclesweep.Folder{{Host: ".", Guest: "."}, {Host: "..", Guest: ".."}, cyclesweep.ParseFolder(parent)}, grantedFolders([]string{parent}, nil))
+	assert.Equal(t, []cyclesweep.Folder{{Host: "../beside", Guest: "../beside"}}, grantedFolders([]string{"../beside:ro"}, nil))
+
+	absolute := cyclesweep.Folder{Host: "data", Guest: cyclesweep.ParseFolder(data).Guest}
+	assert.NotContains(t, grantedFolders([]string{"data"}, []string{"data/input"}), absolute)
+	assert.Contains(t, grantedFolders([]string{"data"}, []string{"--in=" + filepath.Join(data, "input")}), absolute)
 }
 
 func TestGuestInputDoesNotShowHowItArrived(t *testing.T) {

@@ -46,7 +46,7 @@ func (p *Process) Fault(fault *riscv.Fault) {
 		}
 	}
 	detail := fmt.Sprintf("%s: %v", where, fault.Err)
-	if s == sigSegv && fault.Address >= mappingsTop && fault.Address < stackTop-p.stackSize() {
+	if s == sigSegv && fault.Address >= mappingsTop && fault.Address < p.stackBottom {
 		detail += " (the stack has overflowed: see os.stack)"
 	}
 	p.killWith(s, detail)

@@ -77,7 +77,7 @@ func (p *Process) install(f file, flags uint64) result {
 }
 
 func (p *Process) duplicate(d *description, lowest int, closeOnExec bool) result {
-	for fd := lowest; fd < maxDescriptors; fd++ {
+	for fd := lowest; fd < int(p.limits[limitDescriptors].Soft); fd++ {
 		for fd >= len(p.descriptors) {
 			p.descriptors = append(p.descriptors, descriptor{})
 		}
@@ -107,7 +107,7 @@ func (p *Process) dup(a args) result { return p.duplicate(p.description(a[0]), 0
 
 func (p *Process) dup3(a args) result {
 	d, to := p.description(a[0]), uint32(a[1])
-	insist(to < maxDescriptors, errno.EBADF)
+	insist(uint64(to) < p.limits[limitDescriptors].Soft, errno.EBADF)
 	insist(to != uint32(a[0]), errno.EINVAL)
 	p.release(int(to))
 	return p.duplicate(d, int(to), a[2]&oCloseOnExec != 0)

@@ -17,7 +17,8 @@ const (
 	userTop      = 1 << 47
 	trampolineAt = userTop - riscv.PageSize // the code to which a signal handler returns
 	stackTop     = trampolineAt - riscv.PageSize
-	mappingsTop  = stackTop - 2<<30 // far enough below the largest stack for an overflow to fault
+	largestStack = 1 << 30
+	mappingsTop  = stackTop - 2*largestStack // far enough below for an overflow to fault
 	pieBias      = 0x5555_0000_0000
 	mappingsLow  = 1 << 16
 )
@@ -113,16 +114,14 @@ const (
 	atHWCap, atClockTick, atSecure, atRandom, atExecFn                   = 16, 17, 23, 25, 31
 )
 
-func (p *Process) stackSize() uint64 { return pageUp(uint64(p.config.Stack)) }
-
 // buildStack lays out the arguments, the environment and the auxiliary vector, and points sp at them.
 func (p *Process) buildStack(file *elffile.File, options Options) error {
-	permission := riscv.Read | riscv.Write
+	stackSize := p.limits[limitStack].Soft
+	p.stackBottom, p.stackPermission = stackTop-stackSize, riscv.Read|riscv.Write
 	if file.ExecutableStack {
-		permission |= riscv.Execute
+		p.stackPermission |= riscv.Execute
 	}
-	stackSize := p.stackSize()
-	err := p.memory.Map(stackTop-stackSize, stackSize, permission)
+	err := p.memory.Map(p.stackBottom, stackSize, p.stackPermission)
 	sp := uint64(stackTop)
 	push := func(data []byte, alignment uint64) uint64 {
 		sp = (sp - uint64(len(data))) &^ (alignment - 1)

@@ -10,6 +10,8 @@ import (
 // addressSpace is what the kernel knows of guest memory beyond its mappings.
 type addressSpace struct {
 	heapStart, heapEnd uint64
+	stackBottom        uint64
+	stackPermission    riscv.Permission
 	files              []fileMapping
 }
 

@@ -74,6 +74,7 @@ func (p *Process) openat(a args) result {
 	exclusive := flags&(oCreate|oExclusive) == oCreate|oExclusive
 	path := p.resolve(a[0], a[1], flags&oNoFollow == 0 && !exclusive)
 	insist(flags&accessMode != accessMode, errno.EINVAL)
+	insist(flags&oCreate == 0 || !strings.HasSuffix(p.loadString(a[1]), "/"), errno.EISDIR)
 	if fd := slices.Index(standardStreams, path); fd >= 0 {
 		return p.duplicate(p.description(uint64(fd)), 0, flags&oCloseOnExec != 0)
 	}
@@ -153,7 +154,14 @@ func (p *Process) mkdirat(a args) result {
 }
 
 func (p *Process) unlinkat(a args) result {
+	insist(a[2]&atRemoveFolder == 0 || !endsInDots(p.loadString(a[1])), errno.EINVAL)
 	return fail(p.tree.Remove(p.path(a[0], a[1]), a[2]&atRemoveFolder != 0))
+}
+
+// endsInDots reports whether a name's last element is "." or "..", by which a folder cannot be removed or renamed.
+func endsInDots(name string) bool {
+	name = "/" + strings.TrimRight(name, "/")
+	return strings.HasSuffix(name, "/.") || strings.HasSuffix(name, "/..")
 }
 
 func (p *Process) linkat(a args) result {
@@ -170,6 +178,7 @@ func (p *Process) renameat2(a args) result {
 	const noReplace = 1
 	from, to := p.path(a[0], a[1]), p.path(a[2], a[3])
 	insist(a[4]&^noReplace == 0, errno.EINVAL)
+	insist(!endsInDots(p.loadString(a[1])) && !endsInDots(p.loadString(a[3])), errno.EBUSY)
 	_, failure := p.lookUp(to)
 	insist(a[4] == 0 || failure != 0, errno.EEXIST)
 	return fail(p.tree.Rename(from, to))

@@ -59,6 +59,7 @@ type Process struct {
 	folder      string // the working one
 	ungranted   string
 	umask       uint64
+	limits      [resources]rlimit
 	descriptors []descriptor
 	buffer      []byte // for data on its way between a file and the guest
 	unsupported map[uint64]bool
@@ -76,6 +77,7 @@ func Start(file *elffile.File, hart *riscv.Hart, memory *riscv.Memory, machine M
 	p := &Process{
 		config: options.Config, machine: machine, hart: hart, memory: memory, symbols: file.Symbols,
 		random: Random(options.Seed), folder: sandbox.Home, umask: 0o022, unsupported: map[uint64]bool{},
+		limits: newLimits(pageUp(uint64(options.Stack))),
 	}
 	if err := p.loadSegments(file); err != nil {
 		return nil, err

@@ -45,13 +45,14 @@ var calls = map[uint64]handler{
 
 	214: (*Process).brk, 215: (*Process).munmap, 216: (*Process).mremap, 222: (*Process).mmap,
 	226: (*Process).mprotect, 227: (*Process).msync, 233: (*Process).madvise,
-	228: constant(0), 229: constant(0), // mlock, munlock: nothing is ever swapped out
+	228: constant(0), 229: constant(0), 230: constant(0), 231: constant(0), // mlock and its kin: nothing is ever swapped out
 	259: constant(0), // riscv_flush_icache: the hart notices changed code by itself
 
-	160: (*Process).uname, 163: (*Process).getrlimit, 166: (*Process).setUmask, 167: (*Process).prctl,
+	160: (*Process).uname, 163: (*Process).getrlimit, 164: (*Process).setrlimit, 166: (*Process).setUmask, 167: (*Process).prctl,
 	168: (*Process).getcpu, 179: (*Process).sysinfo, 261: (*Process).prlimit64, 278: (*Process).getrandom,
 	155: constant(processID), 156: constant(processID), 172: constant(processID), 173: constant(1), // pgid, sid, pid, ppid
 	174: constant(userID), 175: constant(userID), 176: constant(userID), 177: constant(userID),
+	120: constant(0), 158: constant(0), // sched_getscheduler: the usual one; getgroups: none
 	260: constant(fail(errno.ECHILD)), // wait4
 
 	1024: (*Process).newlibOpen, 1025: (*Process).newlibLink, 1026: (*Process).newlibUnlink, 1030: (*Process).newlibMkdir,

@@ -50,28 +50,6 @@ func (p *Process) getrusage(a args) result {
 	return 0
 }
 
-type rlimit struct{ Soft, Hard uint64 }
-
-func (p *Process) limit(resource uint64) rlimit {
-	const stack, core, threads, files, resources, unlimited = 3, 4, 6, 7, 16, 1<<64 - 1
-	insist(resource < resources, errno.EINVAL)
-	limit, limited := map[uint64]uint64{stack: p.stackSize(), core: 0, threads: maxThreads, files: maxDescriptors}[resource]
-	if !limited {
-		limit = unlimited
-	}
-	return rlimit{limit, limit}
-}
-
-func (p *Process) getrlimit(a args) result { return p.prlimit64(args{0, a[0], 0, a[1]}) }
-
-// prlimit64 refuses any change, since it would have no effect.
-func (p *Process) prlimit64(a args) result {
-	limit := p.limit(a[1])
-	insist(a[2] == 0 || load[rlimit](p, a[2]) == limit, errno.EPERM)
-	storeIfAsked(p, a[3], limit)
-	return 0
-}
-
 func (p *Process) prctl(a args) result {
 	const setName, getName = 15, 16
 	switch name := &p.current.name; a[0] {

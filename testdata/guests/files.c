@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -78,6 +79,9 @@ int main(void) {
     struct stat file, folder;
     fstat(fd, &file), stat("far", &folder);
     printf("modes %o %o\n", file.st_mode, folder.st_mode);
+    SHOW(rmdir("d/e/."));
+    SHOW(rename("d/e/.", "moved"));
+    OPENS(open("new/", O_WRONLY | O_CREAT, 0666));
     SHOW(rmdir("d"));
     SHOW(unlink("d"));
     SHOW(chdir("d"));
@@ -88,5 +92,9 @@ int main(void) {
     SHOW(size_of("z"));
     SHOW(read(open("/dev/null", O_RDONLY), text, 8));
     SHOW(read(open("/dev/urandom", O_RDONLY), text, 8));
+
+    struct rlimit few = {3, 64};
+    SHOW(setrlimit(RLIMIT_NOFILE, &few));
+    OPENS(open("z", O_RDONLY));
     return 0;
 }
