@@ -71,6 +71,7 @@ func TestChainingBeatsTheKeccakTeamsFastCode(t *testing.T) {
 		_, record := succeed(t, job, "--bytes", "0")
 		require.EqualValues(t, 1, record.Entries)
 		cycles = append(cycles, record.Cycles)
+		assertDocumented(t, "avr.md", name, uint64(record.Cycles))
 	}
 	assert.IsDecreasing(t, cycles)
 	assert.Less(t, cycles[1], keccakTeam, "the baseline is tuned too")

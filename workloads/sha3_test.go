@@ -143,11 +143,13 @@ func TestMessagesOfSeveralMebibytes(t *testing.T) {
 
 func TestInstructionsPerSHA3Block(t *testing.T) {
 	const rate, blocks = 136, 10
-	for name, most := range map[string]uint64{"sha3-optimized": 5700, "sha3-zbb": 4100, "sha3-shatr": 70} {
+	for name, most := range map[string]uint64{"sha3-reference": 40000, "sha3-optimized": 5700, "sha3-zbb": 4100, "sha3-shatr": 70} {
 		// One byte short of a block boundary leaves the padding in the last block.
 		_, short := run(t, name, nil, "--bytes", strconv.Itoa(2*rate-1))
 		_, long := run(t, name, nil, "--bytes", strconv.Itoa((2+blocks)*rate-1))
-		assert.LessOrEqual(t, (long.Instructions-short.Instructions)/blocks, most, name)
+		perBlock := (long.Instructions - short.Instructions) / blocks
+		assert.LessOrEqual(t, perBlock, most, name)
+		assertDocumented(t, "workloads.md", name, perBlock)
 	}
 }
 

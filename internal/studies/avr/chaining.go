@@ -119,7 +119,7 @@ func comparison(v view.View, runs []hashRun) []doc.Block {
 	}
 	add("the Keccak team's fast code", "stated, as measured on simavr", keccakTeamFast, keccakTeamFast/chained-1)
 	add("the Keccak team's compact code", "stated, as measured on simavr", keccakTeamCompact, keccakTeamCompact/chained-1)
-	add("the paper's baseline", "published", math.NaN(), publishedGain)
+	add("the paper's baseline, at most", "published", math.NaN(), publishedGain)
 	return []doc.Block{doc.Paragraph(fmt.Sprintf(
 		"The chained code takes %s cycles a permutation. That is %s faster than the same code with θ in a pass of its own, "+
 			"which is what the method itself buys: the pass that it removes is partly paid back in loads of D. "+

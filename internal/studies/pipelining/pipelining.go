@@ -68,7 +68,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 	paper := view.NewTable("keccak-table8", "Two messages in flight, counting permutation cycles only. Frequencies and slices are inputs.", keys,
 		"Gbit/s", "published", "difference", "Mbit/s a slice", "published", "difference")
 	program := view.NewTable("keccak-transfers", "Gbit/s of padded message.", keys,
-		"two messages, permutations only", "with transfers", "one message, permutations only", "with transfers")
+		"two messages, permutations only", "two, with transfers", "one message, permutations only", "one, with transfers")
 	bars := doc.Bars{Value: doc.Scale{Label: "Gbit/s"}, Series: []doc.BarSeries{
 		{Name: "two messages"}, {Name: "two messages, with transfers"}, {Name: "one message"}, {Name: "one message, with transfers"},
 	}}

@@ -1,4 +1,5 @@
-// Refresh runs the bundled experiments and writes their summaries to results/studies.
+// Refresh runs the bundled experiments and writes their summaries to results/studies. It then writes
+// the pages under docs that quote them, with their figures.
 // Run it from the root of the module. Without names, it runs them all.
 //
 //	go run ./internal/studies/refresh [NAME...]
@@ -6,7 +7,6 @@ package main
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log"
@@ -21,6 +21,7 @@ import (
 )
 
 const (
+	docsFolder      = "docs"
 	studiesFolder   = "results/studies"
 	summaryFile     = "summary.md"
 	fingerprintFile = "fingerprint"
@@ -42,6 +43,15 @@ func main() {
 		}
 		log.Printf("%s: %.1f s", name, time.Since(start).Seconds())
 	}
+	for _, page := range pages {
+		text, err := render(os.DirFS("."), page)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(docsFolder, page), []byte(text), 0o666)
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
 }
 
 // refresh writes an experiment's summary and its fingerprint in a folder.
@@ -55,7 +65,7 @@ func refresh(ctx context.Context, name, folder string) error {
 	if err != nil {
 		return err
 	}
-	digests, err := fingerprint(ctx, name, summary)
+	digests, err := fingerprint(ctx, os.DirFS("."), name, summary)
 	if err != nil {
 		return err
 	}
@@ -65,7 +75,23 @@ func refresh(ctx context.Context, name, folder string) error {
 	return errors.Join(
 		os.WriteFile(filepath.Join(folder, summaryFile), summary, 0o666),
 		os.WriteFile(filepath.Join(folder, fingerprintFile), digests, 0o666),
+		updateFigures(name, out),
 	)
+}
+
+// updateFigures replaces each figure that docs/figures keeps of an experiment with the one that its sweep drew.
+func updateFigures(name, out string) error {
+	kept, err := filepath.Glob(filepath.Join(docsFolder, "figures", name, "*.svg"))
+	for _, path := range kept {
+		figure, err := os.ReadFile(filepath.Join(out, "figures", filepath.Base(path)))
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, figure, 0o666); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 func run(ctx context.Context, name, out string) (summary []byte, err error) {
@@ -84,10 +110,4 @@ func run(ctx context.Context, name, out string) (summary []byte, err error) {
 		return nil, fmt.Errorf("%d points failed; `cyclesweep sweep %s` gives the reasons", outcome.Failed, name)
 	}
 	return []byte(outcome.Summary), nil
-}
-
-// fingerprint also covers the summary itself, so that one edited by hand is stale.
-func fingerprint(ctx context.Context, name string, summary []byte) ([]byte, error) {
-	inputs, samples, err := sweep.Fingerprint(ctx, name)
-	return fmt.Appendf(nil, "inputs %s\nsamples %s\nsummary %x\n", inputs, samples, sha256.Sum256(summary)), err
 }

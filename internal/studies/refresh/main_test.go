@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -25,14 +26,28 @@ func TestEachSummaryHasItsFingerprint(t *testing.T) {
 	for _, name := range configs.Experiments() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			current, err := fingerprint(t.Context(), name, stored(t, name, summaryFile))
+			current, err := fingerprint(t.Context(), os.DirFS(testenv.Path(t, ".")), name, stored(t, name, summaryFile))
 			require.NoError(t, err)
 			assert.Equal(t, string(stored(t, name, fingerprintFile)), string(current), stale)
 		})
 	}
 }
 
-// A fingerprint cannot see a change to how reports are written, so one experiment is run in full.
+func TestAStudysCodeIsItsOwnPackageAndTheSharedOnes(t *testing.T) {
+	module := fstest.MapFS{
+		codeFolder + "/mine/mine.go":    {Data: []byte(`RegisterStudy("mine", f);`)},
+		codeFolder + "/mine/table.go":   {Data: []byte("table;")},
+		codeFolder + "/mine/x_test.go":  {Data: []byte("test;")},
+		codeFolder + "/other/other.go":  {Data: []byte(`RegisterStudy("other", f);`)},
+		codeFolder + "/refresh/main.go": {Data: []byte("refresh;")},
+		codeFolder + "/view/view.go":    {Data: []byte("view;")},
+	}
+	code, err := studyCode(module, "mine")
+	require.NoError(t, err)
+	assert.Equal(t, `RegisterStudy("mine", f);table;view;`, string(code))
+}
+
+// A fingerprint cannot see a change to what all reports share, so one experiment is run in full.
 func TestOneSummaryIsWhatTheSweepPrints(t *testing.T) {
 	t.Parallel()
 	const name = "shatr-latency"

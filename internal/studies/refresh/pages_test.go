@@ -11,15 +11,15 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/testenv"
 )
 
-func TestThePageQuotesTheStoredSummaries(t *testing.T) {
-	want, err := render(func(experiment string) (string, error) {
-		summary, err := os.ReadFile(testenv.Path(t, filepath.Join("results/studies", experiment, "summary.md")))
-		return string(summary), err
-	})
-	require.NoError(t, err)
-	page, err := os.ReadFile(testenv.Path(t, filepath.Join(docsFolder, pageFile)))
-	require.NoError(t, err)
-	assert.Equal(t, want, string(page), "docs/shatr.md is stale; run: go run ./internal/studies/shatr/page")
+func TestThePagesQuoteTheStoredSummaries(t *testing.T) {
+	module := os.DirFS(testenv.Path(t, "."))
+	for _, page := range pages {
+		want, err := render(module, page)
+		require.NoError(t, err, stale)
+		got, err := os.ReadFile(filepath.Join(testenv.Path(t, docsFolder), page))
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got), stale)
+	}
 }
 
 func TestACellMustBeTheOnlyMatch(t *testing.T) {
