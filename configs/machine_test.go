@@ -80,6 +80,13 @@ func TestFilesAndSettingsLayOverOneAnother(t *testing.T) {
 	assert.Equal(t, dram.Default(), load(t, "mine.yaml", "memory.model=ddr3").Memory, "the inherited latency is dropped")
 }
 
+func TestALatencyMayBeATime(t *testing.T) {
+	for clock, want := range map[string]event.Cycles{"1GHz": 50, "2GHz": 100, "110MHz": 6} {
+		assert.Equal(t, want, load(t, "cva6", "memory.latency=50 ns", "core.clock="+clock).Memory.Latency, clock)
+	}
+	assert.Equal(t, event.Cycles(1500), load(t, "minor", "offload.f={symbol: f, latency: 1.5us}").Offload["f"].Latency)
+}
+
 func TestPartsOfOnePresetFitTheOther(t *testing.T) {
 	assert.Nil(t, load(t, "cva6").L2)
 	assert.Equal(t, load(t, "minor").L2, load(t, "cva6", "l2={size: 256KiB}").L2)
@@ -111,6 +118,8 @@ func TestMistakesNameTheLineTheKeyAndTheFix(t *testing.T) {
 		"units.keccak.round.latency:":                     "units.keccak.round.latency: it has no value",
 		"units.keccak.round.latency: ~":                   "units.keccak.round.latency: it cannot be ~",
 		"units.keccak.round.latency: [1, 2]":              "units.keccak.round.latency: expected a whole number of cycles, but found a list",
+		"units.keccak.round.latency: 2ns":                 "units.keccak.round.latency: a unit may have several clocks",
+		"l2.tag_latency: 2us":                             "l2.tag_latency: 2us in cycles of 1GHz: 2000 is too large",
 		"units.splitadd.bits: 3":                          `units.splitadd.bits: "3" is not allowed; choose from 32, 16`,
 		"memory: {latency: 20}":                           "memory.latency: it applies only when memory.model is fixed; set memory.model=fixed too",
 		"memory: {model: fixed, timing: {tCL: 1ns}}":      "memory.timing.tCL: it applies only when memory.model is ddr3",

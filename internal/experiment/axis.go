@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -123,7 +124,7 @@ func plainAxis(key string, node *yamltree.Node) (*Axis, error) {
 			return nil, err
 		}
 	}
-	return axis, axis.checkDistinct()
+	return axis, axis.checkValues()
 }
 
 func choose(key string, node *yamltree.Node) (Choice, error) {
@@ -151,7 +152,25 @@ func valuesOf(key string, node *yamltree.Node) ([]*yamltree.Node, error) {
 	return node.Items(), nil
 }
 
-func (a *Axis) checkDistinct() error {
+const mixedUnits = "it mixes cycles and times; keep to one of the two"
+
+// unit returns that of a key's numbers, and whether they all have it.
+func (a *Axis) unit(key string) (unit string, same bool) {
+	for i := range a.Choices {
+		next := a.valueOf(&a.Choices[i], key).Unit
+		if unit = cmp.Or(unit, next); next != "" && next != unit {
+			return unit, false
+		}
+	}
+	return unit, true
+}
+
+func (a *Axis) checkValues() error {
+	for _, key := range a.keys() {
+		if _, same := a.unit(key); !same {
+			return a.at.Errorf(key, "%s", mixedUnits)
+		}
+	}
 	seen := make(map[string]bool, len(a.Choices))
 	for _, choice := range a.Choices {
 		if seen[choice.Value.Text] {
@@ -170,9 +189,7 @@ func (a *Axis) checkDistinct() error {
 func (a *Axis) Report() report.Axis {
 	describe := func(key string) report.Axis {
 		column := report.Axis{Key: key, Workloads: key != "machine" && !isMachineKey(key)}
-		if field, err := fieldOf(key); err == nil {
-			column.Unit = field.Unit()
-		}
+		column.Unit, _ = a.unit(key)
 		for i := range a.Choices {
 			column.Values = append(column.Values, ReportValue(a.valueOf(&a.Choices[i], key)))
 		}

@@ -62,7 +62,7 @@ func rowsAxis(name string, rows *yamltree.Node) (*Axis, error) {
 			axis.Choices[i].Value = axis.Choices[i].with[axis.Key]
 		}
 	}
-	return axis, axis.checkDistinct()
+	return axis, axis.checkValues()
 }
 
 func (a *Axis) readRow(row *yamltree.Node) (Choice, error) {

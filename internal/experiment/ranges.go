@@ -25,7 +25,10 @@ func numericField(key string, values ...string) (*keys.Field, bool) {
 		})), true
 	}
 	field, err := fieldOf(key)
-	return field, err == nil && field.Numeric()
+	if err != nil || len(values) == 0 {
+		return nil, false
+	}
+	return field.Reading(values[0]), field.Numeric()
 }
 
 // A valueRange is {from, to, step} or {from, to, times}. Its last value is the greatest that is not past `to`.
@@ -83,10 +86,10 @@ func readRange(key string, node *yamltree.Node) (valueRange, error) {
 	field, numeric := numericField(key, amounts...)
 	step, times := node.Get("step"), node.Get("times")
 	switch {
-	case !numeric:
-		return fail(node, "only a number can have a range; list the values")
 	case node.Get("from") == nil || node.Get("to") == nil || step != nil && times != nil:
 		return fail(node, "a range is {from: A, to: B, step: S} or {from: A, to: B, times: T}")
+	case !numeric:
+		return fail(node, "only a number can have a range; list the values")
 	case step == nil && times == nil && field.Unit() != "" && field.Unit() != "cycles":
 		return fail(node, "this range needs a `step` or a `times`")
 	}
@@ -104,6 +107,9 @@ func readRange(key string, node *yamltree.Node) (valueRange, error) {
 		}
 		if err != nil {
 			return fail(child, "%s: %w", child.Key, err)
+		}
+		if value.Unit != "" && value.Unit != field.Unit() {
+			return fail(child, "%s", mixedUnits)
 		}
 		numbers[child.Key] = value.Number
 	}

@@ -102,6 +102,9 @@ func (a *Axis) searchBounds(written searchFile) (Search, error) {
 			if err != nil {
 				return search, at.Errorf("search."+bound.key, "%w", err)
 			}
+			if value.Unit != search.Numbers.Unit() {
+				return search, at.Errorf("search."+bound.key, "%s", mixedUnits)
+			}
 			*bound.number = value.Number
 		}
 	}

@@ -23,7 +23,7 @@ type Ignored struct {
 // Decode fills a struct from a normalized tree. A key that does not apply is left at zero. It is returned
 // unless it was inherited: from layer zero, or from a layer below the one that made it not apply.
 func Decode[T any](node *yamltree.Node) (*T, []Ignored, error) {
-	var d decoder
+	d := decoder{root: node}
 	out := new(T)
 	if err := d.decode(For[T](), node, node, reflect.ValueOf(out).Elem(), ""); err != nil {
 		return nil, nil, err
@@ -32,6 +32,7 @@ func Decode[T any](node *yamltree.Node) (*T, []Ignored, error) {
 }
 
 type decoder struct {
+	root    *yamltree.Node
 	ignored []Ignored
 }
 
@@ -60,7 +61,7 @@ func (d *decoder) decode(f *Field, node, parent *yamltree.Node, out reflect.Valu
 	}
 	switch {
 	case f.Shape == Leaf:
-		return decodeLeaf(f, node, out, path)
+		return d.decodeLeaf(f, node, out, path)
 	case f.Shape == Section && !f.plugged:
 		return d.decodeSection(f, node, parent, out, path)
 	}
@@ -123,8 +124,12 @@ func (d *decoder) decodeElements(f *Field, node *yamltree.Node, out reflect.Valu
 	return nil
 }
 
-func decodeLeaf(f *Field, node *yamltree.Node, out reflect.Value, path string) error {
-	value, err := f.scalar.parse(node.Text)
+func (d *decoder) decodeLeaf(f *Field, node *yamltree.Node, out reflect.Value, path string) error {
+	reading := f.Reading(node.Text)
+	value, err := reading.scalar.parse(node.Text)
+	if err == nil && reading == latencyAsTime {
+		value, err = inCycles(f, value, d.root, path)
+	}
 	switch {
 	case err != nil:
 		return node.At.Errorf(path, "%w", err)

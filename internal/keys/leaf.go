@@ -11,6 +11,7 @@ import (
 
 // Parse checks a value of a Leaf.
 func (f *Field) Parse(text string) (Value, error) {
+	f = f.Reading(text)
 	value, err := f.scalar.parse(text)
 	switch {
 	case err != nil:

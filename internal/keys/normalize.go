@@ -74,7 +74,7 @@ func (n normalizer) normalize(f *Field, node *yamltree.Node, path string) (*yaml
 		if err != nil {
 			return nil, node.At.Errorf(path, "%w", err)
 		}
-		out.Text, out.Quoted = value.Text, f.isText()
+		out.Text, out.Quoted = value.Text, f.Reading(value.Text).isText()
 		return out, nil
 	case f.scalar == text{} && node.Kind == yamltree.Map && len(node.Children) == 1 && node.Children[0].Kind == yamltree.Empty:
 		// YAML takes a placeholder without quotes, such as {seed}, for a mapping.

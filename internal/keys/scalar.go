@@ -7,8 +7,10 @@ import (
 	"math/big"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/yamltree"
@@ -20,6 +22,7 @@ type Value struct {
 	Text    string  // canonical: 32KiB, however it was written
 	Number  float64 // in base units: 32768
 	Numeric bool
+	Unit    string // of Number: "cycles", "bytes", "ps", "Hz" or none
 
 	whole int64 // exact, unless the key takes fractions
 }
@@ -133,8 +136,8 @@ var (
 func (q *quantity) String() string { return q.expected }
 
 func (q *quantity) parse(s string) (Value, error) {
-	if n, err := strconv.ParseInt(s, 10, 64); err == nil && s[0] > '0' && q.aliases[""] == 1 {
-		return q.value(n), nil
+	if value, ok := q.parseCanonical(s); ok {
+		return value, nil
 	}
 	number, suffix, err := splitNumber(s, q)
 	if err != nil {
@@ -163,9 +166,20 @@ func (q *quantity) parse(s string) (Value, error) {
 	return q.value(number.Num().Int64()), nil
 }
 
+// parseCanonical is a quick way for whole numbers as value writes them, since a sweep reads each again for every point.
+func (q *quantity) parseCanonical(s string) (Value, bool) {
+	digits := strings.TrimRightFunc(s, unicode.IsLetter)
+	n, err := strconv.ParseInt(digits, 10, 64)
+	if i := slices.IndexFunc(q.multiples, func(m multiple) bool { return m.suffix == s[len(digits):] }); i >= 0 {
+		n *= q.multiples[i].scale
+	}
+	value := q.value(n)
+	return value, err == nil && value.Text == s // which an overflow would not give
+}
+
 // value writes n in the largest multiple that holds it exactly: 1536B, but 13.75ns.
 func (q *quantity) value(n int64) Value {
-	value := Value{Text: strconv.FormatInt(n, 10), Number: float64(n), Numeric: true, whole: n}
+	value := Value{Text: strconv.FormatInt(n, 10), Number: float64(n), Numeric: true, Unit: q.base, whole: n}
 	for _, m := range q.multiples {
 		if m.scale == 1 || n >= m.scale && n%m.scale == 0 {
 			value.Text = strconv.FormatInt(n/m.scale, 10) + m.suffix
