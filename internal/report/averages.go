@@ -49,7 +49,7 @@ func (a *Analysis) acrossWorkloads() doc.Section {
 	shown := a.sampleGroups(groups, max(1, mostRows/len(a.rivals)))
 	table := doc.Table{
 		Name:    "across-workloads",
-		Caption: fmt.Sprintf("Speed-up averaged over %s.%s", list(a.keys(across)), sampled(len(shown)*len(a.rivals), len(groups)*len(a.rivals))),
+		Caption: fmt.Sprintf("Speed-up averaged over %s.%s", list(a.keys(across)), sampled(len(shown)*len(a.rivals), len(groups)*len(a.rivals), "row")),
 		Header:  append(a.placeHeader(rest), "baseline", "workloads", "geometric mean", "arithmetic mean", "minimum", "maximum"),
 	}
 	for _, group := range shown {

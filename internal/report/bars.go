@@ -11,7 +11,7 @@ func (a *Analysis) barFigure() doc.Figure {
 	gauges := a.gauges()
 	gauges = gauges[:min(len(gauges), mostSeries)]
 	all := having(a.all(), cyclesOf)
-	rows := a.sample(all, max(mostBars/len(gauges), mostBars/2))
+	rows := a.sample(all, max(2*mostBars/max(len(gauges), 2), mostBars/2))
 	chart := a.bars(rows, gauges)
 	chart.Levels = a.levels(rows, gauges)
 	return doc.Figure{Name: gauges[0].kind(), Chart: chart, Caption: a.barsCaption(chart, rows, all)}
@@ -48,7 +48,7 @@ func (a *Analysis) barsCaption(chart doc.Bars, rows, all []*Row) string {
 		return ""
 	}
 	_, fixed := differing(rows, a.varied())
-	return capital(chart.Value.Label) + around(", at ", a.where(rows[0], fixed), "") + "." + sampled(len(rows), len(all))
+	return capital(chart.Value.Label) + around(", at ", a.where(rows[0], fixed), "") + "." + sampled(len(rows), len(all), "row")
 }
 
 // glance is the chart for a terminal: the first gauge, at as many settings as fit on a screen.

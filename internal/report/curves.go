@@ -53,8 +53,10 @@ func (a *Analysis) curveFigure(f facet, gauges []gauge, axis int) doc.Figure {
 	free := a.variedBut(notFree...)
 	slices.SortStableFunc(free, byKey(func(axis int) float64 { return -float64(len(a.Axes[axis].Values)) }))
 	least, most, intervals := math.Inf(1), 0.0, ""
+	lines := a.lines(rows, axis)
+	shown := thin(lines, mostSeries)
 	for rank, g := range gauges {
-		for l, line := range thin(a.lines(rows, axis), mostSeries) {
+		for l, line := range shown {
 			series := doc.Series{Name: a.label(line[0], a.variedBut(notFree...))}
 			if len(gauges) > 1 {
 				series.Name, series.Colour, series.Stroke = join(", ", "over "+a.Baselines[g.baseline], series.Name), rank+1, l+1
@@ -80,7 +82,7 @@ func (a *Analysis) curveFigure(f facet, gauges []gauge, axis int) doc.Figure {
 		least, most = min(least, value), max(most, value)
 	}
 	chart.Y.Log, chart.Levels = most > 8*least && (gauges[0].isRatio() || chart.X.Log), a.levels(rows, gauges)
-	caption := capital(chart.Y.Label) + " as " + a.Axes[axis].Key + " varies" + a.placePhrase(rows[0], held) + "." + intervals
+	caption := capital(chart.Y.Label) + " as " + a.Axes[axis].Key + " varies" + a.placePhrase(rows[0], held) + "." + sampled(len(shown), len(lines), "curve") + intervals
 	return doc.Figure{Chart: chart, Heading: a.heading(rows[0], held), Caption: caption}
 }
 

@@ -12,7 +12,7 @@ const (
 	mostSeries      = 8
 	mostCurvePoints = 200
 	mostOwnTicks    = 16
-	mostBars        = 24
+	mostBars        = 24 // of one series
 	mostHeatCells   = 40 // along each side
 )
 

@@ -166,6 +166,6 @@ func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Tabl
 	table.Name = "area-energy"
 	table.Caption = "Area, delay and power are inputs, for the units that the workload uses; only time is simulated. " +
 		"The area-delay product is given with the unit's own delay and with the program's time. " +
-		"Energy is the units' power over that whole time, and leaves out the core and memory." + sampled(len(shown), len(rows))
+		"Energy is the units' power over that whole time, and leaves out the core and memory." + sampled(len(shown), len(rows), "row")
 	return withoutEmptyColumns(table)
 }

@@ -54,7 +54,7 @@ func (a Axis) companions() doc.Table {
 		table.Rows = append(table.Rows, []doc.Cell{value.cell(), doc.Text(join(", ", parts...))})
 	}
 	table.Rows = thin(table.Rows, mostNamed)
-	table.Caption = "The keys that move with " + a.Key + "." + sampled(len(table.Rows), len(a.Values))
+	table.Caption = "The keys that move with " + a.Key + "." + sampled(len(table.Rows), len(a.Values), "row")
 	return table
 }
 

@@ -60,11 +60,11 @@ func (s spread) span(show func(float64) doc.Cell) string {
 }
 
 // sampled tells the reader of a caption that rows were left out.
-func sampled(shown, all int) string {
+func sampled(shown, all int, noun string) string {
 	if shown == all {
 		return ""
 	}
-	return fmt.Sprintf(" A sample of %d of the %s.", shown, counted(all, "row"))
+	return fmt.Sprintf(" A sample of %d of the %s.", shown, counted(all, noun))
 }
 
 // speedupCell shows a speed-up and its interval. The margin is rounded up, so that it never reads as zero.

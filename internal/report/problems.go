@@ -51,7 +51,7 @@ func (a *Analysis) problems() doc.Section {
 func (a *Analysis) pointsTable(points []int, caption, rest string) doc.Table {
 	shown := thin(points, mostNamed)
 	table := doc.Table{
-		Caption: caption + around("", sampled(len(shown), len(points)), rest),
+		Caption: caption + around("", sampled(len(shown), len(points), "row"), rest),
 		Header:  []string{"point", "program", "at", "seed", "status", "reason"},
 	}
 	for _, i := range shown {

@@ -114,7 +114,7 @@ func (a *Analysis) searches() doc.Section {
 	shown := thin(a.Searches, mostSummaryRows)
 	table := doc.Table{
 		Name:    "targets",
-		Caption: "Where the speed-up crosses each target. The values on both sides were simulated, not extrapolated." + sampled(len(shown), len(a.Searches)),
+		Caption: "Where the speed-up crosses each target. The values on both sides were simulated, not extrapolated." + sampled(len(shown), len(a.Searches), "row"),
 		Header:  []string{"axis", "at", "baseline", "target", "reached at", "with", "missed at", "with", "note"},
 	}
 	for _, s := range shown {

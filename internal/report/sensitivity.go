@@ -149,7 +149,7 @@ func (a *Analysis) slopesTable(lines [][]*Row, axis int) doc.Table {
 	}
 	table := doc.Table{
 		Caption: fmt.Sprintf("The cycles that one more %s of %s adds, between %s.%s",
-			step, a.Axes[axis].Key, between, sampled(len(shown), len(lines))),
+			step, a.Axes[axis].Key, between, sampled(len(shown), len(lines), "row")),
 		Header: append(a.placeHeader(others), low, "at the high end", "knee in cycles"),
 	}
 	if g.isRatio() {

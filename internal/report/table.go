@@ -21,7 +21,7 @@ func (a *Analysis) mainSections() []doc.Section {
 	shown := thin(rows, mostDetailRows)
 	table := a.settingsTable(shown)
 	table.Name = "main"
-	table.Caption += sampled(len(shown), len(rows))
+	table.Caption += sampled(len(shown), len(rows), "row")
 	if len(rows) <= mostSummaryRows {
 		main.Blocks = append(main.Blocks, table)
 		return []doc.Section{main}
