@@ -26,9 +26,9 @@ var layers = [][]string{
 	{"internal/attach"},
 	{"cpu"},
 	{"units"},
-	{"cache", "dram"},
+	{"cache", "dram", "internal/heap"},
 	{"isa"},
-	{"event", "internal/suggest", "internal/testenv"},
+	{"event", "internal/parallel", "internal/suggest", "internal/testenv"},
 }
 
 func layerOf(t *testing.T, folder string) int {

@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/cyclesweep/cyclesweep/internal/heap"
 )
 
 // Exit statuses of the tool's own. They are those of env and timeout, which also run another program.
@@ -36,6 +38,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Execute runs the command that the process's arguments name, and exits with its status.
 func Execute() {
+	heap.Allow(16 << 20) // a short run then ends before the first collection
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

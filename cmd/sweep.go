@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -52,7 +53,7 @@ func newSweepCommand() *cobra.Command {
 	f.StringArrayVar(&s.flags.Search, "search", nil, "find where an axis breaks even or gives a speed-up, as `KEY[=SPEEDUP]`")
 	f.IntVar(&s.seeds, "seeds", 0, "run each setting with `N` seeds")
 	f.StringVar(&s.options.Folder, "out", "", "write to this `DIR` (default out/NAME)")
-	f.IntVar(&s.options.Jobs, "jobs", 0, "run `N` points at a time (default: one for each host core)")
+	f.IntVar(&s.options.Jobs, "jobs", 0, "run `N` points at a time, on at most as many host cores (default: all)")
 	f.BoolVar(&s.options.Fresh, "fresh", false, "reuse no stored result")
 	f.BoolVar(&s.dryRun, "dry-run", false, "print the points and run nothing")
 	f.StringVar(&s.shard, "shard", "", "run only part `I/N`, counted from 0, and leave the report to cyclesweep report")
@@ -101,6 +102,10 @@ func (s *sweepCommand) run(c *cobra.Command, nameOrFile string) error {
 	shard, err := s.check(c)
 	if err != nil {
 		return err
+	}
+	if jobs := s.options.Jobs; jobs > 0 && jobs < runtime.GOMAXPROCS(0) {
+		// Planning, the report and Go's collector then keep to as many cores too, as a shared host expects.
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(jobs))
 	}
 	stderr := c.ErrOrStderr()
 	if terminalWidth(stderr) > 0 {

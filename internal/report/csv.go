@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"maps"
@@ -27,19 +28,32 @@ func (a *Analysis) writeRuns(pointsFile, statsFile io.Writer) error {
 	points, stats := newSheet(pointsFile), newSheet(statsFile)
 	points.add(slices.Concat(pointsBefore, a.axisHeader("workload"), pointsAfter))
 	stats.add([]string{"point", "region", "name", "value"})
-	err := a.read(func(i int, run *results.Run) error {
-		for _, region := range a.regions {
-			measure := a.measure(run, region)
-			for _, role := range a.uses[i].roles() {
-				points.add(append(a.pointCells(i, role), outcomeCells(run, region, measure)...))
-			}
-			if measure != nil && run.Status == results.OK {
-				writeCounters(stats, asText(a.Points[i].ID), asText(region), measure)
-			}
-		}
-		return cmp.Or(points.Error(), stats.Error())
+	if err := cmp.Or(points.finish(), stats.finish()); err != nil {
+		return err
+	}
+	return a.read(func(r reading) error {
+		_, pointsErr := pointsFile.Write(r.points)
+		_, statsErr := statsFile.Write(r.stats)
+		return cmp.Or(pointsErr, statsErr)
 	})
-	return cmp.Or(err, points.finish(), stats.finish())
+}
+
+// runRows returns a point's lines of points.csv and of stats.csv.
+func (a *Analysis) runRows(i int, run *results.Run) (pointRows, statRows []byte) {
+	var pointsText, statsText bytes.Buffer
+	points, stats := newSheet(&pointsText), newSheet(&statsText)
+	for _, region := range a.regions {
+		measure := a.measure(run, region)
+		for _, role := range a.uses[i].roles() {
+			points.add(append(a.pointCells(i, role), outcomeCells(run, region, measure)...))
+		}
+		if measure != nil && run.Status == results.OK {
+			writeCounters(stats, asText(a.Points[i].ID), asText(region), measure)
+		}
+	}
+	points.Flush()
+	stats.Flush()
+	return pointsText.Bytes(), statsText.Bytes()
 }
 
 // pointCells says which run a point is.

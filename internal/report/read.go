@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
@@ -25,21 +26,35 @@ type totals struct {
 	busyEnergy   float64         // in nanojoules: each unit's stated power over the time that it worked
 }
 
-// read passes over the records once, keeps their digests, and shows each to visit. A missing one is not shown.
-func (a *Analysis) read(visit func(point int, run *results.Run) error) error {
+// A reading is what one record adds to the report.
+type reading struct {
+	points, stats []byte // its rows in those tables
+	remarks       []string
+}
+
+// read passes over the records once, on every core. It keeps their digests, and shows visit each reading in order.
+func (a *Analysis) read(visit func(reading) error) error {
+	const held = 512 // readings at a time
 	a.digests = make([]digest, len(a.Points))
-	for i := range a.Points {
-		run, err := a.Load(i)
+	for first := 0; first < len(a.Points); first += held {
+		readings := make([]reading, min(held, len(a.Points)-first))
+		err := parallel.Each(len(readings), func(i int) error {
+			run, err := a.Load(first + i)
+			if run != nil && err == nil {
+				a.digests[first+i] = a.digest(run)
+				readings[i].points, readings[i].stats = a.runRows(first+i, run)
+				readings[i].remarks = a.remarksOn(run, a.digests[first+i])
+			}
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		if run == nil {
-			continue
-		}
-		a.digests[i] = a.digest(run)
-		a.noteRemarks(run)
-		if err := visit(i, run); err != nil {
-			return err
+		for _, r := range readings {
+			a.keepRemarks(r.remarks)
+			if err := visit(r); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -54,7 +69,6 @@ func (a *Analysis) digest(run *results.Run) digest {
 	for r, name := range a.regions {
 		measure := a.measure(run, name)
 		if measure == nil || measure.Time == 0 {
-			a.remark(fmt.Sprintf("%s spent no time in region %s, which is left out of its statistics.", run.Program, name))
 			continue
 		}
 		t := &totals{cycles: measure.Cycles, time: measure.Time, instructions: measure.Instructions}
@@ -82,18 +96,26 @@ func (s *Sweep) measure(run *results.Run, region string) *results.Measure {
 	return &run.Regions[i].Measure
 }
 
-func (a *Analysis) noteRemarks(run *results.Run) {
+func (a *Analysis) remarksOn(run *results.Run, d digest) (remarks []string) {
+	for r, t := range d.regions {
+		if t == nil {
+			remarks = append(remarks, fmt.Sprintf("%s spent no time in region %s, which is left out of its statistics.", run.Program, a.regions[r]))
+		}
+	}
 	for _, warning := range run.Warnings {
-		a.remark(run.Program + ": " + warning)
+		remarks = append(remarks, run.Program+": "+warning)
 	}
 	for _, number := range run.UnknownSyscalls {
-		a.remark(fmt.Sprintf("%s made system call %d, which is not simulated and returned ENOSYS.", run.Program, number))
+		remarks = append(remarks, fmt.Sprintf("%s made system call %d, which is not simulated and returned ENOSYS.", run.Program, number))
 	}
+	return remarks
 }
 
-// remark keeps the first few different things that runs warn of.
-func (a *Analysis) remark(text string) {
-	if len(a.remarks) < mostNamed && !slices.Contains(a.remarks, text) {
-		a.remarks = append(a.remarks, text)
+// keepRemarks keeps the first few different things that runs warn of.
+func (a *Analysis) keepRemarks(remarks []string) {
+	for _, text := range remarks {
+		if len(a.remarks) < mostNamed && !slices.Contains(a.remarks, text) {
+			a.remarks = append(a.remarks, text)
+		}
 	}
 }

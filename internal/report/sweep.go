@@ -22,7 +22,7 @@ type Sweep struct {
 	Points      []Point
 
 	// Load returns the record of Points[i] with its final status (Mismatch included), or nil if it has not been run.
-	// It is called once for each point in order, and again for the few whose details are shown. No record is kept.
+	// It is called from many goroutines, once for each point and again for the few whose details are shown. No record is kept.
 	Load func(i int) (*results.Run, error)
 
 	// Silent names the programs that printed nothing although their output is checked.

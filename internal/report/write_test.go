@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -109,13 +110,14 @@ func TestAShellReadsTheCommandBackWordForWord(t *testing.T) {
 
 func TestALargeSweepIsReadOnceAndStaysReadable(t *testing.T) {
 	sweep := large(100)
-	loads, load := 0, sweep.Load
+	var loads atomic.Int64
+	load := sweep.Load
 	sweep.Load = func(i int) (*results.Run, error) {
-		loads++
+		loads.Add(1)
 		return load(i)
 	}
 	w := writeReport(t, sweep)
-	assert.Less(t, loads, len(sweep.Points)+100)
+	assert.Less(t, int(loads.Load()), len(sweep.Points)+100)
 	assert.Equal(t, 20_001, strings.Count(w.file("summary.csv"), "\n"))
 	assert.Less(t, strings.Count(w.Summary, "\n"), 200)
 	assert.Less(t, len(w.file("report.html")), 1<<20)

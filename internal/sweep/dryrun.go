@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-
-	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // List writes a line for each point to out, and returns a sentence that counts them. It changes nothing.
@@ -31,7 +29,7 @@ func (s *Sweep) List(out io.Writer) (string, error) {
 		if detail.role > 0 {
 			role = "baseline"
 		}
-		if detail.result != nil && detail.result.Status != results.Error && !s.Fresh {
+		if detail.result != nil && detail.result.reusable() && !s.Fresh {
 			state = "stored"
 			stored++
 		}

@@ -26,12 +26,6 @@ type file struct {
 	digest store.Key
 }
 
-// A grant is a folder for the guest.
-type grant struct {
-	cyclesweep.Folder
-	digest store.Key
-}
-
 // inputs holds what an experiment names outside itself.
 type inputs struct {
 	simulator store.Key
@@ -40,7 +34,7 @@ type inputs struct {
 	sync.Mutex
 	bundled map[string]*file // nil for a name that is no bundled workload
 	files   map[string]*file
-	folders map[string]store.Key
+	folders map[string]contents
 }
 
 // simulatorDigest stands for the models and the units that are compiled in.
@@ -57,7 +51,7 @@ func newInputs(simulator store.Key, output string) (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &inputs{simulator: simulator, output: output, bundled: map[string]*file{}, files: map[string]*file{}, folders: map[string]store.Key{}}, nil
+	return &inputs{simulator: simulator, output: output, bundled: map[string]*file{}, files: map[string]*file{}, folders: map[string]contents{}}, nil
 }
 
 // read gives a point its files.
@@ -75,14 +69,15 @@ func (in *inputs) read(p *point) (err error) {
 	for _, dir := range p.Dirs {
 		folder := cyclesweep.ParseFolder(dir.Written)
 		folder.Host = dir.Host(folder.Host)
-		digest, known := in.folders[folder.Host]
+		held, known := in.folders[folder.Host]
 		if !known {
-			if digest, err = digestFolder(folder.Host, in.output); err != nil {
+			held.stamp = stampFolder(folder.Host, in.output)
+			if held.digest, err = digestFolder(folder.Host, in.output); err != nil {
 				return dir.At.Errorf("dirs", "%w", err)
 			}
-			in.folders[folder.Host] = digest
+			in.folders[folder.Host] = held
 		}
-		p.folders = append(p.folders, grant{folder, digest})
+		p.folders = append(p.folders, grant{folder, held})
 	}
 	return nil
 }
@@ -144,45 +139,4 @@ func digestFile(path string) (store.Key, error) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return store.Key(hash.Sum(nil)), err
-}
-
-// walkGranted visits what a guest can find in a folder, with paths relative to it. It leaves out the sweep's output.
-func walkGranted(folder, output string, visit func(relative string, entry fs.DirEntry) error) error {
-	absolute, err := filepath.Abs(folder)
-	if err != nil {
-		return err
-	}
-	if info, err := os.Stat(folder); err != nil {
-		return err
-	} else if !info.IsDir() {
-		return fmt.Errorf("%s is not a folder; grant the one that holds it", folder)
-	}
-	return fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
-		switch path := filepath.Join(absolute, relative); {
-		case err != nil:
-			return fmt.Errorf("%s: %w", folder, err)
-		case path == output && relative == ".":
-			return fmt.Errorf("%s is also the output folder; give --out another", folder)
-		case path == output:
-			return fs.SkipDir
-		case relative == "." || strings.HasPrefix(output, path+string(filepath.Separator)):
-			return nil
-		}
-		return visit(relative, entry)
-	})
-}
-
-func digestFolder(folder, output string) (digest store.Key, err error) {
-	err = walkGranted(folder, output, func(relative string, entry fs.DirEntry) (err error) {
-		var contents store.Key
-		var target string
-		if path := filepath.Join(folder, relative); entry.Type().IsRegular() {
-			contents, err = digestFile(path)
-		} else if entry.Type() == fs.ModeSymlink {
-			target, err = os.Readlink(path)
-		}
-		digest = store.Hash(digest[:], []byte(relative), []byte(entry.Type().String()), contents[:], []byte(target))
-		return err
-	})
-	return digest, err
 }

@@ -2,8 +2,12 @@ package sweep
 
 import (
 	"errors"
+	"slices"
 	"strconv"
+	"sync"
+	"sync/atomic"
 
+	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 )
@@ -27,13 +31,16 @@ func (p *plan) layOut(in store.Store) (*layout, error) {
 		role int
 		key  store.Key
 	}
-	l := &layout{}
-	known, numbers := map[store.Key]*brief{}, map[shared]int{}
+	shelf := shelf{store: in}
+	if err := shelf.fill(p); err != nil {
+		return nil, err
+	}
+	l, numbers := &layout{damaged: int(shelf.damaged.Load())}, map[shared]int{}
 	for i, planned := range p.Settings {
 		byRole := make([][]int, len(planned.Runs))
 		for role, requests := range planned.Runs {
 			for seed, r := range requests {
-				found, err := l.find(in, r, known)
+				found, err := shelf.find(r)
 				if err != nil {
 					return nil, err
 				}
@@ -60,24 +67,46 @@ func (p *plan) layOut(in store.Store) (*layout, error) {
 	return l, nil
 }
 
-// find returns the result of a request, or nil. It remembers what it has read, and what it found missing, in known.
-func (l *layout) find(in store.Store, r request, known map[store.Key]*brief) (*brief, error) {
-	for _, key := range r.Keys {
-		if _, asked := known[key]; !asked {
-			found, err := loadResult(in, key)
-			known[key] = nil
-			switch {
-			case errors.Is(err, store.ErrDamaged):
-				l.damaged++
-			case err != nil:
-				return nil, err
-			case found != nil:
-				known[key] = new(found.brief)
+// A shelf reads each brief from the store once.
+type shelf struct {
+	store   store.Store
+	readers sync.Map // of store.Key to func() (*brief, error)
+	damaged atomic.Int64
+}
+
+// fill reads all that a plan needs, on every core.
+func (s *shelf) fill(p *plan) error {
+	return parallel.Each(len(p.Settings), func(i int) error {
+		for _, r := range slices.Concat(p.Settings[i].Runs...) {
+			if _, err := s.find(r); err != nil {
+				return err
 			}
 		}
-		if known[key] != nil {
-			return known[key], nil
+		return nil
+	})
+}
+
+// find returns the result of a request, or nil.
+func (s *shelf) find(r request) (*brief, error) {
+	for _, key := range r.Keys {
+		reader, known := s.readers.Load(key)
+		if !known {
+			reader, _ = s.readers.LoadOrStore(key, sync.OnceValues(func() (*brief, error) { return s.read(key) }))
+		}
+		if found, err := reader.(func() (*brief, error))(); found != nil || err != nil {
+			return found, err
 		}
 	}
 	return nil, nil
+}
+
+func (s *shelf) read(key store.Key) (*brief, error) {
+	found, err := loadResult(s.store, key)
+	if errors.Is(err, store.ErrDamaged) {
+		s.damaged.Add(1)
+		return nil, nil
+	} else if found == nil || err != nil {
+		return nil, err
+	}
+	return new(found.brief), nil
 }

@@ -10,10 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 )
 
@@ -41,7 +40,6 @@ type plannedSetting struct {
 
 // expand makes the plan.
 func (s *Sweep) expand(ctx context.Context, command []string) error {
-	defer spaceOutCollections()()
 	e := s.experiment
 	combinations, err := e.Combinations()
 	if err != nil {
@@ -58,19 +56,13 @@ func (s *Sweep) expand(ctx context.Context, command []string) error {
 		s.plan.Checks = append(s.plan.Checks, role.Check)
 	}
 
-	// Settings start in order and each that starts finishes, so the first error is the same for any number of jobs.
 	var usage usage
-	problems := make([]error, len(combinations))
-	group, stopped := errgroup.WithContext(ctx)
-	group.SetLimit(s.Jobs)
-	for i := 0; i < len(combinations) && stopped.Err() == nil; i++ {
-		group.Go(func() error {
-			s.plan.Settings[i], problems[i] = s.planSetting(combinations[i], &usage)
-			return problems[i]
-		})
-	}
-	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
-		return cmp.Or(append(problems, err)...)
+	err = parallel.Each(len(combinations), func(i int) (err error) {
+		s.plan.Settings[i], err = s.planSetting(combinations[i], &usage)
+		return cmp.Or(err, ctx.Err())
+	})
+	if err != nil {
+		return err
 	}
 	if s.plan.Warnings, err = usage.review(); err != nil {
 		return err

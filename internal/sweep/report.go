@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"
@@ -17,6 +18,7 @@ import (
 
 // Report rebuilds the report of the last sweep in a folder. It needs neither the experiment nor its programs.
 func Report(folder string) (*report.Outcome, error) {
+	makeRoomForGarbage()
 	in := store.In(folder)
 	defer in.Lock()()
 	data, err := in.Read(planName)
@@ -83,33 +85,36 @@ func loadRun(in store.Store, stored *brief, mismatch string) (*results.Run, erro
 }
 
 // checkOutputs returns, by point, why a workload did not print what a baseline did. It lists silent programs in the sweep.
-func (p *plan) checkOutputs(in store.Store, l *layout, sweep *report.Sweep) (map[int]string, error) {
-	mismatches := map[int]string{}
+func (p *plan) checkOutputs(in store.Store, l *layout, sweep *report.Sweep) ([]string, error) {
+	mismatches := make([]string, len(l.points))
 	for b, check := range p.Checks {
 		c, err := newChecker(in, p.Baselines[b], check)
 		if err != nil {
 			return nil, err
 		}
-		for _, setting := range l.settings {
-			for seed, point := range setting.Workload {
-				workload, baseline := l.details[point].result, l.details[setting.Baselines[b][seed]].result
+		silent := make([][]string, len(l.settings))
+		err = parallel.Each(len(l.settings), func(i int) (err error) {
+			for seed, point := range l.settings[i].Workload {
+				other := l.settings[i].Baselines[b][seed]
+				workload, baseline := l.details[point].result, l.details[other].result
 				if workload == nil || baseline == nil || mismatches[point] != "" {
 					continue
 				}
-				mismatch, err := c.mismatch(workload, baseline)
-				if err != nil {
-					return nil, err
-				} else if mismatch != "" {
-					mismatches[point] = mismatch
-					continue
+				if mismatches[point], err = c.mismatch(workload, baseline); err != nil {
+					return err
 				}
-				if silent, err := c.silent(workload); err != nil {
-					return nil, err
-				} else if silent && baseline.Status == results.OK {
-					sweep.Silent = append(sweep.Silent, l.points[point].Workload, l.points[setting.Baselines[b][seed]].Workload)
+				if isSilent, err := c.silent(workload); err != nil {
+					return err
+				} else if isSilent && mismatches[point] == "" && baseline.Status == results.OK {
+					silent[i] = []string{l.points[point].Workload, l.points[other].Workload}
 				}
 			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
+		sweep.Silent = append(sweep.Silent, slices.Concat(silent...)...)
 	}
 	slices.Sort(sweep.Silent)
 	sweep.Silent = slices.Compact(sweep.Silent)

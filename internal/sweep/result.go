@@ -34,7 +34,11 @@ type brief struct {
 	Rest      store.Key           // and of what is past maxOutput
 	Silent    bool
 	KeptFiles bool
+	Disturbed bool // a granted folder changed after the key was made
 }
+
+// reusable reports whether a later sweep may take the result. An error of the simulator's may have been the host's.
+func (b *brief) reusable() bool { return b.Status != results.Error && !b.Disturbed }
 
 func (r *result) save(in store.Store) error {
 	line, err := json.Marshal(r.brief)

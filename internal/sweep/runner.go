@@ -5,15 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -39,7 +38,6 @@ func newRunner(s *Sweep) *runner {
 }
 
 func (r *runner) run(ctx context.Context, shard Shard) (Tally, error) {
-	defer spaceOutCollections()()
 	var work []func(context.Context) error
 	tasks, batches := r.plan.tasks()
 	for _, t := range tasks {
@@ -55,26 +53,21 @@ func (r *runner) run(ctx context.Context, shard Shard) (Tally, error) {
 	}
 
 	bar := r.progressBar(len(work))
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(r.Jobs)
-	for i := 0; i < len(work) && running.Err() == nil; i++ {
-		group.Go(func() error {
-			defer bar.Add(1) //nolint:errcheck // a bar that cannot be drawn is no reason to stop
-			return work[i](running)
-		})
-	}
-	err := cmp.Or(group.Wait(), ctx.Err())
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	_ = parallel.Limited(r.Jobs, len(work), func(i int) error { // the first error is kept as the cause
+		if err := work[i](running); err != nil {
+			stop(err)
+			return err
+		}
+		_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
+		return nil
+	})
+	err := cmp.Or(ctx.Err(), context.Cause(running))
 	_ = bar.Clear()
 	r.tally.Damaged = len(r.damaged)
 	slices.Sort(r.tally.Failures)
 	return r.tally, err
-}
-
-// spaceOutCollections lasts until the function that it returns is called. A small run leaves megabytes of garbage on a tiny
-// heap, so the collector would run all the time and keep jobs from scaling. Unlike a higher GOGC, ballast does not multiply a large heap.
-func spaceOutCollections() (end func()) {
-	ballast := make([]byte, 32<<20)
-	return func() { runtime.KeepAlive(ballast) }
 }
 
 func (r *runner) progressBar(steps int) *progressbar.ProgressBar {
@@ -163,7 +156,7 @@ func (r *runner) claim(ctx context.Context, wanted request) (found *brief, relea
 	return nil, nil, ctx.Err()
 }
 
-// stored returns a result that can be reused, or nil. An error of the simulator's may have been the host's, and is tried again.
+// stored returns a result that can be reused, or nil.
 func (r *runner) stored(wanted request) (*brief, error) {
 	if r.Fresh {
 		return nil, nil
@@ -177,7 +170,7 @@ func (r *runner) stored(wanted request) (*brief, error) {
 			r.mutex.Unlock()
 		case err != nil:
 			return nil, err
-		case found != nil && found.Status != results.Error:
+		case found != nil && found.reusable():
 			return new(found.brief), nil
 		}
 	}

@@ -8,11 +8,10 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"
@@ -105,17 +104,12 @@ func (r *runner) speedupAt(ctx context.Context, task searchTask, value keys.Valu
 	}
 
 	runs := make([][2]*brief, e.Seeds)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(r.Jobs)
-	for i, role := range roles {
-		for seed := range runs {
-			group.Go(func() (err error) {
-				runs[seed][i], err = r.obtain(ctx, requests[i][seed], setting, role, seed)
-				return err
-			})
-		}
-	}
-	if err := group.Wait(); err != nil {
+	err = parallel.Limited(r.Jobs, len(roles)*e.Seeds, func(n int) (err error) {
+		i, seed := n/e.Seeds, n%e.Seeds
+		runs[seed][i], err = r.obtain(ctx, requests[i][seed], setting, roles[i], seed)
+		return err
+	})
+	if err != nil {
 		return 0, err
 	}
 	return r.speedupOf(runs, task, value)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,6 +49,12 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 		run.Warnings = append(run.Warnings, err.Error())
 	} else if err != nil {
 		return nil, fmt.Errorf("keeping the files that a point wrote: %w", err)
+	}
+	for _, folder := range p.folders {
+		if folder.changed(s.inputs.output) {
+			stored.Disturbed = true
+			run.Warnings = append(run.Warnings, "the folder "+filepath.Base(folder.Guest)+" changed during the sweep, so the next sweep simulates this run again.")
+		}
 	}
 	if stored.record, err = json.Marshal(run); err != nil {
 		return nil, err

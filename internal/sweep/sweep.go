@@ -17,8 +17,10 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/heap"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
+	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // Options say where and how a sweep runs. None of them changes a result.
@@ -42,11 +44,18 @@ type Sweep struct {
 
 // New reads an experiment and all that it names, and checks every point's machine. It writes nothing.
 func New(ctx context.Context, nameOrFile string, flags experiment.Flags, options Options) (*Sweep, error) {
+	makeRoomForGarbage()
 	simulator, err := simulatorDigest()
 	if err != nil {
 		return nil, fmt.Errorf("results are stored under a hash of this executable, which cannot be read: %w", err)
 	}
 	return newSweep(ctx, nameOrFile, flags, options, simulator)
+}
+
+// makeRoomForGarbage gives each core the same room, so that the collector costs each job the same.
+func makeRoomForGarbage() {
+	const perCore, most = 48 << 20, 192 << 20
+	heap.Allow(min(isa.Bytes(runtime.GOMAXPROCS(0))*perCore, most))
 }
 
 func newSweep(ctx context.Context, nameOrFile string, flags experiment.Flags, options Options, simulator store.Key) (*Sweep, error) {

@@ -88,6 +88,26 @@ func TestNoHiddenKeyOfAnUnusedUnitChangesARun(t *testing.T) {
 	assert.Equal(t, before, after)
 }
 
+func TestABaselineIsNotSharedWhereOtherWordsAreInstructions(t *testing.T) {
+	b := newBench(t, shatr+"baselines: sha3-optimized\nsweep: {units.keccak.states: [1, 2], units.aeskey.schedule: [standard, forkjoin]}")
+	assert.Equal(t, 4+2, b.simulated())
+}
+
+func TestARunThatMayHaveSeenAChangedFolderIsNotReused(t *testing.T) {
+	b := newBench(t, shatr+"dirs: data")
+	b.write("data/input", []byte("planned"))
+	s := b.plan(noFlags)
+	b.write("data/input", []byte("edited meanwhile"))
+	b.run(s)
+	outcome, err := s.Report()
+	require.NoError(t, err)
+	assert.Contains(t, outcome.Summary, "the folder data changed during the sweep")
+
+	b.write("data/input", []byte("planned"))
+	assert.Equal(t, 1, b.simulated())
+	assert.Equal(t, 0, b.simulated())
+}
+
 func TestOnlyWhatIsNewIsSimulated(t *testing.T) {
 	b := newBench(t, small)
 	assert.Equal(t, 3, b.simulated())
