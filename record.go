@@ -45,7 +45,7 @@ func (s *system) noteEnding() {
 }
 
 func (s *system) noteUnits() {
-	s.record.UnitsUsed = s.units.Used()
+	s.record.UnitsUsed, s.record.Caveats = s.units.Used(), s.units.Caveats()
 	for _, name := range s.record.UnitsUsed {
 		if inputs := s.job.Machine.Units[name].PhysicalInputs(); inputs != nil {
 			s.record.Hardware = append(s.record.Hardware, results.Hardware{

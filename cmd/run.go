@@ -102,6 +102,9 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 	for _, warning := range record.Warnings {
 		fmt.Fprintln(c.ErrOrStderr(), "cyclesweep: warning:", warning)
 	}
+	for _, caveat := range record.Caveats {
+		fmt.Fprintln(c.ErrOrStderr(), "cyclesweep: note:", caveat)
+	}
 	if err == nil && !f.quiet {
 		printRun(c.ErrOrStderr(), record, f.outputs.functions)
 	}

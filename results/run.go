@@ -44,6 +44,7 @@ type Run struct {
 	UnknownSyscalls []uint64        `json:"unknown_syscalls,omitempty"` // numbers answered with ENOSYS, ascending
 	Warnings        []string        `json:"warnings,omitempty"`
 	UnitsUsed       []string        `json:"units_used,omitempty"` // those that executed anything, inside a region or not
+	Caveats         []string        `json:"caveats,omitempty"`    // what those units ask to have said beside the results
 	Hardware        []Hardware      `json:"hardware,omitempty"`
 	Machine         json.RawMessage `json:"machine,omitempty"` // every resolved key, nested as in YAML
 }

@@ -18,6 +18,7 @@ type Analysis struct {
 	digests []digest // as Points
 	uses    []use    // as Points
 	remarks []string
+	caveats []string    // of the units that ran
 	ranked  []influence // the axes that vary, the one that matters most first
 	rivals  []int       // the baselines that gave a speed-up, the hardest to beat first
 	clocked bool        // clocks differ between runs, so cycles alone do not tell time

@@ -14,7 +14,7 @@ const mostFindings = 4
 func (a *Analysis) findings() doc.Section {
 	sentences := slices.Concat(a.resultFindings(), a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.problemFindings())
 	section := doc.Section{Title: "Findings", Blocks: []doc.Block{doc.List(sentences)}}
-	for _, note := range a.Notes {
+	for _, note := range slices.Concat(a.caveats, a.Notes) {
 		section.Blocks = append(section.Blocks, doc.Paragraph(note))
 	}
 	return section

@@ -105,6 +105,11 @@ func (a *Analysis) remarksOn(run *results.Run, d digest) (remarks []string) {
 	for _, warning := range run.Warnings {
 		remarks = append(remarks, run.Program+": "+warning)
 	}
+	for _, caveat := range run.Caveats {
+		if len(a.caveats) < mostNamed && !slices.Contains(a.caveats, caveat) {
+			a.caveats = append(a.caveats, caveat)
+		}
+	}
 	for _, number := range run.UnknownSyscalls {
 		remarks = append(remarks, fmt.Sprintf("%s made system call %d, which is not simulated and returned ENOSYS.", run.Program, number))
 	}

@@ -64,7 +64,7 @@ func write(stage *stage, sweep *Sweep) (*Outcome, error) {
 		return nil, err
 	}
 	page := render.Page{Title: join(": ", a.Name, a.Title), Description: a.Description, Sections: sections, Drawings: map[string]string{}}
-	if err := writeAttachments(stage, page); err != nil {
+	if err := writeAttachments(stage, page, a.caveats); err != nil {
 		return nil, err
 	}
 	outcome := &Outcome{Summary: page.Markdown(), Failed: len(a.failed()), Missing: len(a.missing()), glance: a.glance()}
@@ -100,7 +100,8 @@ func (a *Analysis) sections() ([]doc.Section, error) {
 }
 
 // writeAttachments gives each figure and named table a file of its own, under a name that is safe and its own.
-func writeAttachments(stage *stage, page render.Page) error {
+// Such a file travels alone, so it carries the caveats.
+func writeAttachments(stage *stage, page render.Page, caveats []string) error {
 	figures, tables := names{}, names{}
 	for _, section := range page.Sections {
 		for i, block := range section.Blocks {
@@ -108,7 +109,7 @@ func writeAttachments(stage *stage, page render.Page) error {
 			case doc.Figure:
 				block.Name = figures.claim(block.Name)
 				section.Blocks[i] = block
-				drawing := figure.New(block)
+				drawing := figure.New(block, caveats...)
 				page.Drawings[block.Name] = drawing.InlineSVG()
 				if err := stage.writeText("figures/"+block.Name+".svg", drawing.SVG()); err != nil {
 					return err
@@ -122,6 +123,7 @@ func writeAttachments(stage *stage, page render.Page) error {
 				}
 				block.Name = tables.claim(block.Name)
 				section.Blocks[i] = block
+				block.Caption = join(" ", append([]string{block.Caption}, caveats...)...)
 				if err := stage.writeText("tables/"+block.Name+".tex", render.LaTeX(block)); err != nil {
 					return err
 				}

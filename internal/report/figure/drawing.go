@@ -67,8 +67,8 @@ const (
 	end    alignment = 1
 )
 
-// New lays out a chart. Values that cannot be drawn, such as NaN, leave gaps.
-func New(figure doc.Figure) *Drawing {
+// New lays out a chart, with a line under it for each footnote. Values that cannot be drawn, such as NaN, leave gaps.
+func New(figure doc.Figure, footnotes ...string) *Drawing {
 	d := &Drawing{width: narrowWidth, height: lineHeight, title: figure.Caption}
 	switch chart := figure.Chart.(type) {
 	case doc.Curves:
@@ -80,6 +80,10 @@ func New(figure doc.Figure) *Drawing {
 	}
 	if figure.Heading != "" {
 		d.head(figure.Heading)
+	}
+	for _, text := range footnotes {
+		d.centred(text, d.width/2, d.height+textSize/2)
+		d.height += lineHeight + 2
 	}
 	return d
 }

@@ -46,10 +46,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 		{Title: "Where key agility stops mattering", Blocks: []doc.Block{
 			expansion,
 			agilityTable(all),
-			doc.Figure{
-				Name: "aes-agility", Caption: "The engine's speed-up over FIPS 197's schedule. The other two schedules are not AES.",
-				Heading: "Only the standard schedule is AES", Chart: curves,
-			},
+			doc.Figure{Name: "aes-agility", Caption: "The engine's speed-up over FIPS 197's schedule.", Chart: curves},
 		}},
 		{Title: "The paper's throughput, and a program's", Blocks: []doc.Block{
 			doc.Paragraph("The paper's 56,140 Mbit/s is one block in each cycle of 2.28 ns, with no key to expand and no block to move."),

@@ -82,10 +82,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 		{Title: "What transfers leave of the gain", Blocks: []doc.Block{
 			doc.Paragraph("The engine takes in a block while it compresses the one before. Once a transfer is the slower of the two, the width no longer matters."),
 			engine.Pivot("splitadd-transfer", "The engine's speed-up over 32-bit adders, by transfer latency. Below 32 bits it is not SHA-256.", transferKey, ordinary),
-			doc.Figure{
-				Name: "splitadd-transfer", Caption: "The engine's speed-up over 32-bit adders, for each width. Below 32 bits it is not SHA-256.",
-				Heading: "Below 32 bits the digest is not SHA-256", Chart: curves,
-			},
+			doc.Figure{Name: "splitadd-transfer", Caption: "The engine's speed-up over 32-bit adders, for each width.", Chart: curves},
 		}},
 		quality,
 	}), nil
