@@ -73,6 +73,7 @@ func TestEntries(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"rund": "near names: round", "encrypt": "near names: aes::encrypt", "keccak_permute": "near names: KeccakF1600_StatePermute",
+		"sq": "the program has: round",
 	} {
 		_, err := symbols.Entries(name)
 		assert.ErrorContains(t, err, want)

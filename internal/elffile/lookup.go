@@ -30,11 +30,7 @@ func (s Symbols) Entries(name string) ([]uint64, error) {
 			return slices.Compact(entries), nil
 		}
 	}
-	hint := ""
-	if near := s.near(name); len(near) > 0 {
-		hint = "; near names: " + strings.Join(near, ", ")
-	}
-	return nil, fmt.Errorf("no function %q (if it was inlined, mark it __attribute__((noinline)))%s", name, hint)
+	return nil, fmt.Errorf("no function %q (if it was inlined, mark it __attribute__((noinline))); %s", name, s.hint(name))
 }
 
 // withoutCopySuffix takes off what compilers add to a whole copy of a function. It leaves .part and .cold,
@@ -71,9 +67,9 @@ func plainName(name string) string {
 	return plain
 }
 
-// near returns the few names that are most like the given one.
-func (s Symbols) near(name string) []string {
-	const most = 5
+// hint lists the few names that are most like the given one or, failing that, all those of a small program.
+func (s Symbols) hint(name string) string {
+	const most, small = 5, 20
 	names := make([]string, len(s))
 	for i, symbol := range s {
 		names[i] = plainName(symbol.Name)
@@ -91,8 +87,14 @@ func (s Symbols) near(name string) []string {
 			}
 			return letters
 		}
-		near = slices.DeleteFunc(names, func(candidate string) bool { return shared(candidate) == 0 })
+		near = slices.DeleteFunc(slices.Clone(names), func(candidate string) bool { return shared(candidate) == 0 })
 		slices.SortStableFunc(near, func(a, b string) int { return shared(b) - shared(a) })
 	}
-	return near[:min(len(near), most)]
+	switch {
+	case len(near) > 0:
+		return "near names: " + strings.Join(near[:min(len(near), most)], ", ")
+	case len(names) <= small:
+		return "no name is near, and the program has: " + strings.Join(names, ", ")
+	}
+	return "no name is near, and `nm` lists them all"
 }
