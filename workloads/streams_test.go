@@ -18,7 +18,7 @@ func TestKeccakStreamsAgreeWithGo(t *testing.T) {
 			for _, flip := range []byte{0, 0xff} {
 				hash := newHash()
 				for _, b := range message {
-					hash.Write([]byte{b ^ flip})
+					_, _ = hash.Write([]byte{b ^ flip})
 				}
 				want += hex.EncodeToString(hash.Sum(nil))
 			}

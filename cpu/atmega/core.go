@@ -52,7 +52,7 @@ func New(config Config, wiring Wiring) *Core {
 func (c *Core) Now() event.Cycles { return c.now }
 
 // Run takes an interrupt if one is due, then runs and times up to limit instructions, and returns how many.
-// It reports avr.Slept and avr.Spinning only if nothing can ever end them. An error is an *avr.Fault or a *Stuck.
+// It reports avr.Slept and avr.Spinning only if nothing can ever end them. An error is an *avr.Fault, or an endless poll.
 func (c *Core) Run(limit int) (int, avr.Stop, error) {
 	batch := limit
 	if c.Hart.InterruptsEnabled() {

@@ -2,10 +2,10 @@ package atmega
 
 import "github.com/cyclesweep/cyclesweep/isa/avr"
 
-// Stuck ends a program that polls a register which will never change.
-type Stuck struct{ register string }
+// stuckError ends a program that polls a register which will never change.
+type stuckError struct{ register string }
 
-func (s *Stuck) Error() string {
+func (s *stuckError) Error() string {
 	return "the program waits for ever for a change in " + s.register + ", which nothing here can make"
 }
 
@@ -13,7 +13,7 @@ func (s *Stuck) Error() string {
 type polling struct {
 	polls  int
 	before hartState
-	stuck  *Stuck
+	stuck  *stuckError
 }
 
 type hartState struct {
@@ -41,7 +41,7 @@ func (b *bus) checkStuck(address uint16) {
 	case b.polls > checkInterval+longestLoop || b.pending() != 0 || b.nextChange() != never:
 		b.polls = 0
 	case state == b.before:
-		b.stuck = &Stuck{registers[address].name}
+		b.stuck = &stuckError{registers[address].name}
 		h.Pause()
 	}
 }

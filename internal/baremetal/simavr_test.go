@@ -3,6 +3,7 @@ package baremetal
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -238,10 +239,17 @@ func TestTimer1CountsAsOnSimavr(t *testing.T) {
 // BenchmarkBesideSimavr runs each program on both in turn, and compares their best times. Both include start-up.
 func BenchmarkBesideSimavr(b *testing.B) {
 	simavr, args := newProbe(b), []string{"--bytes", "32768"}
+	programs := map[string][]byte{
+		"printing":      compile(b, "cases.c", `-DBODY=UBRR0L = 103; for (int i = 0; i < 300; i++) puts("0123456789"); sleep_cpu()`),
+		"polling-TCNT1": compile(b, "cases.c", "-DBODY=TCCR1B = 5; while (TCNT1 < 50000) {} sleep_cpu()"),
+	}
 	for _, name := range []string{"avr-sha3-reference", "avr-sha3-standard", "avr-sha3-chaining"} {
+		workload, _ := workloads.Lookup(name)
+		programs[name] = workload.ELF()
+	}
+	for _, name := range slices.Sorted(maps.Keys(programs)) {
 		b.Run(name, func(b *testing.B) {
-			workload, _ := workloads.Lookup(name)
-			job := newJob(b, workload.ELF(), args...)
+			job := newJob(b, programs[name], args...)
 			var ours, theirs []time.Duration
 			var record *results.Run
 			for b.Loop() {

@@ -28,7 +28,8 @@ func summaryOf(t *testing.T, name string, flags experiment.Flags) string {
 func numbersUnder(t *testing.T, summary, caption string) (rows [][]float64) {
 	_, after, found := strings.Cut(summary, caption)
 	require.True(t, found, caption)
-	table, _, _ := strings.Cut(after[strings.Index(after, "|"):], "\n\n")
+	_, table, _ := strings.Cut(after, "|")
+	table, _, _ = strings.Cut(table, "\n\n")
 	for _, line := range strings.Split(table, "\n")[2:] {
 		var row []float64
 		for cell := range strings.SplitSeq(strings.Trim(line, "|"), "|") {
