@@ -1,12 +1,14 @@
 package predict
 
+import "math"
+
 // indirectTargets predicts the indirect jumps that are not returns, from the path that led to them.
 type indirectTargets struct {
 	sets      [][2]target
 	path      [MaxPending]uint64 // the latest targets, predicted ones included
 	last      uint8
 	pathShift int
-	random    uint32
+	random    libcRandom
 }
 
 func usesPath(made *prediction) bool { return made.kind&(Indirect|Return) == Indirect }
@@ -43,8 +45,35 @@ func (t *indirectTargets) learn(made *prediction, address uint64) {
 			return
 		}
 	}
-	t.random ^= t.random << 13
-	t.random ^= t.random >> 17
-	t.random ^= t.random << 5
-	ways[t.random>>31] = target{address: address, tag: tag}
+	ways[t.random.next()%2] = target{address: address, tag: tag}
+}
+
+// libcRandom is glibc's rand, unseeded, with which gem5 picks the way to replace. Each of its numbers is the sum
+// of those 3 and 31 before it.
+type libcRandom struct {
+	latest [32]uint32 // a ring
+	count  uint32
+}
+
+func newLibcRandom() libcRandom {
+	const seeds, repeated, discarded = 31, 3, 310
+	r, seed := libcRandom{count: seeds + repeated}, uint64(1)
+	for i := range r.count {
+		if r.latest[i%32] = uint32(seed); i == seeds-1 {
+			seed = 1
+		} else {
+			seed = seed * 16807 % math.MaxInt32
+		}
+	}
+	for range discarded {
+		r.next()
+	}
+	return r
+}
+
+func (r *libcRandom) next() uint32 {
+	sum := r.latest[(r.count-3)%32] + r.latest[(r.count-31)%32]
+	r.latest[r.count%32] = sum
+	r.count++
+	return sum >> 1
 }

@@ -120,3 +120,13 @@ func TestADroppedPathLeavesTheTournamentAsItWas(t *testing.T) {
 		}
 	}
 }
+
+func TestWaysAreDrawnAsGlibcDrawsThem(t *testing.T) {
+	random := newLibcRandom()
+	draws := make([]uint32, 1000)
+	for i := range draws {
+		draws[i] = random.next()
+	}
+	assert.Equal(t, []uint32{1804289383, 846930886, 1681692777}, draws[:3])
+	assert.EqualValues(t, 1143565421, draws[999])
+}

@@ -43,7 +43,7 @@ func newTournament(c TournamentConfig) tournament {
 		targets:        make([]target, c.Targets),
 		targetTagShift: uint8(bits.Len(uint(c.Targets)) + 1),
 		stack:          make([]uint64, c.ReturnStack),
-		indirect:       indirectTargets{sets: make([][2]target, c.IndirectSets), pathShift: setBits / pathLength, random: 1},
+		indirect:       indirectTargets{sets: make([][2]target, c.IndirectSets), pathShift: setBits / pathLength, random: newLibcRandom()},
 	}
 }
 
