@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
@@ -37,7 +38,7 @@ func (f Flags) Parse(capacity isa.Bytes, replaying bool) (load Load, duration ev
 	}
 	load = Load{
 		Pattern:     Pattern(parse("pattern", f.Pattern).Text),
-		ReadPercent: int(parse("reads", f.Reads).Number),
+		ReadPercent: int(parse("reads", strings.TrimSuffix(f.Reads, "%")).Number),
 		Period:      event.Picoseconds(parse("period", f.Period).Number),
 		Range:       min(DefaultRange, capacity),
 	}
