@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"slices"
-
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -37,6 +35,8 @@ type bus struct {
 	requestTime, responseTime event.Picoseconds
 	headerTime                event.Picoseconds // zero for plain wires, which are never busy
 	width                     isa.Bytes
+	lastSize                  isa.Bytes // nearly every packet is a line, so this spares a division
+	lastTransfer              event.Picoseconds
 
 	waiting []packet // in order of arrival
 	free    event.Picoseconds
@@ -62,24 +62,29 @@ func newBus(config *BusConfig, queue *event.Queue, clock event.Clock) *bus {
 
 // transferTime returns how long size bytes of data hold the bus.
 func (b *bus) transferTime(size isa.Bytes) event.Picoseconds {
-	if b.width == 0 {
-		return 0
+	if size != b.lastSize && b.width != 0 {
+		b.lastSize, b.lastTransfer = size, b.clock.Time(event.Cycles((size+b.width-1)/b.width))
 	}
-	return b.clock.Time(event.Cycles(uint32(size+b.width-1) / uint32(b.width)))
+	return b.lastTransfer
 }
 
 // direct reports whether the bus is plain wires to a memory that needs no events.
 func (b *bus) direct() bool { return b.cache == nil && b.headerTime == 0 && b.memory.Immediate() }
 
-func (b *bus) send(p *packet) {
-	at := max(p.ready, b.free)
+// send puts a packet on the bus, to go from the given time.
+func (s *station) send(ready event.Picoseconds, kind packetKind, address uint64, size isa.Bytes, pc, token uint64) {
+	b := s.bus
+	b.waiting = append(b.waiting, packet{})
+	p := &b.waiting[len(b.waiting)-1] // filled in place: a literal would be built and then copied
+	p.ready, p.kind, p.address, p.size, p.pc, p.token, p.from = ready, kind, address, size, pc, token, s
+	at := max(ready, b.free)
 	// If nothing can happen before a read's turn comes, it may as well go now and save an event.
-	early := p.kind == read && len(b.waiting) == 0 && at < b.queue.Next() && (b.cache != nil || b.memory.Immediate())
+	early := kind == read && len(b.waiting) == 1 && at < b.queue.Next() && (b.cache != nil || b.memory.Immediate())
 	if early && b.deliver(at, p) {
-		return
+		b.waiting = b.waiting[:0]
+	} else {
+		b.wakeAt(at)
 	}
-	b.waiting = append(b.waiting, *p)
-	b.wakeAt(at)
 }
 
 func (b *bus) wakeAt(at event.Picoseconds) {
@@ -104,8 +109,8 @@ func (b *bus) Handle(now event.Picoseconds, token uint64) {
 		if i < 0 {
 			break
 		}
-		if p := b.waiting[i]; b.deliver(now, &p) {
-			b.waiting = slices.Delete(b.waiting, i, i+1)
+		if b.deliver(now, &b.waiting[i]) {
+			b.waiting = append(b.waiting[:i], b.waiting[i+1:]...)
 		}
 	}
 	next := event.Never
@@ -148,7 +153,8 @@ func (b *bus) deliver(at event.Picoseconds, p *packet) bool {
 	if p.kind != read {
 		transfer = b.transferTime(p.size)
 	}
-	t := target{address: p.address, size: p.size, since: at, from: p.from, token: p.token, write: p.kind != read}
+	var t target
+	t.address, t.size, t.since, t.from, t.token, t.write = p.address, p.size, at, p.from, p.token, p.kind != read
 	var done event.Picoseconds
 	var answered bool
 	switch {

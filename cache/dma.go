@@ -28,11 +28,11 @@ func (u *uncached) Access(now event.Picoseconds, r *Request) (event.Picoseconds,
 		u.inFlight = append(u.inFlight, waiter{})
 	}
 	u.inFlight[slot] = waiter{r.Reply, r.Token}
-	p := packet{ready: now, address: r.Address, size: r.Size, pc: r.PC, token: slot}
+	kind := read
 	if r.Write {
-		p.kind = store
+		kind = store
 	}
-	u.below.send(&p)
+	u.below.send(now, kind, r.Address, r.Size, r.PC, slot)
 	return 0, Pending
 }
 

@@ -11,10 +11,7 @@ import (
 func (c *Cache) Config() DataConfig { return c.config }
 
 // Holds reports whether the line is present, and changes nothing.
-func (c *Cache) Holds(address uint64) bool {
-	block := c.block(address)
-	return c.hints[block%hintSlots].block == block || c.find(block) != nil
-}
+func (c *Cache) Holds(address uint64) bool { return c.find(c.block(address)) != nil }
 
 // Keep takes in the line that an Unkept read has just been answered with.
 func (c *Cache) Keep(now event.Picoseconds, address uint64) {
@@ -58,10 +55,7 @@ func (c *Cache) Fetch(now event.Picoseconds, address uint64, keep bool) (event.P
 func (c *Cache) Bypass(at event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
 	if r.Write {
 		c.stats.Writebacks++
-		block := c.block(r.Address)
-		if l := c.hints[block%hintSlots]; l.block == block {
-			c.touch(l)
-		} else if l = c.find(block); l != nil {
+		if l := c.find(c.block(r.Address)); l != nil {
 			c.touch(l)
 		} else {
 			c.stats.Misses++

@@ -58,7 +58,7 @@ func (c *Cache) fetch(at event.Picoseconds, block, pc uint64) *miss {
 	if c.awaited++; c.awaited == len(c.misses) {
 		c.blocked = true
 	}
-	c.below.send(&packet{ready: at, kind: read, address: c.address(block), size: c.config.Line, token: block, pc: pc})
+	c.below.send(at, read, c.address(block), c.config.Line, pc, block)
 	return m
 }
 
@@ -100,7 +100,8 @@ func (c *Cache) fill(now event.Picoseconds, block uint64, dirty bool) {
 		c.crowded--
 	}
 	c.awaited--
-	*m, c.misses[c.awaited] = c.misses[c.awaited], *m
+	last := &c.misses[c.awaited]
+	m.block, m.targets, last.targets = last.block, last.targets, m.targets
 }
 
 func (c *Cache) answer(at event.Picoseconds, t *target) {
@@ -151,7 +152,7 @@ func (c *Cache) sendWrite(at event.Picoseconds, address uint64, size isa.Bytes, 
 	if c.writes++; c.writes >= c.config.WriteBuffers {
 		c.blocked = true
 	}
-	c.below.send(&packet{ready: at, kind: kind, address: address, size: size})
+	c.below.send(at, kind, address, size, 0, 0)
 }
 
 // absorb takes a write-back from above, whose data takes transfer to arrive, unless the cache is blocked.

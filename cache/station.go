@@ -27,11 +27,6 @@ const (
 	sizeBits = 16
 )
 
-func (s *station) send(p *packet) {
-	p.from = s
-	s.bus.send(p)
-}
-
 // takesOwnership reports whether a dirty line that is read whole through s becomes the reader's to write back.
 func (s *station) takesOwnership(wholeLine bool) bool {
 	c, ok := s.owner.(*Cache)

@@ -64,6 +64,9 @@ func (t *tags) set(block uint64) []line {
 
 // find returns the line that holds block, or nil.
 func (t *tags) find(block uint64) *line {
+	if l := t.hints[block%hintSlots]; l.block == block {
+		return l
+	}
 	set := t.set(block)
 	for i := range set {
 		if set[i].block == block {

@@ -13,6 +13,9 @@ import (
 // FR-FCFS takes the oldest of the first kind that exists: a seamless row hit; a miss in a soonest bank whose
 // preparation hides behind other traffic; any row hit; a miss in a soonest bank.
 func (c *controller) choose(now event.Picoseconds, queue []burst, seamless event.Picoseconds) int {
+	if len(queue) == 1 && !c.refreshing(now, queue[0].place.Rank) {
+		return 0
+	}
 	oldestHit, misses := -1, false
 	clear(c.waitingBanks)
 	for i := range queue {
@@ -20,7 +23,7 @@ func (c *controller) choose(now event.Picoseconds, queue []burst, seamless event
 		switch {
 		case c.refreshing(now, place.Rank):
 			continue
-		case c.oldestFirst || len(queue) == 1:
+		case c.oldestFirst:
 			return i
 		case c.channel.Bank(place).Row != place.Row:
 			misses = true

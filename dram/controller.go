@@ -37,6 +37,7 @@ type controller struct {
 	returning     []event.Picoseconds // when the data of each scheduled read ends, which frees its entry
 	pending       []pendingRead
 	freePending   []int
+	writeHashes   [1 << writeHashBits]uint16
 
 	refusedWrite              bool // the kind of the latest refusal
 	readWaiters, writeWaiters []waiter
@@ -50,6 +51,8 @@ type controller struct {
 	counts        DDR3Stats
 	writesChanged event.Picoseconds // up to which WriteQueueArea is summed
 }
+
+const writeHashBits = 10
 
 // The controller's events.
 const (
@@ -147,6 +150,7 @@ func (c *controller) write(now event.Picoseconds, r *Request) (event.Picoseconds
 			continue
 		}
 		c.writes = append(c.writes, burst{place: c.layout.Place(start), start: start, end: end, queuedAt: now})
+		*c.writesLike(start)++
 	}
 	c.wake(now)
 	return now + c.FrontendLatency + r.BusDelay, Answered
@@ -154,12 +158,21 @@ func (c *controller) write(now event.Picoseconds, r *Request) (event.Picoseconds
 
 // queuedWrite returns the waiting write to the burst that holds the address, or nil.
 func (c *controller) queuedWrite(address uint64) *burst {
+	if *c.writesLike(address) == 0 {
+		return nil
+	}
 	for i := range c.writes {
 		if c.writes[i].start^address < device.BurstBytes {
 			return &c.writes[i]
 		}
 	}
 	return nil
+}
+
+// writesLike counts the waiting writes whose bursts hash as the address's does. Mostly there are none to search for.
+func (c *controller) writesLike(address uint64) *uint16 {
+	const goldenRatio = 0x9E3779B97F4A7C15
+	return &c.writeHashes[address/device.BurstBytes*goldenRatio>>(64-writeHashBits)]
 }
 
 // answer accounts for a read burst whose RD is booked, and replies if it was the last of its request.

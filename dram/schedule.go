@@ -99,6 +99,7 @@ func (c *controller) scheduleWrite(now event.Picoseconds, chosen int) {
 		c.counts.WriteRowHits++
 	}
 	c.sumWriteQueue(now)
+	*c.writesLike(c.writes[chosen].start)--
 	c.writes = slices.Delete(c.writes, chosen, chosen+1)
 	c.makeRoom = false
 	if len(c.writes) == 0 || len(c.writes)+c.MinWrites < c.lowMark || len(c.reads) > 0 && c.run >= c.MinWrites {

@@ -21,7 +21,8 @@ type Bank struct {
 type rank struct {
 	banks     []Bank
 	allowed   allowed
-	activates [activateWindow]event.Picoseconds // the latest first
+	activates [activateWindow]event.Picoseconds // a ring of the latest
+	oldest    uint8
 }
 
 // Issued is one command as the chips see it.
@@ -42,7 +43,14 @@ type Channel struct {
 	Activates, Precharges uint64
 
 	ranks []rank
-	rules [commands][]Rule // by the command that sets them off
+	holds [commands][scopes][]hold // the rules, by the command that sets them off
+	faw   event.Picoseconds
+}
+
+// A hold is one command that a rule keeps waiting.
+type hold struct {
+	command Command
+	wait    event.Picoseconds
 }
 
 // NewChannel returns a channel with every row closed, whose data bus is free from the given time.
@@ -60,8 +68,14 @@ func NewChannel(layout Layout, rules []Rule, bus CommandBus, dataFrom event.Pico
 		}
 	}
 	for _, rule := range rules {
-		for _, command := range rule.after {
-			c.rules[command] = append(c.rules[command], rule)
+		if rule.in == fourthLatest {
+			c.faw = rule.wait
+			continue
+		}
+		for _, after := range rule.after {
+			for _, next := range rule.next {
+				c.holds[after][rule.in] = append(c.holds[after][rule.in], hold{next, rule.wait})
+			}
 		}
 	}
 	return c
@@ -98,7 +112,7 @@ func (c *Channel) Access(now event.Picoseconds, column Command, p Place) event.P
 func (c *Channel) Close(now event.Picoseconds, p Place) {
 	c.Precharges++
 	c.Bank(p).Row = Closed
-	c.issue(Issued{At: max(now, c.Earliest(PRE, p)), Command: PRE, Place: p, Implied: true})
+	c.issue(max(now, c.Earliest(PRE, p)), PRE, p, true)
 }
 
 // Refresh closes all the rows of a rank together and books a REF. It returns when that starts, and when it ends.
@@ -114,50 +128,38 @@ func (c *Channel) Refresh(now event.Picoseconds, rank int32) (start, end event.P
 		}
 	}
 	start = max(now, r.allowed[REF])
-	c.issue(Issued{At: start, Command: REF, Place: Place{Rank: rank}, Implied: true})
+	c.issue(start, REF, Place{Rank: rank}, true)
 	return start, max(start, r.allowed[ACT])
 }
 
 func (c *Channel) book(now event.Picoseconds, command Command, p Place) event.Picoseconds {
 	at := c.Bus.book(max(now, c.Earliest(command, p)))
-	c.issue(Issued{At: at, Command: command, Place: p})
+	c.issue(at, command, p, false)
 	return at
 }
 
 // issue applies every rule that the command sets off.
-func (c *Channel) issue(given Issued) {
+func (c *Channel) issue(at event.Picoseconds, command Command, p Place, implied bool) {
 	if c.Watch != nil {
-		c.Watch(given)
+		c.Watch(Issued{At: at, Command: command, Place: p, Implied: implied})
 	}
-	own := &c.ranks[given.Place.Rank]
-	if given.Command == ACT {
-		copy(own.activates[1:], own.activates[:])
-		own.activates[0] = given.At
+	own, holds := &c.ranks[p.Rank], &c.holds[command]
+	if command == ACT {
+		own.activates[own.oldest] = at
+		own.oldest = (own.oldest + 1) % activateWindow
+		own.allowed[ACT] = max(own.allowed[ACT], own.activates[own.oldest]+c.faw)
 	}
-	rules := c.rules[given.Command]
-	for i := range rules {
-		rule := &rules[i]
-		until := given.At + rule.wait
-		if rule.back != 0 {
-			until = own.activates[rule.back-1] + rule.wait
-		}
-		switch rule.in {
-		case sameBank:
-			own.banks[given.Place.Bank].allowed.hold(rule.next, until)
-		case sameRank:
-			own.allowed.hold(rule.next, until)
-		case otherRanks:
-			for j := range c.ranks {
-				if other := &c.ranks[j]; other != own {
-					other.allowed.hold(rule.next, until)
-				}
-			}
+	own.banks[p.Bank].allowed.hold(at, holds[sameBank])
+	own.allowed.hold(at, holds[sameRank])
+	for i := range c.ranks {
+		if other := &c.ranks[i]; other != own {
+			other.allowed.hold(at, holds[otherRanks])
 		}
 	}
 }
 
-func (a *allowed) hold(held []Command, until event.Picoseconds) {
-	for _, command := range held {
-		a[command] = max(a[command], until)
+func (a *allowed) hold(from event.Picoseconds, holds []hold) {
+	for _, h := range holds {
+		a[h.command] = max(a[h.command], from+h.wait)
 	}
 }

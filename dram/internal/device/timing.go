@@ -59,6 +59,8 @@ const (
 	sameBank scope = iota
 	sameRank
 	otherRanks
+	fourthLatest // the same rank, counted from its fourth latest ACT
+	scopes
 )
 
 // A Rule reads "after this command, those wait so long, within this scope".
@@ -68,7 +70,6 @@ type Rule struct {
 	next  []Command
 	in    scope
 	wait  event.Picoseconds
-	back  int // the wait counts from the back-th latest ACT of the rank, if not 0
 }
 
 // Rules returns the spacing of commands.
@@ -81,7 +82,7 @@ func (t Timing) Rules() []Rule {
 		{Name: "tRCD", after: act, next: rdwr, in: sameBank, wait: t.RCD},
 		{Name: "tRAS", after: act, next: pre, in: sameBank, wait: t.RAS},
 		{Name: "tRRD", after: act, next: act, in: sameRank, wait: t.RRD},
-		{Name: "tFAW", after: act, next: act, in: sameRank, wait: t.FAW, back: activateWindow},
+		{Name: "tFAW", after: act, next: act, in: fourthLatest, wait: t.FAW},
 		{Name: "tRP", after: pre, next: act, in: sameBank, wait: t.RP},
 		{Name: "tRP before REF", after: pre, next: ref, in: sameRank, wait: t.RP},
 		{Name: "tRTP", after: rd, next: pre, in: sameBank, wait: t.RTP},
