@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 
 	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/internal/elffile"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -19,8 +20,12 @@ import (
 func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 	record = &results.Run{Format: results.Format, Program: filepath.Base(job.Program), Args: job.Args, Seed: job.Seed, Status: results.OK}
 	defer func() {
-		// A mistake in a plug-in unit costs one point of a sweep, not all of them.
-		if problem := recover(); problem != nil {
+		switch problem := recover(); problem {
+		case nil:
+		case cpu.ErrOutOfTime:
+			record.Status, record.Reason = results.Error, cpu.ErrOutOfTime.Error()
+			err = fmt.Errorf("%s: %w", job.Program, cpu.ErrOutOfTime)
+		default: // a mistake in a plug-in unit costs one point of a sweep, not all of them
 			record.Status, record.Reason = results.Error, fmt.Sprint("the simulator or one of its units failed: ", problem)
 			err = fmt.Errorf("%s: %s\n%s", job.Program, record.Reason, debug.Stack())
 		}

@@ -38,6 +38,9 @@ const (
 	Causes        = engine.Causes
 )
 
+// ErrOutOfTime is what a Core panics with before its time would overflow.
+var ErrOutOfTime = engine.ErrOutOfTime
+
 // Core times one RISC-V hart. Its driver runs a batch on the hart and calls Advance. Whenever the hart has
 // stopped for more than the end of a batch, the driver calls Drain, deals with the stop, and calls Resume.
 type Core struct {

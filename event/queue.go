@@ -61,13 +61,22 @@ func (q *Queue) Schedule(at Picoseconds, priority Priority, h Handler, token uin
 	e.at, e.handler, e.token, e.priority = at, h, token, priority
 }
 
+// RunNext runs the earliest event, and reports whether there was one.
+func (q *Queue) RunNext() bool {
+	n := len(q.pending)
+	if n == 0 {
+		return false
+	}
+	e := &q.pending[n-1]
+	q.pending = q.pending[:n-1]
+	q.now = e.at
+	e.handler.Handle(e.at, e.token)
+	return true
+}
+
 // RunUntil runs every event due at or before t, those scheduled meanwhile included.
 func (q *Queue) RunUntil(t Picoseconds) {
-	for n := len(q.pending); n > 0 && q.pending[n-1].at <= t; n = len(q.pending) {
-		e := &q.pending[n-1]
-		q.pending = q.pending[:n-1]
-		q.now = e.at
-		e.handler.Handle(e.at, e.token)
+	for q.Next() <= t && q.RunNext() {
 	}
 	q.now = max(q.now, t)
 }

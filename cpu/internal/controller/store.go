@@ -46,25 +46,25 @@ const (
 	UntilRoom Wait = 24 // Room follows
 )
 
-// Store offers the oldest queued store to the cache. It also reports whether it may have scheduled an event.
-func (c *Controller) Store(now event.Cycles) (wait Wait, scheduled bool) {
+// Store offers the oldest queued store to the cache.
+func (c *Controller) Store(now event.Cycles) Wait {
 	q, b := &c.stores, &c.buffer
 	s := &q.stores[uint64(q.oldest)%maxStores]
 	address := s.access.At(uint64(q.done))
 	size := min(s.width-q.done, wordSize-uint8(address%wordSize))
 	if c.writeBack {
 		if !c.storeInCache(now, address, size, s.pc) {
-			return UntilRoom, true
+			return UntilRoom
 		}
 	} else {
 		c.advance(now)
 		entry, ok := b.find(address &^ (wordSize - 1))
 		if !ok {
 			if wait := c.roomAt(now) - now; wait < event.Cycles(UntilRoom) {
-				return Wait(wait), !c.direct
+				return Wait(wait)
 			}
 			c.awaitRoom(now)
-			return UntilRoom, true
+			return UntilRoom
 		}
 		if c.next == now {
 			c.step()
@@ -76,13 +76,12 @@ func (c *Controller) Store(now event.Cycles) (wait Wait, scheduled bool) {
 			c.plan(now)
 		}
 	}
-	scheduled = c.writeBack || !c.direct
 	if q.done += size; q.done < s.width {
-		return 1, scheduled
+		return 1
 	}
 	q.oldest++
 	q.done = 0
-	return Taken, scheduled
+	return Taken
 }
 
 // roomAt returns the first cycle in which a full write buffer could have an entry free.

@@ -85,20 +85,20 @@ func (w *World) takeSignals(now event.Cycles) uint64 {
 
 // sleep moves the segment later, so that its next cycle is the one that sees a signal.
 func (w *World) sleep(now event.Cycles, q *step) {
-	wake := now + 1
 	for w.signals == 0 {
-		if w.Queue.Next() == event.Never {
+		if !w.Queue.RunNext() {
 			panic("cpu: the pipeline waits for a reply that nothing will send")
 		}
-		wake = max(wake, w.due)
-		w.catchUp(wake)
-		w.noteDue()
 	}
+	wake := max(now+1, w.clock.Cycle(w.Queue.Now()))
+	w.catchUp(wake)
+	w.noteDue()
 	w.spendAtOnce(w.byID[q.extra], Cause(q.width), wake-now-1)
 }
 
 func (w *World) spendAtOnce(inst *Inst, cause Cause, n event.Cycles) {
 	w.start += n
+	w.checkTime()
 	w.site(inst).Cycles[cause] += n
 	if w.observer != nil {
 		w.observer.Charge(&inst.Site, cause, n)

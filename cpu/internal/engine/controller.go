@@ -89,10 +89,8 @@ func (w *World) store(now event.Cycles) uint64 {
 		w.catchUp(now)
 		w.noteDue()
 	}
-	wait, scheduled := w.controller.Store(now)
-	if scheduled {
-		w.noteDue()
-	}
+	wait := w.controller.Store(now)
+	w.noteDue()
 	return uint64(wait)
 }
 

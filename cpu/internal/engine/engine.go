@@ -60,6 +60,7 @@ func (e *Engine) Advance(n int) {
 	if e.lost {
 		e.restart()
 	}
+	e.checkTime()
 	e.available += n
 	e.noteDue()
 	if e.Plain || e.observer != nil {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"errors"
+
 	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/controller"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
@@ -14,12 +16,19 @@ type Word uint32
 // MaxAge is the age up to which a Word may still be asked about. The hart overwrites older ones.
 const MaxAge = isa.TraceWords - isa.MaxBatch - 2*segmentInstructions
 
+// longestRun leaves room below event.Never for whatever one batch can add.
+const longestRun = 100 * 24 * 3600 * event.Second
+
+// ErrOutOfTime is what a run that outlasts longestRun panics with.
+var ErrOutOfTime = errors.New("the run has passed 100 days of simulated time, which is the limit: raise core.clock, or shorten the latencies")
+
 // World is all that a pipeline sees of the program and the machine: the code, which is fixed, and the answers to
 // its questions (questions.go). In return the pipeline says what it issues and commits.
 type World struct {
 	Wiring
 	program
 	clock      event.Clock
+	lastCycle  event.Cycles
 	predictor  *predict.Predictor
 	bimodal    *predict.Bimodal       // if that is its kind
 	controller *controller.Controller // if the pipeline has one
@@ -28,7 +37,8 @@ type World struct {
 	// The present is cycle start + elapsed, counted from the start of the segment.
 	start   event.Cycles
 	elapsed int16
-	due     event.Cycles // when the next event needs the queue to run
+	due     event.Cycles      // when the next event needs the queue to run
+	dueAt   event.Picoseconds // and the time of that event
 	signals Signals
 	request cache.Request // kept here so that it need not be allocated
 
@@ -46,7 +56,7 @@ type World struct {
 
 // NewWorld returns the world of a core that has not started.
 func NewWorld(wiring Wiring, clock event.Clock, predictor *predict.Predictor) *World {
-	w := &World{Wiring: wiring, clock: clock, predictor: predictor, bimodal: predictor.Bimodal}
+	w := &World{Wiring: wiring, clock: clock, lastCycle: clock.Cycle(longestRun), predictor: predictor, bimodal: predictor.Bimodal}
 	w.program = program{code: wiring.Code, byID: []*Inst{nil}, byPC: map[uint64]*Inst{}}
 	w.firstWord = Word(wiring.Trace.Written)
 	w.nextWord = w.firstWord
@@ -119,9 +129,16 @@ func (w *World) catchUp(now event.Cycles) event.Picoseconds {
 }
 
 func (w *World) noteDue() {
-	if next := w.Queue.Next(); next == event.Never {
-		w.due = event.Cycles(event.Never)
-	} else {
-		w.due = w.clock.Cycle(next)
+	if next := w.Queue.Next(); next != w.dueAt {
+		if w.dueAt, w.due = next, event.Cycles(event.Never); next != event.Never {
+			w.due = w.clock.Cycle(next)
+		}
+	}
+}
+
+// checkTime stops a run before its picoseconds overflow. No call from a pipeline can return an error, so it panics.
+func (w *World) checkTime() {
+	if w.start > w.lastCycle {
+		panic(ErrOutOfTime)
 	}
 }
