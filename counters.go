@@ -15,7 +15,7 @@ type counters struct {
 // eachStats visits the Stats struct of every component that has one.
 func (s *system) eachStats(visit func(prefix string, stats any)) {
 	visit("predictor", s.core.Stats())
-	visit("l1i", s.caches.L1I.Stats())
+	visit("l1i", s.caches.L1I.Stats().LevelStats)
 	visit("l1d", s.caches.L1D.Stats())
 	if s.caches.L2 != nil {
 		visit("l2", s.caches.L2.Stats())
@@ -58,7 +58,11 @@ func appendNames(names []string, name string, v reflect.Value) []string {
 		return append(names, name)
 	case reflect.Struct:
 		for i := range v.NumField() {
-			names = appendNames(names, name+"."+v.Type().Field(i).Tag.Get("stat"), v.Field(i))
+			if field := v.Type().Field(i); field.Anonymous {
+				names = appendNames(names, name, v.Field(i))
+			} else {
+				names = appendNames(names, name+"."+field.Tag.Get("stat"), v.Field(i))
+			}
 		}
 	}
 	return names

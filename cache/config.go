@@ -44,13 +44,13 @@ type LevelConfig struct {
 	DataLatency     event.Cycles    `yaml:"data_latency" min:"1" max:"1000" default:"2" help:"Cycles to read or fill a line. A read hit takes the longer of this and the tag latency."`
 	ResponseLatency event.Cycles    `yaml:"response_latency" min:"0" max:"1000" default:"2" help:"Cycles from the arrival of a line to the answer to the miss."`
 	MSHRs           int             `yaml:"mshrs" min:"1" max:"256" default:"4" help:"Lines that can be awaited at once. The cache refuses everything while all are taken."`
-	Targets         int             `yaml:"targets" min:"1" max:"256" default:"20" help:"Accesses that can wait for one line. The cache refuses everything while a line has this many."`
 	Prefetcher      *PrefetchConfig `yaml:"prefetcher" help:"A stride prefetcher."`
 }
 
 // DataConfig describes a cache that is also written.
 type DataConfig struct {
 	LevelConfig  `yaml:",inline"`
+	Targets      int         `yaml:"targets" min:"1" max:"256" default:"20" help:"Accesses that can wait for one line. The cache refuses everything while a line has this many."`
 	WritePolicy  WritePolicy `yaml:"write_policy" enum:"write_back,write_through" default:"write_back" help:"Pass a store on when its line is evicted, or at once and without fetching the line."`
 	WriteBuffers int         `yaml:"write_buffers" min:"1" max:"64" default:"8" help:"Writes that can be on their way to the next level."`
 }
@@ -65,7 +65,7 @@ type BusConfig struct {
 // PrefetchConfig describes a stride prefetcher.
 type PrefetchConfig struct {
 	Degree     int `yaml:"degree" min:"1" max:"64" default:"4" help:"Strides that it runs ahead of an access."`
-	Entries    int `yaml:"entries" min:"1" max:"4096" default:"64" help:"Instructions whose strides it follows."`
+	Entries    int `yaml:"entries" min:"1" max:"4096" default:"64" help:"Loads and stores whose strides it follows. Instruction fetch is one stream, and needs one."`
 	Confidence int `yaml:"confidence" min:"1" max:"16" default:"2" help:"Times in a row that a stride must be seen before it is followed."`
 }
 

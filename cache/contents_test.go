@@ -49,7 +49,7 @@ func TestAnyGeometryKeepsTheMostRecentLines(t *testing.T) {
 			}
 		}
 		got := r.L1D.Stats()
-		assert.Equal(t, want, Stats{Hits: got.Hits, Misses: got.Misses}, "seed %d", seed)
+		assert.Equal(t, want, Stats{LevelStats: LevelStats{Hits: got.Hits, Misses: got.Misses}}, "seed %d", seed)
 	}
 }
 
@@ -110,7 +110,7 @@ func TestWarmingFillsBothLevelsAndCountsNothing(t *testing.T) {
 
 func randomLevel(random *rand.Rand, c *LevelConfig, size isa.Bytes, lines ...isa.Bytes) {
 	c.Size, c.Ways, c.Line = size, pick(random, 1, 4), pick(random, lines...)
-	c.Replacement, c.MSHRs, c.Targets = pick(random, LRU, Random), pick(random, 1, 2, 16), pick(random, 1, 2, 20)
+	c.Replacement, c.MSHRs = pick(random, LRU, Random), pick(random, 1, 2, 16)
 	c.TagLatency, c.ResponseLatency = pick[event.Cycles](random, 1, 7), pick[event.Cycles](random, 0, 9)
 	c.Prefetcher = pick(random, nil, &PrefetchConfig{Degree: 4, Entries: 2, Confidence: 1})
 }
@@ -124,6 +124,7 @@ func TestEveryAccessIsAnsweredOnAnyMachine(t *testing.T) {
 			randomLevel(random, &c.L1I, 512, 16, 64)
 			randomLevel(random, &c.L1D.LevelConfig, 512, 16, 64)
 			randomLevel(random, &c.L2.LevelConfig, 2048, 64, 128)
+			c.L1D.Targets, c.L2.Targets = pick(random, 1, 2, 20), pick(random, 1, 2, 20)
 			for _, level := range []*DataConfig{&c.L1D, c.L2} {
 				level.WritePolicy, level.WriteBuffers = pick(random, WriteBack, WriteThrough), pick(random, 1, 8)
 			}

@@ -3,6 +3,8 @@
 package cache
 
 import (
+	"math"
+
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -62,7 +64,8 @@ func New(config Config, queue *event.Queue, clock event.Clock, memory dram.Memor
 		shared = newBus(config.L2Bus, queue, clock)
 		shared.cache = h.L2
 	}
-	h.L1I = newCache(DataConfig{LevelConfig: config.L1I, WriteBuffers: 1}, shared)
+	// Fetch awaits one line at a time and writes none, so it never reaches these two limits.
+	h.L1I = newCache(DataConfig{LevelConfig: config.L1I, Targets: math.MaxInt, WriteBuffers: math.MaxInt}, shared)
 	h.L1I.readOnly = true
 	h.L1D = newCache(config.L1D, shared)
 	h.DMA = newDMA(h.L1D)
@@ -71,13 +74,18 @@ func New(config Config, queue *event.Queue, clock event.Clock, memory dram.Memor
 
 // Stats are one cache's counters. Write-backs from above and prefetches count as neither hits nor misses.
 type Stats struct {
+	LevelStats
+	Refusals   uint64 `stat:"refusals" help:"accesses turned away for want of an MSHR, a target or a write buffer"`
+	Writebacks uint64 `stat:"writebacks" help:"dirty lines and written-through stores sent to the next level"`
+}
+
+// LevelStats are the counters that an instruction cache has too.
+type LevelStats struct {
 	Hits             uint64 `stat:"hits" help:"accesses that found their line"`
 	Misses           uint64 `stat:"misses" help:"accesses that did not find their line"`
 	MergedMisses     uint64 `stat:"mshr_hits" help:"misses to a line that was already on its way"`
 	MissTime         uint64 `stat:"miss_time_ps" help:"picoseconds from a miss to its answer, summed"`
-	Refusals         uint64 `stat:"refusals" help:"accesses turned away for want of an MSHR, a target or a write buffer"`
 	Replacements     uint64 `stat:"replacements" help:"lines evicted to make room"`
-	Writebacks       uint64 `stat:"writebacks" help:"dirty lines and written-through stores sent to the next level"`
 	Prefetches       uint64 `stat:"prefetches" help:"lines that the prefetcher asked for"`
 	UsefulPrefetches uint64 `stat:"useful_prefetches" help:"prefetched lines that an access then wanted"`
 }

@@ -28,10 +28,10 @@ func gem5() Config {
 	level := func(size isa.Bytes, ways int, latency event.Cycles, mshrs, targets int) DataConfig {
 		return DataConfig{
 			LevelConfig: LevelConfig{
-				Size: size, Ways: ways, Line: 64, Replacement: LRU, MSHRs: mshrs, Targets: targets,
+				Size: size, Ways: ways, Line: 64, Replacement: LRU, MSHRs: mshrs,
 				TagLatency: latency, DataLatency: latency, ResponseLatency: latency,
 			},
-			WritePolicy: WriteBack, WriteBuffers: 8,
+			Targets: targets, WritePolicy: WriteBack, WriteBuffers: 8,
 		}
 	}
 	l1, l2 := level(32*isa.KiB, 4, 2, 4, 20), level(256*isa.KiB, 8, 20, 20, 12)

@@ -7,7 +7,7 @@ core:
   isa: rv64gc_zicond_zba_zbb_zbc_zbs_zkn
   width: 2
 
-l1i: {size: 32KiB, ways: 4, line: 64B, replacement: lru, tag_latency: 2, data_latency: 2, response_latency: 2, mshrs: 4, targets: 20}
+l1i: {size: 32KiB, ways: 4, line: 64B, replacement: lru, tag_latency: 2, data_latency: 2, response_latency: 2, mshrs: 4}
 l1d: {size: 32KiB, ways: 4, line: 64B, replacement: lru, tag_latency: 2, data_latency: 2, response_latency: 2, mshrs: 4, targets: 20,
       write_policy: write_back, write_buffers: 8}
 l2: {size: 256KiB, ways: 8, line: 64B, replacement: lru, tag_latency: 20, data_latency: 20, response_latency: 20, mshrs: 20, targets: 12,

@@ -96,7 +96,9 @@ func (b *block) cache(name string) {
 		b.ratio(kind+"AvgMissLatency::total", float64(missTime), float64(misses), "Mean time from a miss to its answer", "(Tick/Count)")
 		b.count(kind+"MshrHits::total", b.Counters[name+".mshr_hits"], "Misses to a line that was already on its way")
 	}
-	b.count("writebacks::total", b.Counters[name+".writebacks"], "Writes sent to the next level")
+	if writebacks, written := b.Counters[name+".writebacks"]; written {
+		b.count("writebacks::total", writebacks, "Writes sent to the next level")
+	}
 	b.count("replacements", b.Counters[name+".replacements"], "Lines evicted to make room")
 }
 
