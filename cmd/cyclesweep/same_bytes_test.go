@@ -149,7 +149,7 @@ func TestAFullDiskStopsTheSweepAndLosesNothing(t *testing.T) {
 	after["store/plan"] = before["store/plan"]
 	assert.Subset(t, after, before)
 
-	assert.Regexp(t, "\n[1-3] runs simulated", l.succeed(l.sweep("full", append(pinned, "2")...)))
+	assert.Regexp(t, "\n[1-3] runs? simulated", l.succeed(l.sweep("full", append(pinned, "2")...)))
 	l.succeed(l.sweep("roomy", append(pinned, "2")...))
 	assert.Equal(t, l.files("roomy"), l.files("full"))
 }

@@ -36,7 +36,7 @@ func (a *Analysis) method() doc.Section {
 		}
 	}
 	if len(a.Command) > 0 {
-		section.Blocks = append(section.Blocks, doc.Paragraph("To reproduce this report:"), doc.Code(shellLine(a.Command)))
+		section.Blocks = append(section.Blocks, doc.Paragraph("To reproduce this report:"), doc.Code(ShellLine(a.Command...)))
 	}
 	return section
 }
@@ -85,8 +85,8 @@ func (a *Analysis) window() string {
 	return ", within the region of interest where a program marks one"
 }
 
-// shellLine quotes the words that a POSIX shell would otherwise split or expand.
-func shellLine(words []string) string {
+// ShellLine quotes the words that a POSIX shell would otherwise split or expand.
+func ShellLine(words ...string) string {
 	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 	quoted := make([]string, len(words))
 	for i, word := range words {

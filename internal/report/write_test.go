@@ -103,7 +103,7 @@ func TestAPDFReaderFindsTheNames(t *testing.T) {
 
 func TestAShellReadsTheCommandBackWordForWord(t *testing.T) {
 	words := append([]string{"it's", "", "a=b,c", "~", "*"}, hostileNames[:5]...)
-	out, err := exec.Command(testenv.Tool(t, "sh"), "-c", `printf '%s\0' `+shellLine(words)).Output()
+	out, err := exec.Command(testenv.Tool(t, "sh"), "-c", `printf '%s\0' `+ShellLine(words...)).Output()
 	require.NoError(t, err)
 	assert.Equal(t, strings.Join(words, "\x00")+"\x00", string(out))
 }

@@ -88,7 +88,11 @@ func (r resolver) machine(role *experiment.Role, preset string) (*resolvedMachin
 	if err != nil {
 		return nil, err
 	}
-	resolved := &resolvedMachine{machine, uses, viewsOf(machine)}
+	encodings, err := encodingsOf(machine)
+	if err != nil {
+		return nil, err
+	}
+	resolved := &resolvedMachine{machine, uses, viewsOf(machine, encodings)}
 	r.machines[machineFor{role, preset}] = resolved
 	return resolved, nil
 }

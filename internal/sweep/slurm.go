@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/cyclesweep/cyclesweep/internal/report"
 )
 
 // Slurm says how to submit a sweep.
@@ -67,7 +69,7 @@ func (s *Sweep) Submit(ctx context.Context, slurm Slurm, arguments []string) (*S
 }
 
 // writeScripts also copies this executable beside them, since it may be rebuilt or, under `go run`, removed while the jobs wait.
-func (s *Sweep) writeScripts(jobs *Submission, cpus int, arguments []string) (array, report string, err error) {
+func (s *Sweep) writeScripts(jobs *Submission, cpus int, arguments []string) (arrayScript, reportScript string, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", "", err
@@ -92,21 +94,12 @@ func (s *Sweep) writeScripts(jobs *Submission, cpus int, arguments []string) (ar
 	if s.Fresh {
 		shard = append(shard, "--fresh")
 	}
-	array, report = filepath.Join(jobs.Logs, "shard.sh"), filepath.Join(jobs.Logs, "report.sh")
-	return array, report, errors.Join(
-		os.WriteFile(array, fmt.Appendf(nil, "#!/bin/sh\ncd %s || exit\nexec %s --shard \"$SLURM_ARRAY_TASK_ID/%d\" %s\n",
-			shellWords(here), shellWords(shard...), jobs.Tasks, shellWords(arguments...)), 0o777),
-		os.WriteFile(report, fmt.Appendf(nil, "#!/bin/sh\nexec %s\n", shellWords(program, "report", s.inputs.output)), 0o777),
+	arrayScript, reportScript = filepath.Join(jobs.Logs, "shard.sh"), filepath.Join(jobs.Logs, "report.sh")
+	return arrayScript, reportScript, errors.Join(
+		os.WriteFile(arrayScript, fmt.Appendf(nil, "#!/bin/sh\ncd %s || exit\nexec %s --shard \"$SLURM_ARRAY_TASK_ID/%d\" %s\n",
+			report.ShellLine(here), report.ShellLine(shard...), jobs.Tasks, report.ShellLine(arguments...)), 0o777),
+		os.WriteFile(reportScript, fmt.Appendf(nil, "#!/bin/sh\nexec %s\n", report.ShellLine(program, "report", s.inputs.output)), 0o777),
 	)
-}
-
-// shellWords quotes words so that a shell takes each as it is.
-func shellWords(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }
 
 func logTo(folder, pattern string) string {

@@ -107,7 +107,11 @@ type Tally struct {
 }
 
 func (t Tally) String() string {
-	text := fmt.Sprintf("%d runs simulated, %d reused", t.Simulated, t.Reused)
+	runs := "runs"
+	if t.Simulated == 1 {
+		runs = "run"
+	}
+	text := fmt.Sprintf("%d %s simulated, %d reused", t.Simulated, runs, t.Reused)
 	if t.Damaged > 0 {
 		text += fmt.Sprintf(", %d found damaged and replaced", t.Damaged)
 	}

@@ -93,6 +93,13 @@ func TestABaselineIsNotSharedWhereOtherWordsAreInstructions(t *testing.T) {
 	assert.Equal(t, 4+2, b.simulated())
 }
 
+func TestOverlappingUnitsAreRefusedBeforeAnythingRuns(t *testing.T) {
+	b := newBench(t, shatr+"sweep: {units.keccak.opcode: [custom-0, custom-1]}")
+	_, err := New(t.Context(), b.path("e.yaml"), noFlags, Options{Folder: b.path("out")})
+	assert.ErrorContains(t, err, "both claim the word")
+	assert.ErrorContains(t, err, "at units.keccak.opcode=custom-1")
+}
+
 func TestARunThatMayHaveSeenAChangedFolderIsNotReused(t *testing.T) {
 	b := newBench(t, shatr+"dirs: data")
 	b.write("data/input", []byte("planned"))

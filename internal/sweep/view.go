@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/attach"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/internal/yamltree"
@@ -26,27 +27,20 @@ type view struct {
 	digest func() store.Key
 }
 
-func newView(tree *yamltree.Node, encodings func() []byte, shown ...string) view {
+func newView(tree *yamltree.Node, encodings []byte, shown ...string) view {
 	const usualSize = 8 << 10
-	digest := func() store.Key { return store.Hash(tree.AppendJSON(make([]byte, 0, usualSize)), encodings()) }
+	digest := func() store.Key { return store.Hash(tree.AppendJSON(make([]byte, 0, usualSize)), encodings) }
 	return view{shown, tree, sync.OnceValue(digest)}
 }
 
 // viewsOf returns the view of no unit, that of each alone, and then the whole machine.
-func viewsOf(machine *configs.Machine) []view {
-	whole := newView(keys.Encode(machine), func() []byte { return nil })
+func viewsOf(machine *configs.Machine, encodings []byte) []view {
+	whole := newView(keys.Encode(machine), nil)
 	if len(machine.Units) == 0 {
 		return []view{whole}
 	}
-	names := slices.Sorted(maps.Keys(machine.Units))
-	encodings := sync.OnceValue(func() (all []byte) {
-		for _, name := range names {
-			all = appendEncodings(all, machine.Units[name])
-		}
-		return all
-	})
 	views := []view{newView(narrow(whole.tree), encodings)}
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(machine.Units)) {
 		views = append(views, newView(narrow(whole.tree, name), encodings, name))
 	}
 	return append(views, whole)
@@ -68,32 +62,38 @@ func narrow(machine *yamltree.Node, shown ...string) *yamltree.Node {
 	return &tree
 }
 
-// appendEncodings describes the words that a unit takes for instructions, which any of its keys may decide.
+// encodingsOf describes the words that a machine's units take for instructions, which any of their keys may decide.
 // A program that executes none of them can still meet one on a wrong path, or probe for it and catch SIGILL.
-func appendEncodings(text []byte, unit units.Unit) (longer []byte) {
+// It fails if two units claim one word.
+func encodingsOf(machine *configs.Machine) (text []byte, err error) {
 	defer func() {
-		if problem := recover(); problem != nil { // each run of this machine will fail, and say why
-			longer = fmt.Append(text, problem)
+		if problem := recover(); problem != nil { // each run on this machine will fail, and say why
+			text = fmt.Append(nil, problem)
 		}
 	}()
-	if !unit.Settings().Enabled {
-		return text
+	set, err := attach.New(machine.Units)
+	if err != nil {
+		return nil, err
 	}
-	var hardware units.Hardware
-	unit.Build(&hardware)
-	for _, in := range hardware.Instructions {
-		text = fmt.Appendln(text, in.Encoding, in.Reads, in.Writes, in.Kind)
-		if in.Legal == nil {
-			continue
-		}
-		legal := false
-		for imm := range uint32(1) << strings.Count(in.Encoding, "i") {
-			if in.Legal(imm) != legal {
-				text, legal = fmt.Appendln(text, imm), !legal
-			}
+	for _, name := range slices.Sorted(maps.Keys(machine.Units)) {
+		for _, in := range set.Instructions(name) {
+			text = fmt.Appendln(text, in.Encoding, in.Reads, in.Writes, in.Kind, legalityEdges(in))
 		}
 	}
-	return text
+	return text, nil
+}
+
+// legalityEdges returns the immediates at which an instruction stops or starts being legal.
+func legalityEdges(in units.Instruction) (edges []uint32) {
+	if in.Legal == nil {
+		return nil
+	}
+	for imm := range uint32(1) << strings.Count(in.Encoding, "i") {
+		if wasLegal := len(edges)%2 == 0; in.Legal(imm) != wasLegal {
+			edges = append(edges, imm)
+		}
+	}
+	return edges
 }
 
 // leastView returns the index of the first view that determines a finished run.
