@@ -54,7 +54,7 @@ func New(ctx context.Context, nameOrFile string, flags experiment.Flags, options
 
 // makeRoomForGarbage gives each core the same room, so that the collector costs each job the same.
 func makeRoomForGarbage() {
-	const perCore, most = 48 << 20, 192 << 20
+	const perCore, most = 32 << 20, 128 << 20
 	heap.Allow(min(isa.Bytes(runtime.GOMAXPROCS(0))*perCore, most))
 }
 
