@@ -74,8 +74,12 @@ func randomSettings(random *rand.Rand, preset string, byKey [][]string) (setting
 }
 
 func randomJob(t *testing.T, random *rand.Rand) cyclesweep.Job {
-	if random.IntN(4) == 0 {
-		return newJob(t, compile(t, "mixed.c"))
+	if random.IntN(2) == 0 {
+		job := newJob(t, compile(t, "mixed.c"))
+		if job.Regions = pick(random, nil, regions("mix"), regions("stream")); job.Regions != nil {
+			job.FastForward = pick(random, cyclesweep.FastForwardOff, cyclesweep.FastForwardWarm, cyclesweep.FastForwardWarm, cyclesweep.FastForwardCold)
+		}
+		return job
 	}
 	if random.IntN(3) == 0 {
 		return newJob(t, testenv.Program(t, pick(random, "decimal", "graph_search", "store_bytes", "large_code", "call_indirect", "copy")))
@@ -111,7 +115,13 @@ func assertExact(t *testing.T, job cyclesweep.Job) {
 
 func TestShortcutsSeeTheMissThatAStoreSendsOnItsWay(t *testing.T) {
 	job := newJob(t, compile(t, "mixed.c"))
-	job.Machine, job.Seed = newMachine(t, "cva6", "l1d.replacement=lru", "l1d.ways=1", "l1d.prefetcher.degree=1"), 1
+	job.Machine = newMachine(t, "cva6", "l1d.replacement=lru", "l1d.ways=1", "l1d.prefetcher.degree=1")
+	assertExact(t, job)
+}
+
+func TestShortcutsWarmTheSameBehindAPrefetch(t *testing.T) {
+	job := newJob(t, compile(t, "mixed.c"), "l1d.size=1KiB", "l1d.prefetcher.degree=4")
+	job.Regions = regions("stream")
 	assertExact(t, job)
 }
 

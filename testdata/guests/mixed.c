@@ -1,17 +1,18 @@
 // What compiled kernels seldom do, at random: atomics, fences, counter reads, sleeps, and overlapping, misaligned and
-// aliasing accesses, among divides and floating point.
+// aliasing accesses, among divides and floating point. Between those come streams for a prefetcher.
 #include <stdint.h>
 #include <time.h>
 
-static _Alignas(4096) uint8_t memory[5 * 4096];
+static _Alignas(4096) uint8_t memory[6 * 4096];
 
 #define STORE(op) __asm__ volatile(op " %0, 0(%1)" : : "r"(sum), "r"(at) : "memory")
 #define LOAD(op) __asm__ volatile(op " %0, 0(%1)" : "=r"(value) : "r"(at) : "memory")
 
-int main(void) {
-    uint64_t random = 88172645463325252, sum = 1, value = 0;
-    double real = 1;
-    for (int i = 0; i < 1000; i++) {
+static uint64_t random = 88172645463325252, sum = 1, value;
+static double real = 1;
+
+__attribute__((noipa)) void mix(void) {
+    for (int i = 0; i < 40; i++) {
         random ^= random << 13, random ^= random >> 7, random ^= random << 17;
         uint8_t *at = memory + (random >> 8 & 3) * 4096 + 4060 + (random >> 16 & 63);
         uint64_t *word = (uint64_t *)((uintptr_t)at & -8);
@@ -33,5 +34,16 @@ int main(void) {
         }
         sum += value;
     }
-    return real == 0;
+}
+
+__attribute__((noipa)) void stream(int from) {
+    for (int i = 0; i < 12; i++) ((volatile uint8_t *)memory)[from + 64 * i]++;
+}
+
+int main(void) {
+    for (int i = 0; i < 25; i++) {
+        mix();
+        stream(768 * i);
+        stream(768 * i + 384);
+    }
 }

@@ -22,6 +22,10 @@ func (e *Engine) Skip(n int) {
 // Warm is Skip, but shows the instructions to the caches and the predictor.
 func (e *Engine) Warm(n int) {
 	e.Settle()
+	// A prefetch or write-back that landed meanwhile would do so at a place that depends on the size of the batch.
+	for e.Queue.Next() != event.Never {
+		e.Stall(e.nextPC, FastForward, max(0, e.clock.Cycle(e.Queue.Next())-e.start))
+	}
 	lineSize := uint64(e.L1I.Line())
 	word, inst, line := e.firstWord, e.At(e.nextPC), ^uint64(0)
 	for range n {
