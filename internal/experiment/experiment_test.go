@@ -118,6 +118,11 @@ func TestSetOverridesAKeyThatMovesWithAnother(t *testing.T) {
 	assert.Equal(t, 3e9, e.Axes[0].Report().With[0].Values[0].Number)
 }
 
+func TestSetCannotRemoveASectionThatAnAxisSets(t *testing.T) {
+	_, err := parse(t, "workload: w\nsweep: {l2.size: [1MiB, 2MiB]}", Flags{Set: []string{"l2=none"}})
+	assert.ErrorContains(t, err, "--set: l2: the axis l2.size would bring it back")
+}
+
 func TestAnOffloadIsComparedWithTheSameProgramWithoutIt(t *testing.T) {
 	e, settings := mustParse(t, "workload: w\noffload: {p: {symbol: f, transfer: {bytes: 400}}}\nsweep: {offload.p.latency: [24, 48]}", Flags{})
 	require.Equal(t, []string{"software"}, e.Baselines())

@@ -53,7 +53,7 @@ func (r valueRange) at(steps int) float64 {
 
 // size counts the values, up to one over the limit, without making them. Rounding may make some the same.
 func (r valueRange) size() int {
-	return sort.Search(MaxPoints+1, func(steps int) bool { return r.at(steps) > r.to })
+	return sort.Search(maxPoints+1, func(steps int) bool { return r.at(steps) > r.to })
 }
 
 func expandRange(key string, node *yamltree.Node) ([]*yamltree.Node, error) {
@@ -121,8 +121,8 @@ func readRange(key string, node *yamltree.Node) (valueRange, error) {
 		return fail(step, "`step` must be more than 0")
 	case times != nil && (r.times <= 1 || r.from <= 0):
 		return fail(times, "`times` must be more than 1, and `from` more than 0")
-	case r.size() > MaxPoints:
-		return fail(node, "the range has more values than the limit of %d points; take larger steps, or use `search`", MaxPoints)
+	case r.size() > maxPoints:
+		return fail(node, "the range has more values than the limit of %d points; take larger steps, or use `search`", maxPoints)
 	}
 	return r, nil
 }

@@ -2,8 +2,8 @@ package experiment
 
 import "github.com/cyclesweep/cyclesweep/internal/yamltree"
 
-// MaxPoints is the most runs of its workload that an experiment may ask for, before exclusions.
-const MaxPoints = 1_000_000
+// maxPoints is the most runs of its workload that an experiment may ask for, before exclusions.
+const maxPoints = 1_000_000
 
 // countValues returns how many settings an entry of `sweep` makes, without making them, so that a refusal is quick.
 // An entry that is wrong counts as one, and gets its message when it is read.
@@ -28,8 +28,8 @@ func countValues(key string, node *yamltree.Node) float64 {
 }
 
 func (e *Experiment) checkSize(settings float64, at yamltree.Place) error {
-	if points := settings * float64(e.Seeds); points > MaxPoints {
-		return at.Errorf("sweep", "its axes and seeds make %.0f points, over the limit of %d; use fewer values, or `search`", points, MaxPoints)
+	if points := settings * float64(e.Seeds); points > maxPoints {
+		return at.Errorf("sweep", "its axes and seeds make %.0f points, over the limit of %d; use fewer values, or `search`", points, maxPoints)
 	}
 	return nil
 }
