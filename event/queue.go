@@ -76,7 +76,8 @@ func (q *Queue) RunNext() bool {
 
 // RunUntil runs every event due at or before t, those scheduled meanwhile included.
 func (q *Queue) RunUntil(t Picoseconds) {
-	for q.Next() <= t && q.RunNext() {
+	for len(q.pending) > 0 && q.Next() <= t {
+		q.RunNext()
 	}
 	q.now = max(q.now, t)
 }

@@ -159,7 +159,10 @@ func checkDocument(t *testing.T, tables map[string]string) {
 		marker := "<!-- " + name + " -->\n"
 		before, rest, found := strings.Cut(text, marker)
 		require.True(t, found, "docs/accuracy.md lacks %s", marker)
-		text = before + marker + table + rest[strings.Index(rest, "<!-- end -->"):]
+		const end = "<!-- end -->"
+		_, after, found := strings.Cut(rest, end)
+		require.True(t, found, "docs/accuracy.md lacks %s after %s", end, marker)
+		text = before + marker + table + end + after
 	}
 	if *update {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o644))

@@ -10,6 +10,8 @@ import (
 // question that got a new answer, and that answer; or zero if it stopped between segments, in e.state.
 //
 // The cases here are only quick ways to what World.answer would say.
+//
+//nolint:staticcheck // a tagged switch would not keep the order of the comparisons
 func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 	w, steps := e.World, e.memo.steps
 	for {

@@ -14,9 +14,6 @@ type State struct {
 	world     *World
 }
 
-// Restoring reports whether the walk overwrites the pipeline.
-func (s *State) Restoring() bool { return s.restoring }
-
 // Byte visits a small number.
 func Byte[T ~uint8](s *State, v *T) {
 	if s.restoring {

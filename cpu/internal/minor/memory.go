@@ -155,7 +155,8 @@ func (p *Pipeline) maySend() bool { return p.refused == 0 && p.accesses < p.conf
 // send sends the next part of an access, and reports whether that was the last.
 func (p *Pipeline) send(inst *engine.Inst, word engine.Word, a *access) bool {
 	signal := p.freeSignal(firstDataSignal)
-	outcome, more, part := engine.Hit, false, 0
+	var outcome engine.Outcome
+	more, part := false, 0
 	if a.sent {
 		outcome, part = p.world.AccessRest(inst, word, signal), 1
 	} else {
