@@ -139,3 +139,11 @@ func TestStoresPerCycleBoundsABurst(t *testing.T) {
 	}
 	assert.Equal(t, with(1)-8+(1+4), with(2))
 }
+
+func TestADrainJustBeforeAFenceLeavesTheClockRunning(t *testing.T) {
+	// The front fills up during the divide and comes to rest, and a fence has no unit to keep the clock going.
+	program := slices.Concat([]inst{op(isa.IntDiv, 5), op(isa.Fence, 0)}, times(100, op(isa.IntALU, 6)), []inst{jump(textStart)})
+	r := newRig(t, "minor", []string{minorKey("divide.latency", 1000)}, program, false)
+	r.run(1)
+	assert.EqualValues(t, 2, r.run(1), "it issues, and then commits")
+}

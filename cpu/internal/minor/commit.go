@@ -92,8 +92,10 @@ func (p *Pipeline) mustTick() bool {
 			return true
 		}
 	}
-	// With nothing in flight there is no reply to wait for but a line, which the front asks for itself.
-	return len(p.inFlight) > 0 && (p.inFlight[0].stage == notStarted || p.answered(&p.inFlight[0]))
+	if len(p.inFlight) == 0 {
+		return len(p.toIssue) > 0 // only a drain can have held it back, and no reply comes at the end of that
+	}
+	return p.inFlight[0].stage == notStarted || p.answered(&p.inFlight[0])
 }
 
 func (p *Pipeline) mightIssue() bool {
