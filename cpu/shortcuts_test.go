@@ -136,10 +136,13 @@ func history(t *testing.T, seed uint64, plain bool) (statistics []string) {
 	preset, settings := randomMachine(random)
 	r := newRig(t, preset, settings, randomProgram(random), plain)
 	var charged event.Cycles
-	for range 6 {
-		n := pick(random, 1, 90, 5000, 12000)
+	for stop := range 60 {
+		n := 1 + random.IntN(20) // many short runs try a drain in many places
+		if stop%10 == 0 {
+			n = pick(random, 1, 90, 5000, 12000)
+		}
 		r.run(n)
-		switch random.IntN(8) {
+		switch random.IntN(16) {
 		case 0:
 			r.Forget()
 		case 1:
