@@ -25,6 +25,7 @@ func Fingerprint(ctx context.Context, nameOrFile string) (inputs, samples string
 	if err != nil {
 		return "", "", err
 	}
+	defer s.spares.remove()
 	var digest store.Key
 	sampled := map[store.Key]bool{}
 	for i := range sampledSettings {

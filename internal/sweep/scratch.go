@@ -17,6 +17,39 @@ import (
 // No point sees what another wrote, so the order in which they run cannot matter.
 type scratch struct {
 	folders []scratchFolder
+	spares  spareFolders
+}
+
+// spareFolders holds temporary folders that a point left empty, for the next one.
+// Jobs that made and removed one for each small run would queue for the disk.
+type spareFolders chan string
+
+func (s spareFolders) take() (string, error) {
+	select {
+	case host := <-s:
+		return host, nil
+	default:
+		return os.MkdirTemp("", "cyclesweep-")
+	}
+}
+
+// giveBack removes the folder, unless it is empty and there is room for it.
+func (s spareFolders) giveBack(host string) {
+	if entries, err := os.ReadDir(host); err == nil && len(entries) == 0 {
+		select {
+		case s <- host:
+			return
+		default:
+		}
+	}
+	os.RemoveAll(host)
+}
+
+// remove is for when no point is running.
+func (s spareFolders) remove() {
+	for len(s) > 0 {
+		os.RemoveAll(<-s)
+	}
 }
 
 type scratchFolder struct {
@@ -25,8 +58,8 @@ type scratchFolder struct {
 }
 
 // newScratch makes the folders, and gives them and the read-only ones to the job.
-func newScratch(grants []grant, output string, job *cyclesweep.Job) (s *scratch, err error) {
-	s = &scratch{}
+func newScratch(grants []grant, output string, spares spareFolders, job *cyclesweep.Job) (s *scratch, err error) {
+	s = &scratch{spares: spares}
 	if job.Scratch, err = s.add("", "scratch", output); err != nil {
 		return nil, err
 	}
@@ -45,7 +78,7 @@ func newScratch(grants []grant, output string, job *cyclesweep.Job) (s *scratch,
 
 // add makes a temporary folder, as a copy of the original if there is one.
 func (s *scratch) add(original, keptAs, output string) (string, error) {
-	host, err := os.MkdirTemp("", "cyclesweep-")
+	host, err := s.spares.take()
 	if err != nil {
 		return "", err
 	}
@@ -101,7 +134,7 @@ func (s *scratch) size() (total int64) {
 
 func (s *scratch) remove() {
 	for _, folder := range s.folders {
-		os.RemoveAll(folder.host)
+		s.spares.giveBack(folder.host)
 	}
 }
 

@@ -1,7 +1,9 @@
 package sweep
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -41,4 +43,19 @@ func TestEachPointWritesInFoldersOfItsOwn(t *testing.T) {
 	assert.Equal(t, "seed ", b.read("shared/log"))
 	assert.Regexp(t, `Warning: .*a.elf.* printed nothing`, outcome.Summary)
 	assert.Contains(t, outcome.Summary, "more than 1024 MiB, so they were not kept")
+}
+
+func TestOnlyAnEmptyFolderIsUsedAgain(t *testing.T) {
+	spares := make(spareFolders, 1)
+	first, err := spares.take()
+	require.NoError(t, err)
+	spares.giveBack(first)
+	again, err := spares.take()
+	require.NoError(t, err)
+	assert.Equal(t, first, again)
+
+	require.NoError(t, os.WriteFile(filepath.Join(again, "left"), nil, 0o666))
+	spares.giveBack(again)
+	assert.Empty(t, spares)
+	assert.NoDirExists(t, again)
 }

@@ -40,6 +40,7 @@ type Sweep struct {
 	planData   []byte
 	searches   []searchTask
 	store      store.Store
+	spares     spareFolders
 }
 
 // New reads an experiment and all that it names, and checks every point's machine. It writes nothing.
@@ -72,7 +73,7 @@ func newSweep(ctx context.Context, nameOrFile string, flags experiment.Flags, op
 	if options.Jobs == 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
-	s := &Sweep{Options: options, experiment: e, store: store.In(options.Folder)}
+	s := &Sweep{Options: options, experiment: e, store: store.In(options.Folder), spares: make(spareFolders, options.Jobs)}
 	if s.inputs, err = newInputs(simulator, options.Folder); err != nil {
 		return nil, err
 	}
@@ -123,6 +124,7 @@ func (s *Sweep) Run(ctx context.Context, shard Shard) (Tally, error) {
 	if err := s.savePlan(); err != nil {
 		return Tally{}, err
 	}
+	defer s.spares.remove()
 	return newRunner(s).run(ctx, shard)
 }
 
