@@ -169,11 +169,12 @@ func (e *Experiment) applySet(key string, value *yamltree.Node) error {
 	for _, axis := range e.Axes {
 		for _, choice := range axis.Choices {
 			for i, change := range choice.changes {
-				if strings.HasPrefix(change.key, key+".") && normal.Kind != yamltree.Map {
+				switch {
+				case strings.HasPrefix(change.key, key+".") && normal.Kind != yamltree.Map:
 					return value.At.Errorf(key, "the axis %s would bring it back; remove that axis from the file", axis.Key)
-				} else if change.key == key && !axis.group {
+				case change.key == key && !axis.group:
 					return value.At.Errorf(key, "the axis %s sets it; pin that axis instead", axis.Key)
-				} else if change.key == key {
+				case change.key == key:
 					choice.changes[i].value = normal
 				}
 			}
