@@ -26,7 +26,7 @@ func TestTheManualLinksToFilesThatExist(t *testing.T) {
 	pages, err := filepath.Glob("docs/*.md")
 	require.NoError(t, err)
 	require.NotEmpty(t, pages)
-	local := regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+	local := regexp.MustCompile(`\]\(([^):# ]+)[)#]`)
 	for _, page := range append(pages, "README.md") {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
