@@ -21,24 +21,44 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the tables in docs/accuracy.md")
 
-// series is a set of errors that has one pair of bounds.
-type series struct {
-	name                  string
-	meanBound, worstBound float64
-	deviations            []float64
+// bounds limit the mean and the worst of some relative errors.
+type bounds struct{ mean, worst float64 }
+
+var rtlBounds, gem5Bounds = bounds{0.02, 0.05}, bounds{0.03, 0.08}
+
+// table is testdata/reference/NAME.csv. Its rows stand in docs/accuracy.md after <!-- NAME -->.
+type table struct {
+	name, preset, title string
+	bounds              bounds
+	// latencies marks one program under pairs of latencies. Other tables have many programs under a few settings.
+	latencies bool
 }
 
-var compared sync.Map // table -> []row
+var tables = []table{
+	{name: "cva6", preset: "cva6", title: "CVA6 RTL", bounds: rtlBounds},
 
-func table(t *testing.T, name, preset string) []row {
+	{name: "minor", preset: "minor", title: "gem5 Minor", bounds: gem5Bounds},
+	{name: "shatr", preset: "minor", title: "gem5 Minor with the Keccak unit", bounds: gem5Bounds, latencies: true},
+}
+
+// series is a set of errors that has one pair of bounds.
+type series struct {
+	name       string
+	bounds     bounds
+	deviations []float64
+}
+
+var compared sync.Map // a table's name -> []row
+
+func (tb table) rows(t *testing.T) []row {
 	t.Helper()
-	if rows, ok := compared.Load(name); ok {
+	if rows, ok := compared.Load(tb.name); ok {
 		return rows.([]row)
 	}
-	rows, err := compare(t.Context(), testenv.Path(t, "testdata/reference"), name, preset)
+	rows, err := compare(t.Context(), testenv.Path(t, "testdata/reference"), tb.name+".csv", tb.preset)
 	require.NoError(t, err)
 	require.NotEmpty(t, rows)
-	compared.Store(name, rows)
+	compared.Store(tb.name, rows)
 	return rows
 }
 
@@ -49,17 +69,29 @@ func (r row) setting() string {
 	return "`" + strings.Join(r.settings, "` `") + "`"
 }
 
-func bySetting(prefix string, rows []row, mean, worst float64) []series {
+func (tb table) series(rows []row) []series {
 	var all []series
 	for _, r := range rows {
-		name := prefix + ", " + r.setting()
+		name := tb.title + ", " + r.setting()
+		if tb.latencies {
+			name = tb.title + ", all latencies"
+		}
 		i := slices.IndexFunc(all, func(s series) bool { return s.name == name })
 		if i < 0 {
-			i, all = len(all), append(all, series{name: name, meanBound: mean, worstBound: worst})
+			i, all = len(all), append(all, series{name: name, bounds: tb.bounds})
 		}
 		all[i].deviations = append(all[i].deviations, r.deviation())
 	}
 	return all
+}
+
+func (tb table) grid(rows []row) string {
+	if tb.latencies {
+		return grid("Round latency", rows,
+			func(r row) string { return value(r.settings[0]) },
+			func(r row) string { return "Transfer latency " + value(r.settings[1]) })
+	}
+	return grid("Program", rows, func(r row) string { return r.program }, row.setting)
 }
 
 func dramSeries(t *testing.T) []series {
@@ -71,8 +103,8 @@ func dramSeries(t *testing.T) []series {
 	require.NoError(t, err)
 	rows, err := traffic.Compare(file, machine.Memory, 0)
 	require.NoError(t, err)
-	bandwidth := series{name: "gem5 DDR3, bandwidth", meanBound: 0.02, worstBound: 0.05}
-	latency := series{name: "gem5 DDR3, read latency where not saturated", meanBound: 0.05, worstBound: 0.10}
+	bandwidth := series{name: "gem5 DDR3, bandwidth", bounds: bounds{0.02, 0.05}}
+	latency := series{name: "gem5 DDR3, read latency where not saturated", bounds: bounds{0.05, 0.10}}
 	for _, r := range rows {
 		bandwidth.deviations = append(bandwidth.deviations, r.BandwidthError())
 		if e, reads := r.LatencyError(); reads && !r.Saturated {
@@ -83,7 +115,11 @@ func dramSeries(t *testing.T) []series {
 }
 
 func TestProgramsPrintTheReferenceResults(t *testing.T) {
-	for _, r := range slices.Concat(table(t, "cva6.csv", "cva6"), table(t, "minor.csv", "minor"), table(t, "shatr.csv", "minor")) {
+	var all []row
+	for _, tb := range tables {
+		all = append(all, tb.rows(t)...)
+	}
+	for _, r := range all {
 		assert.Equal(t, r.reference.result, r.ours.result, "%s %v", r.program, r.settings)
 		assert.Equal(t, r.reference.instructions, r.ours.instructions, "%s %v", r.program, r.settings)
 		var charged event.Cycles
@@ -95,30 +131,24 @@ func TestProgramsPrintTheReferenceResults(t *testing.T) {
 }
 
 func TestCyclesAreWithinTheBoundsAndDocumented(t *testing.T) {
-	cva6, minor, shatr := table(t, "cva6.csv", "cva6"), table(t, "minor.csv", "minor"), table(t, "shatr.csv", "minor")
-	keccak := series{name: "gem5 Minor with the Keccak unit, all latencies", meanBound: 0.03, worstBound: 0.08}
-	for _, r := range shatr {
-		keccak.deviations = append(keccak.deviations, r.deviation())
+	var all []series
+	sections := map[string]string{}
+	for _, tb := range tables {
+		all = append(all, tb.series(tb.rows(t))...)
+		sections[tb.name] = tb.grid(tb.rows(t))
 	}
-	all := slices.Concat(bySetting("CVA6 RTL", cva6, 0.02, 0.05), bySetting("gem5 Minor", minor, 0.03, 0.08), []series{keccak}, dramSeries(t))
+	all = append(all, dramSeries(t)...)
 
 	summary := "| Reference | Points | Mean error | Worst error | Bounds |\n|---|--:|--:|--:|--:|\n"
 	for _, s := range all {
 		mean, worst := spread(s.deviations)
-		assert.LessOrEqual(t, mean, s.meanBound, "mean error against %s", s.name)
-		assert.LessOrEqual(t, worst, s.worstBound, "worst error against %s", s.name)
+		assert.LessOrEqual(t, mean, s.bounds.mean, "mean error against %s", s.name)
+		assert.LessOrEqual(t, worst, s.bounds.worst, "worst error against %s", s.name)
 		summary += fmt.Sprintf("| %s | %d | %.2f%% | %.2f%% | %.0f%%, %.0f%% |\n",
-			s.name, len(s.deviations), 100*mean, 100*worst, 100*s.meanBound, 100*s.worstBound)
+			s.name, len(s.deviations), 100*mean, 100*worst, 100*s.bounds.mean, 100*s.bounds.worst)
 	}
-	program := func(r row) string { return r.program }
-	checkDocument(t, map[string]string{
-		"summary": summary,
-		"cva6":    grid("Program", cva6, program, row.setting),
-		"minor":   grid("Program", minor, program, row.setting),
-		"shatr": grid("Round latency", shatr,
-			func(r row) string { return value(r.settings[0]) },
-			func(r row) string { return "Transfer latency " + value(r.settings[1]) }),
-	})
+	sections["summary"] = summary
+	checkDocument(t, sections)
 }
 
 func value(setting string) string { return setting[strings.Index(setting, "=")+1:] }
@@ -148,21 +178,21 @@ func grid(corner string, rows []row, down, across func(row) string) string {
 }
 
 // checkDocument compares, or with -update replaces, what stands between <!-- NAME --> and <!-- end -->.
-func checkDocument(t *testing.T, tables map[string]string) {
+func checkDocument(t *testing.T, sections map[string]string) {
 	t.Helper()
 	path := testenv.Path(t, "docs/accuracy.md")
 	content, err := os.ReadFile(path)
 	require.NoError(t, err)
 	old := strings.ReplaceAll(string(content), "\r\n", "\n")
 	text := old
-	for name, table := range tables {
+	for name, section := range sections {
 		marker := "<!-- " + name + " -->\n"
 		before, rest, found := strings.Cut(text, marker)
 		require.True(t, found, "docs/accuracy.md lacks %s", marker)
 		const end = "<!-- end -->"
 		_, after, found := strings.Cut(rest, end)
 		require.True(t, found, "docs/accuracy.md lacks %s after %s", end, marker)
-		text = before + marker + table + end + after
+		text = before + marker + section + end + after
 	}
 	if *update {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
