@@ -19,7 +19,8 @@ const (
 	askValue
 	askPrediction
 	doConfirm
-	askSignals
+	doSleep
+	hear // signals that came in its cycle
 
 	// Replay has no quick way for the rest.
 	askRest
@@ -27,20 +28,20 @@ const (
 	askUnit
 	doCorrect
 	doDrop
-	doSleep
 	begin
 	fork
+	interruption
 	firstControllerKind // controller.go has the rest
 )
 
-// answer puts one question to the machine.
+// answer puts one question to the machine, whose events have run up to its cycle.
 func (w *World) answer(q *step) uint64 {
-	now := w.start + event.Cycles(q.cycle)
+	now := w.when(q)
 	switch q.kind {
 	case askFetch:
-		return w.fetch(now, q)
+		return w.fetch(q)
 	case askRead, askWrite, askRest:
-		return w.access(now, q)
+		return w.access(q)
 	case askGuess:
 		return w.guess(now, q)
 	case askCoverage:
@@ -49,8 +50,6 @@ func (w *World) answer(q *step) uint64 {
 		return w.operand(q.word)
 	case askPrediction:
 		return w.predictor.Predict(q.argument, q.width, predict.Kind(q.otherWidth), q.argument+uint64(q.extra))
-	case askSignals:
-		return w.takeSignals(now)
 	case askUnit:
 		w.catchUp(now)
 		wait := w.Units.Issue(w.operand(q.word), now, w, 1<<q.signal, 1<<q.width)
@@ -63,38 +62,17 @@ func (w *World) answer(q *step) uint64 {
 	case doDrop:
 		w.predictor.Drop(uint32(q.extra))
 	case doSleep:
-		w.sleep(now, q)
+		return uint64(w.sleep(q))
 	default:
 		return w.answerControlled(now, q)
 	}
 	return 0
 }
 
+func (w *World) when(q *step) event.Cycles { return w.start + event.Cycles(q.cycle) }
+
 // operand returns the word of the trace at a place in the segment.
 func (w *World) operand(place int16) uint64 { return w.word(w.firstWord + Word(place)) }
-
-func (w *World) takeSignals(now event.Cycles) uint64 {
-	if now >= w.due {
-		w.catchUp(now)
-		w.noteDue()
-	}
-	signals := w.signals
-	w.signals = 0
-	return uint64(signals)
-}
-
-// sleep moves the segment later, so that its next cycle is the one that sees a signal.
-func (w *World) sleep(now event.Cycles, q *step) {
-	for w.signals == 0 {
-		if !w.Queue.RunNext() {
-			panic("cpu: the pipeline waits for a reply that nothing will send")
-		}
-	}
-	wake := max(now+1, w.clock.Cycle(w.Queue.Now()))
-	w.catchUp(wake)
-	w.noteDue()
-	w.spendAtOnce(w.byID[q.extra], Cause(q.width), wake-now-1)
-}
 
 func (w *World) spendAtOnce(inst *Inst, cause Cause, n event.Cycles) {
 	w.start += n
@@ -108,16 +86,16 @@ func (w *World) spendAtOnce(inst *Inst, cause Cause, n event.Cycles) {
 	}
 }
 
-func (w *World) fetch(now event.Cycles, q *step) uint64 {
+func (w *World) fetch(q *step) uint64 {
 	w.request = cache.Request{Address: q.argument, Size: 1, PC: q.argument}
-	outcome, missed := w.send(w.L1I, now, q.signal, w.L1I.ReadLatency())
+	outcome, missed := w.send(w.L1I, w.when(q), q.signal, w.L1I.ReadLatency())
 	if missed {
 		w.site(w.byID[q.extra]).FetchMisses++
 	}
 	return uint64(outcome)
 }
 
-func (w *World) access(now event.Cycles, q *step) uint64 {
+func (w *World) access(q *step) uint64 {
 	inst, access := w.byID[q.extra], isa.Access(w.operand(q.word))
 	line := uint64(w.L1D.Line())
 	first := min(uint64(q.width), line-access.Address()&(line-1))
@@ -133,7 +111,7 @@ func (w *World) access(now event.Cycles, q *step) uint64 {
 	if r.Write {
 		latency = w.L1D.WriteLatency()
 	}
-	outcome, missed := w.send(w.L1D, now, q.signal, latency)
+	outcome, missed := w.send(w.L1D, w.when(q), q.signal, latency)
 	if missed {
 		w.site(inst).DataMisses++
 	}

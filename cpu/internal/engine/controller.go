@@ -85,10 +85,6 @@ func (w *World) controlledStep(k kind, inst *Inst, word Word) step {
 
 // store answers askStore.
 func (w *World) store(now event.Cycles) uint64 {
-	if now >= w.due {
-		w.catchUp(now)
-		w.noteDue()
-	}
 	wait := w.controller.Store(now)
 	w.noteDue()
 	return uint64(wait)
@@ -108,9 +104,6 @@ func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
 		return 0
 	case askStore:
 		return w.store(now)
-	}
-	if now >= w.due {
-		w.catchUp(now)
 	}
 	c, access, usual := w.controller, isa.Access(w.operand(q.word)), true
 	switch q.kind {

@@ -132,6 +132,7 @@ func (e *Engine) forgetSegments() {
 func (e *Engine) Stall(pc uint64, cause Cause, n event.Cycles) {
 	e.spendAtOnce(e.At(pc), cause, n)
 	e.catchUp(e.start)
+	e.noteDue()
 }
 
 // replayOrRecord replays from the present state, and has the pipeline work out the first segment that is new.
@@ -159,8 +160,7 @@ func (e *Engine) replayOrRecord() {
 		return
 	}
 	e.state = m.number(e.save())
-	last.extra = int32(e.state)
-	m.addSteps(&e.tape, last)
+	m.addSteps(&e.tape, last, e.state)
 	// A state that was never left is about to be recorded, and the pipeline is already in it.
 	e.replayed = m.states[e.state].first != 0
 }
@@ -183,23 +183,31 @@ func (e *Engine) runSegment(done func() bool) step {
 }
 
 // tick runs one cycle. If the pipeline only waited, and is in the same state as after the cycle before,
-// it would go on like that until a signal comes, so time jumps there.
+// it would go on like that until a signal comes, so time jumps there and that cycle runs too.
 func (e *Engine) tick() {
-	t := &e.tape
-	t.progress, t.polled = false, false
 	e.elapsed++
+	inst, cause := e.cycle(e.hear())
+	if e.tape.progress || !e.tape.polled {
+		e.waiting = e.waiting[:0]
+	} else if state := e.save(); !bytes.Equal(state, e.waiting) {
+		e.waiting = append(e.waiting[:0], state...)
+	} else {
+		signals := Signals(e.ask(step{kind: doSleep, extra: int32(inst.id), width: uint8(cause)}))
+		e.elapsed++
+		e.cycle(signals)
+	}
+}
+
+func (e *Engine) cycle(heard Signals) (*Inst, Cause) {
+	t := &e.tape
+	t.heard, t.progress, t.polled = heard, heard != 0, false
+	t.landmark = t.landmark || heard != 0
 	inst, cause := e.pipeline.Tick()
 	t.spend(inst, cause)
 	if e.observer != nil {
 		e.observer.Charge(&inst.Site, cause, 1)
 	}
-	if t.progress || !t.polled {
-		e.waiting = e.waiting[:0]
-	} else if state := e.save(); !bytes.Equal(state, e.waiting) {
-		e.waiting = append(e.waiting[:0], state...)
-	} else {
-		e.ask(step{kind: doSleep, extra: int32(inst.id), width: uint8(cause)})
-	}
+	return inst, cause
 }
 
 func (e *Engine) save() []byte {

@@ -6,14 +6,16 @@ const (
 	maxStates = 1 << 17
 )
 
-// step is one question and the answer that it had. The step for that answer follows it in the memo; those for
-// other answers hang off a chain of forks. What the operands mean depends on the kind (answer.go), and for
-// the three kinds that are not questions it is:
+// step is one question and the answer that it had. The step for that answer follows it in the memo. Those for
+// other answers, and for signals that came before it, hang off a chain through other. What the operands mean
+// depends on the kind (answer.go), and for the kinds that are not questions it is:
 //
-//	begin: other = the state's number
-//	fork:  answer, other = the next fork, extra = the question's step
-//	end:   cycle, word, width = the cycles, words and instructions of the segment; answer = replays not yet paid
-//	       for; argument = the bill; extra = the next state's number, other = its first question once linked
+//	begin:        other = the state's number
+//	hear:         cycle, answer = the signals
+//	fork:         answer, extra = the step whose chain it is in
+//	interruption: as hear, with extra as in a fork. It has no signals if that step is a hear whose signals are late
+//	end:          cycle, word, width = the cycles, words and instructions of the segment; answer = replays not yet
+//	              paid for; extra = the next state's number; argument = the bill, over that state's first step
 type step struct {
 	kind       kind
 	width      uint8
@@ -33,7 +35,7 @@ type memo struct {
 	steps   []step // zero is no step
 	states  []knownState
 	numbers map[string]uint32
-	bills   []charge
+	bills   []charge // each after a line that holds its length
 	unpaid  []uint32 // ends that have been replayed since the last payment
 }
 
@@ -64,18 +66,34 @@ func (m *memo) number(state []byte) uint32 {
 	return number
 }
 
-// retrace returns the state that led to a question, and appends the answers on the way there, last first.
-func (m *memo) retrace(question uint32, answers []uint64) (uint32, []uint64) {
+// retrace returns the state that led to a step, and appends the answers on the way there, last first.
+func (m *memo) retrace(question uint32, answers []knownAnswer) (uint32, []knownAnswer) {
 	for i := question - 1; ; i-- {
 		s := &m.steps[i]
 		if s.kind == begin {
 			return s.other, answers
 		}
-		answers = append(answers, s.answer)
-		if s.kind == fork {
+		known := knownAnswer{value: s.answer}
+		if s.isSignals() {
+			known.heardIn = s.cycle
+		}
+		answers = append(answers, known)
+		if s.kind == fork || s.kind == interruption {
 			i = uint32(s.extra)
 		}
 	}
+}
+
+func (s *step) isSignals() bool { return s.kind == hear || s.kind == interruption }
+
+// afterSignals returns the step that follows when these signals come in a cycle up to that of step i, or 0.
+func (m *memo) afterSignals(i uint32, cycle int16, signals Signals) uint32 {
+	for ; i != 0; i = m.steps[i].other {
+		if s := &m.steps[i]; s.cycle == cycle && s.answer == uint64(signals) && s.isSignals() {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // addTree starts a state's tree. Its steps follow with addSteps.
@@ -84,22 +102,30 @@ func (m *memo) addTree(state uint32) {
 	m.states[state].first = uint32(len(m.steps))
 }
 
-// addFork starts the branch for a new answer to a question. Its steps follow with addSteps.
-func (m *memo) addFork(question uint32, answer uint64) {
-	last := question
-	for m.steps[last].other != 0 {
-		last = m.steps[last].other
+// addFork starts the branch for a new answer at a step. Its steps follow with addSteps.
+func (m *memo) addFork(question uint32, answer knownAnswer) {
+	branch := step{kind: interruption, cycle: answer.heardIn, answer: answer.value, extra: int32(question)}
+	if answer.heardIn == 0 {
+		branch.kind, branch.cycle = fork, m.steps[question].cycle
 	}
-	m.steps[last].other = uint32(len(m.steps))
-	m.steps = append(m.steps, step{kind: fork, answer: answer, extra: int32(question)})
+	// Forks stay ahead of interruptions, since they are looked for more often.
+	last := question
+	for next := m.steps[last].other; next != 0 && m.steps[next].kind <= branch.kind; next = m.steps[next].other {
+		last = next
+	}
+	branch.other, m.steps[last].other = m.steps[last].other, uint32(len(m.steps))
+	m.steps = append(m.steps, branch)
 }
 
-// addSteps completes a tree or a fork with the rest of a segment.
-func (m *memo) addSteps(t *tape, last step) {
-	last.argument = uint64(len(m.bills))<<32 | uint64(len(t.bill))
-	m.bills = append(reserve(m.bills, len(t.bill)), t.bill...)
+// addSteps completes a tree or a fork with the rest of a segment, which leads to the given state.
+func (m *memo) addSteps(t *tape, last step, state uint32) {
+	last.extra, last.argument = int32(state), uint64(len(m.bills))<<32
+	m.bills = append(append(reserve(m.bills, len(t.bill)+1), charge{inst: uint32(len(t.bill))}), t.bill...)
 	m.steps = append(append(reserve(m.steps, len(t.steps)+2), t.steps...), last)
 }
+
+// link tells the end of a segment the first step of the next, if that has been recorded.
+func (m *memo) link(last *step) { last.argument |= uint64(m.states[last.extra].first) }
 
 // reserve makes room in a few big strides. Append's small ones would leave several times the memo as garbage.
 func reserve[T any](s []T, n int) []T {
@@ -109,7 +135,10 @@ func reserve[T any](s []T, n int) []T {
 	return append(make([]T, 0, max(len(s)+n, min(8*cap(s), maxSteps+maxSteps/16), cap(s)+cap(s)/4)), s...)
 }
 
-func (m *memo) bill(last *step) []charge { return m.bills[last.argument>>32:][:uint32(last.argument)] }
+func (m *memo) bill(last *step) []charge {
+	bill := m.bills[last.argument>>32:]
+	return bill[1:][:bill[0].inst]
+}
 
 // payAll adds the segments replayed so far to the instructions' accounts.
 func (m *memo) payAll(p *program) {

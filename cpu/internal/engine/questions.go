@@ -2,15 +2,6 @@ package engine
 
 import "github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 
-// Signal numbers one of the 64 wires on which replies come. Each pipeline assigns them as it likes.
-type Signal uint8
-
-// Signals is a set of them.
-type Signals uint64
-
-// Has reports whether s is in the set.
-func (set Signals) Has(s Signal) bool { return set>>s&1 != 0 }
-
 // Outcome is a cache's answer to an access.
 type Outcome uint8
 
@@ -32,16 +23,6 @@ const (
 	Partial
 	Covered
 )
-
-// Signals returns, and lowers, those raised up to this cycle. Ask only while one is awaited.
-func (w *World) Signals() Signals {
-	w.tape.polled = true
-	signals := Signals(w.ask(step{kind: askSignals}))
-	if signals != 0 {
-		w.tape.progress, w.tape.landmark = true, true
-	}
-	return signals
-}
 
 // Fetch reads the L1I at a virtual address, on behalf of inst. What cannot be fetched counts as a hit.
 func (w *World) Fetch(inst *Inst, address uint64, signal Signal) Outcome {

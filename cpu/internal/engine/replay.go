@@ -7,27 +7,38 @@ import (
 )
 
 // replay follows remembered segments from step i, and is where nearly all the time of a run goes. It returns the
-// question that got a new answer, and that answer; or zero if it stopped between segments, in e.state.
+// step that met a new answer, and that answer; or zero if it stopped between segments, in e.state.
 //
 // The cases here are only quick ways to what World.answer would say.
 //
 //nolint:staticcheck // a tagged switch would not keep the order of the comparisons
-func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
+func (e *Engine) replay(i uint32) (question uint32, answer knownAnswer) {
 	w, steps := e.World, e.memo.steps
 	for {
 		s := &steps[i]
+		if w.when(s) >= w.due {
+			if cycle := w.listen(steps[i-1].cycle, s.cycle); cycle != 0 {
+				signals := w.takeSignals()
+				next := e.memo.afterSignals(i, cycle, signals)
+				if next == 0 {
+					return i, knownAnswer{uint64(signals), cycle}
+				}
+				i = next
+				continue
+			}
+		}
 		var got uint64
 		if s.kind < firstControllerKind {
 			switch k := s.kind; {
 			case k == askRead:
-				if address := w.operand(s.word); !w.eventsDue(s) && w.L1D.ReadHit(address, uint64(s.width)) {
+				if address := w.operand(s.word); w.L1D.ReadHit(address, uint64(s.width)) {
 					w.strides.note(s.argument, address)
 				} else {
-					got = w.answer(s)
+					got = w.access(s)
 				}
 			case k == askFetch:
-				if w.eventsDue(s) || !w.L1I.ReadHit(s.argument, 1) {
-					got = w.answer(s)
+				if !w.L1I.ReadHit(s.argument, 1) {
+					got = w.fetch(s)
 				}
 			case k == end:
 				w.start += event.Cycles(s.cycle)
@@ -35,16 +46,16 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 				w.available -= int(s.width)
 				if s.answer == 0 {
 					e.memo.unpaid = append(e.memo.unpaid, i)
-					s.other = e.memo.states[s.extra].first
+					e.memo.link(s)
 				}
 				s.answer++
 				if w.auditor != nil {
 					w.audit(e.memo.bill(s))
 				}
-				if i = s.other; i == 0 || w.available <= segmentInstructions {
+				if i = uint32(s.argument); i == 0 || w.available <= segmentInstructions {
 					e.state = uint32(s.extra)
-					s.other = e.memo.states[s.extra].first
-					return 0, 0
+					e.memo.link(s)
+					return 0, knownAnswer{}
 				}
 				continue
 			case k == askPrediction:
@@ -54,27 +65,32 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 			case k == askCoverage:
 				got = uint64(w.coverage(s))
 			case k == askWrite:
-				if w.eventsDue(s) || !w.L1D.WriteHit(w.operand(s.word), uint64(s.width)) {
-					got = w.answer(s)
+				if !w.L1D.WriteHit(w.operand(s.word), uint64(s.width)) {
+					got = w.access(s)
 				}
 			case k == doConfirm:
 				w.predictor.Confirm(uint32(s.extra))
-			case k == askSignals:
-				if w.eventsDue(s) || w.signals != 0 {
-					got = w.answer(s)
+			case k == doSleep:
+				got = uint64(w.sleep(s))
+			case k == hear: // but nothing came
+				next := e.memo.afterSignals(i, s.cycle, 0)
+				if next == 0 {
+					return i, knownAnswer{heardIn: s.cycle}
 				}
+				i = next
+				continue
 			default:
 				got = w.answer(s)
 			}
 		} else {
 			switch k := s.kind; {
 			case k == askLine:
-				if w.eventsDue(s) || !w.L1I.ReadHit(s.argument, 1) {
-					got = w.answerControlled(w.start+event.Cycles(s.cycle), s)
+				if !w.L1I.ReadHit(s.argument, 1) {
+					got = w.answerControlled(w.when(s), s)
 				}
 			case k == askLoad:
-				now, address := w.start+event.Cycles(s.cycle), w.operand(s.word)
-				if now >= w.due || !w.controller.Start(now, address) || !w.L1D.ReadHit(address, uint64(s.width)) {
+				now, address := w.when(s), w.operand(s.word)
+				if !w.controller.Start(now, address) || !w.L1D.ReadHit(address, uint64(s.width)) {
 					got = w.answerControlled(now, s)
 				}
 			case k == askDirection:
@@ -83,7 +99,7 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 				got = w.operand(s.word)
 				w.bimodal.Resolve(s.argument, got != s.argument+uint64(s.width), got != s.argument+uint64(s.extra))
 			case k == askStore:
-				got = w.store(w.start + event.Cycles(s.cycle))
+				got = w.store(w.when(s))
 			case k == doQueue:
 				w.controller.Queue(isa.Access(w.operand(s.word)), s.width, s.argument)
 			case k == askJump:
@@ -94,16 +110,14 @@ func (e *Engine) replay(i uint32) (question uint32, answer uint64) {
 		}
 		if got != s.answer {
 			branch := s.other
-			for branch != 0 && steps[branch].answer != got {
+			for branch != 0 && (steps[branch].answer != got || steps[branch].kind != fork) {
 				branch = steps[branch].other
 			}
 			if branch == 0 {
-				return i, got
+				return i, knownAnswer{value: got}
 			}
 			i = branch
 		}
 		i++
 	}
 }
-
-func (w *World) eventsDue(s *step) bool { return w.start+event.Cycles(s.cycle) >= w.due }

@@ -22,14 +22,23 @@ type charge struct {
 
 // tape is the record of the segment that the pipeline is working out.
 type tape struct {
-	known     []uint64 // answers that a replay has already had, last first
+	known     []knownAnswer // those that a replay has already had, last first
 	recording bool
 	steps     []step // the questions after those
 	bill      []charge
 	issued    int
 	landmark  bool
-	progress  bool // this cycle did more than wait
-	polled    bool
+
+	// Of the present cycle:
+	heard    Signals
+	progress bool // it did more than wait
+	polled   bool
+}
+
+// knownAnswer is the answer to a question, or else the signals of one cycle.
+type knownAnswer struct {
+	value   uint64
+	heardIn int16 // that cycle, or 0
 }
 
 func (t *tape) commit(inst *Inst) {
@@ -64,15 +73,15 @@ func (p *program) pay(bill []charge, times uint64) {
 // ask puts a question to the machine, unless a replay already has.
 func (w *World) ask(q step) uint64 {
 	t := &w.tape
-	if q.kind != askSignals {
-		t.progress = true
-	}
+	t.progress = true
 	if n := len(t.known); n > 0 {
-		answer := t.known[n-1]
+		answer := t.known[n-1].value
 		t.known = t.known[:n-1]
 		return answer
 	}
-	q.cycle = w.elapsed
+	if q.cycle = w.elapsed; w.Stamp() >= w.due {
+		w.listen(q.cycle, q.cycle)
+	}
 	q.answer = w.answer(&q)
 	if t.recording {
 		t.steps = append(t.steps, q)

@@ -37,9 +37,8 @@ type World struct {
 	// The present is cycle start + elapsed, counted from the start of the segment.
 	start   event.Cycles
 	elapsed int16
-	due     event.Cycles      // when the next event needs the queue to run
-	dueAt   event.Picoseconds // and the time of that event
-	signals Signals
+	due     event.Cycles  // the first cycle that may bring an event or a signal
+	signals Signals       // raised, and not yet heard
 	request cache.Request // kept here so that it need not be allocated
 
 	available int    // retired by the hart and not yet issued
@@ -105,9 +104,6 @@ func (w *World) Stamp() event.Cycles { return w.start + event.Cycles(w.elapsed) 
 // Age returns how many words have been issued since this one, itself included.
 func (w *World) Age(word Word) uint32 { return uint32(w.nextWord - word) }
 
-// Handle receives a reply or a retry from a cache or a unit. Its token is the Signals to raise.
-func (w *World) Handle(_ event.Picoseconds, token uint64) { w.signals |= Signals(token) }
-
 func (w *World) word(word Word) uint64 { return w.Trace.Words[word%isa.TraceWords] }
 
 func (w *World) successor(inst *Inst, word Word) uint64 {
@@ -118,21 +114,6 @@ func (w *World) successor(inst *Inst, word Word) uint64 {
 		return w.word(word)
 	default:
 		return inst.End()
-	}
-}
-
-// catchUp runs the events up to cycle now, and returns its time. Whoever schedules more calls noteDue.
-func (w *World) catchUp(now event.Cycles) event.Picoseconds {
-	t := w.clock.Time(now)
-	w.Queue.RunUntil(t)
-	return t
-}
-
-func (w *World) noteDue() {
-	if next := w.Queue.Next(); next != w.dueAt {
-		if w.dueAt, w.due = next, event.Cycles(event.Never); next != event.Never {
-			w.due = w.clock.Cycle(next)
-		}
 	}
 }
 
