@@ -16,6 +16,7 @@ const (
 	askRead
 	askWrite
 	askCoverage
+	askApart
 	askValue
 	askPrediction
 	doConfirm
@@ -46,6 +47,8 @@ func (w *World) answer(q *step) uint64 {
 		return w.guess(now, q)
 	case askCoverage:
 		return uint64(w.coverage(q))
+	case askApart:
+		return w.nearStores(q)
 	case askValue:
 		return w.operand(q.word)
 	case askPrediction:
@@ -150,17 +153,4 @@ func (w *World) send(to *cache.Cache, now event.Cycles, signal Signal, usual eve
 	}
 	w.noteDue()
 	return outcome, missed
-}
-
-func (w *World) coverage(q *step) Coverage {
-	load, store := isa.Access(w.operand(q.word)).Address(), isa.Access(w.operand(int16(q.extra))).Address()
-	loadEnd, storeEnd := load+uint64(q.width), store+uint64(q.otherWidth)
-	switch {
-	case load-store+uint64(q.width)-1 >= uint64(q.width+q.otherWidth-1): // one comparison, which a host predicts well
-		return Disjoint
-	case store <= load && loadEnd <= storeEnd:
-		return Covered
-	default:
-		return Partial
-	}
 }

@@ -14,16 +14,6 @@ const (
 	crosses = 1 << 2 // added to an outcome
 )
 
-// Coverage is how much of a load an older store wrote.
-type Coverage uint8
-
-// The coverages.
-const (
-	Disjoint Coverage = iota
-	Partial
-	Covered
-)
-
 // Fetch reads the L1I at a virtual address, on behalf of inst. What cannot be fetched counts as a hit.
 func (w *World) Fetch(inst *Inst, address uint64, signal Signal) Outcome {
 	physical, mapped := w.Code.Physical(address)
@@ -55,14 +45,6 @@ func (w *World) accessStep(k kind, inst *Inst, word Word, signal Signal) step {
 // Guess sends a load of a wrong path to the L1D, if its address can be guessed. Otherwise it counts as a hit.
 func (w *World) Guess(inst *Inst, signal Signal) Outcome {
 	return Outcome(w.ask(step{kind: askGuess, signal: signal, argument: inst.PC}))
-}
-
-// Coverage compares the addresses of a load and a store.
-func (w *World) Coverage(load *Inst, loadWord Word, store *Inst, storeWord Word) Coverage {
-	return Coverage(w.ask(step{
-		kind: askCoverage, word: w.place(loadWord), width: load.Width,
-		extra: int32(w.place(storeWord)), otherWidth: store.Width,
-	}))
 }
 
 // Value returns an issued instruction's word of the trace: where a branch went, or a divide's work.

@@ -64,6 +64,8 @@ func (e *Engine) replay(i uint32) (question uint32, answer knownAnswer) {
 				got = w.operand(s.word)
 			case k == askCoverage:
 				got = uint64(w.coverage(s))
+			case k == askApart:
+				got = w.nearStores(s)
 			case k == askWrite:
 				if !w.L1D.WriteHit(w.operand(s.word), uint64(s.width)) {
 					got = w.access(s)

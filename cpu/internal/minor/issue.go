@@ -31,19 +31,20 @@ const (
 
 // operation is an instruction between issue and commit.
 type operation struct {
-	inst    *engine.Inst
-	word    engine.Word
-	path    path
-	verdict verdict
-	late    engine.Cause // what held up its issue, or Base
-	unit    unit
-	left    event.Cycles  // until it reaches the end of its unit
-	ready   event.Cycles  // until the scoreboard takes its result to be there
-	signal  engine.Signal // that a plug-in unit has yet to raise
-	stage   stage
-	after   int // how many older instructions must leave before it may go to memory
-	access  access
-	times   engine.Times
+	inst     *engine.Inst
+	word     engine.Word
+	path     path
+	verdict  verdict
+	late     engine.Cause // what held up its issue, or Base
+	unit     unit
+	left     event.Cycles  // until it reaches the end of its unit
+	ready    event.Cycles  // until the scoreboard takes its result to be there
+	signal   engine.Signal // that a plug-in unit has yet to raise
+	stage    stage
+	after    int  // how many older instructions must leave before it may go to memory
+	disjoint bool // from every buffered store, which it then stays, since stores only leave
+	access   access
+	times    engine.Times
 }
 
 // issue starts up to a group of instructions, in order.

@@ -136,8 +136,9 @@ func (p *Pipeline) transfer(o *operation) {
 		}
 	default:
 		coverage := engine.Disjoint
-		if !o.access.sent {
+		if !o.disjoint {
 			coverage = p.coverage(o)
+			o.disjoint = coverage == engine.Disjoint
 		}
 		if coverage == engine.Covered && o.inst.Class == isa.Load ||
 			coverage == engine.Disjoint && p.maySend() && p.send(o.inst, o.word, &o.access) {

@@ -71,6 +71,7 @@ func (o *operation) walk(s *engine.State) {
 		o.access.walk(s)
 		if o.path == rightPath {
 			s.Word(&o.word)
+			s.Bools(&o.disjoint)
 		}
 	}
 }

@@ -36,6 +36,15 @@ func (p *Pipeline) drainStores() {
 
 // coverage compares a load with the youngest buffered store that it overlaps.
 func (p *Pipeline) coverage(load *operation) engine.Coverage {
+	var all engine.Stores
+	for _, s := range p.stores {
+		if !s.isFence() {
+			all.Add(s.inst, load.word-s.word)
+		}
+	}
+	if len(p.stores) > 1 && p.world.Apart(load.inst, load.word, all) {
+		return engine.Disjoint
+	}
 	for i := len(p.stores) - 1; i >= 0; i-- {
 		if s := &p.stores[i]; !s.isFence() {
 			if c := p.world.Coverage(load.inst, load.word, s.inst, s.word); c != engine.Disjoint {
