@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -146,4 +147,28 @@ func TestADrainJustBeforeAFenceLeavesTheClockRunning(t *testing.T) {
 	r := newRig(t, "minor", []string{minorKey("divide.latency", 1000)}, program, false)
 	r.run(1)
 	assert.EqualValues(t, 2, r.run(1), "it issues, and then commits")
+}
+
+func TestAWrongPathLoadGoesToItsTrueAddress(t *testing.T) {
+	// The branch is taken at first sight, so it is predicted to fall through to the load.
+	run := func(base isa.Base) (event.Cycles, *rig) {
+		branch, load := op(isa.Branch, 0), op(isa.Load, 5, 6)
+		branch.Target, load.Width, load.Offset = textStart+8, 8, -64
+		branch.word, branch.base = func(uint64) uint64 { return branch.Target }, func() isa.Base { return base }
+		r := newRig(t, "minor", []string{"memory.model=fixed", "memory.latency=100"}, []inst{branch, load, op(isa.IntALU, 7)}, false)
+		for line := range uint64(4) {
+			r.caches.L1I.Warm(textStart+64*line, false)
+		}
+		return r.run(2), r
+	}
+	unknown, r := run(isa.NewBase(7, dataStart+64))
+	assert.Zero(t, r.caches.L1D.Stats().Misses)
+
+	faulted, r := run(isa.NewBase(6, dataStart))
+	assert.Equal(t, unknown, faulted)
+	assert.Zero(t, r.caches.L1D.Stats().Misses)
+
+	missed, r := run(isa.NewBase(6, dataStart+64))
+	assert.Greater(t, missed, unknown+100, "the right path commits only after the reply")
+	assert.EqualValues(t, 1, r.caches.L1D.Stats().Misses)
 }

@@ -22,6 +22,7 @@ const (
 type inst struct {
 	isa.Shape
 	word func(pc uint64) uint64
+	base func() isa.Base // of a branch; may be nil
 }
 
 // rig is a core with its memory system, and a stand-in for the hart.
@@ -64,6 +65,8 @@ func (r *rig) Shape(pc uint64) isa.Shape {
 
 func (r *rig) Physical(pc uint64) (uint64, bool) { return pc, pc < dataStart }
 
+func (r *rig) Readable(address, _ uint64) (uint64, bool) { return address, address >= dataStart }
+
 // Issue is a unit whose latency is its ticket, and which takes nothing for half of that.
 func (r *rig) Issue(ticket uint64, now event.Cycles, core event.Handler, done, retry uint64) cpu.Cause {
 	if now < r.busy {
@@ -86,6 +89,9 @@ func (r *rig) retire(n int) {
 		if in.Class.Traced() {
 			word := in.word(r.pc)
 			r.trace.Words[r.trace.Written%isa.TraceWords] = word
+			if in.base != nil {
+				r.trace.Bases[r.trace.Written%isa.TraceWords] = in.base()
+			}
 			r.trace.Written++
 			if in.Class == isa.Branch || in.Class == isa.JumpIndirect {
 				next = word

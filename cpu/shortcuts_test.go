@@ -60,6 +60,8 @@ func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 		in.Target, in.Flags = pick(random, addresses...), pick(random, 0, isa.Call)
 	case isa.Branch:
 		in.Target = pick(random, addresses...)
+		register, span := isa.Reg(random.IntN(8)), pick[uint64](random, 32, 1<<20)
+		in.base = func() isa.Base { return isa.NewBase(register, dataStart-8+random.Uint64N(span)) }
 		bias := pick(random, 0.02, 0.02, 0.5, 0.9)
 		in.word = func(pc uint64) uint64 {
 			if random.Float64() < bias {

@@ -76,6 +76,7 @@ const (
 // Shape is all that timing may know of an instruction before it runs.
 type Shape struct {
 	Target  uint64 // of a Branch or a Jump
+	Offset  int16  // that a Load adds to its first source
 	Flags   Flags
 	Class   Class
 	Size    uint8 // in bytes
@@ -91,4 +92,7 @@ type Code interface {
 	Shape(pc uint64) Shape
 	// Physical returns the physical address of pc, or false if it cannot be fetched.
 	Physical(pc uint64) (uint64, bool)
+	// Readable returns the physical address of data, or false if it was not readable, or had no frame yet,
+	// when the trace had so many words written.
+	Readable(address, written uint64) (uint64, bool)
 }

@@ -11,8 +11,22 @@ const MaxBatch = TraceWords / 2
 // With the Code and a starting pc, it is enough to follow the program.
 type Trace struct {
 	Words   [TraceWords]uint64
-	Written uint64 // words ever written; the next goes to Written % TraceWords
+	Bases   [TraceWords]Base // beside the word of each conditional branch
+	Written uint64           // words ever written; the next goes to Written % TraceWords
 }
+
+// Base is a register as a branch saw it: the one that the first load on the side not taken makes its address from.
+// It lets timing send that load to the cache if the branch was mispredicted.
+type Base uint64
+
+// NewBase drops the top byte of the value, which no address has.
+func NewBase(register Reg, value uint64) Base { return Base(value<<8 | uint64(register)) }
+
+// Register is zero if there is no such load.
+func (b Base) Register() Reg { return Reg(b) }
+
+// Value returns what the register held.
+func (b Base) Value() uint64 { return uint64(b) >> 8 }
 
 // PhysicalBits is the width of a physical address, and PageBits that of an offset within a page.
 const (

@@ -12,7 +12,7 @@ import (
 // past conditional branches, always ends with a jump or an opLink, and may be entered at any op.
 type op struct {
 	code              decode.Op
-	rd, rs1, rs2, rs3 uint8 // indexes into Hart.registers
+	rd, rs1, rs2, rs3 uint8 // indexes into Hart.registers; for a branch, rd and rs3 are the strayBase of each side
 	size              uint8
 	left              uint8  // instructions from this one to the end of its block
 	scale             uint8  // the width in bytes is 1<<scale
@@ -181,8 +181,11 @@ func (h *Hart) newOp(pc uint64, word uint32) op {
 		p.code, p.imm = decode.ADD, pc+p.imm
 	case decode.FENCE: // one hart sees its own accesses in order
 		p.code = decode.ADD
-	case decode.JAL, decode.BEQ, decode.BNE, decode.BLT, decode.BGE, decode.BLTU, decode.BGEU:
+	case decode.JAL:
 		p.imm += pc
+	case decode.BEQ, decode.BNE, decode.BLT, decode.BGE, decode.BLTU, decode.BGEU:
+		p.imm += pc
+		p.rd, p.rs3 = h.strayBase(p.imm), h.strayBase(pc+uint64(i.Size))
 	case decode.CSRRW, decode.CSRRS, decode.CSRRC:
 		p.imm |= uint64(i.CSR) << csrShift
 	}

@@ -180,27 +180,27 @@ next:
 
 	case code <= decode.BGEU:
 		b := x[p.rs2]
-		word := &trace.Words[written%isa.TraceWords]
+		at := written % isa.TraceWords
 		written++
 		switch {
 		case code <= decode.BEQ:
 			if (a == b) != (code == decode.BEQ) {
-				p = p.after(1)
-				*word = p.pc
+				trace.Bases[at], p = isa.NewBase(isa.Reg(p.rd), x[p.rd]), p.after(1)
+				trace.Words[at] = p.pc
 				goto next
 			}
 		case code <= decode.BGE:
 			if (int64(a) < int64(b)) != (code == decode.BLT) {
-				p = p.after(1)
-				*word = p.pc
+				trace.Bases[at], p = isa.NewBase(isa.Reg(p.rd), x[p.rd]), p.after(1)
+				trace.Words[at] = p.pc
 				goto next
 			}
 		case (a < b) != (code == decode.BLTU):
-			p = p.after(1)
-			*word = p.pc
+			trace.Bases[at], p = isa.NewBase(isa.Reg(p.rd), x[p.rd]), p.after(1)
+			trace.Words[at] = p.pc
 			goto next
 		}
-		*word = p.imm
+		trace.Words[at], trace.Bases[at] = p.imm, isa.NewBase(isa.Reg(p.rs3), x[p.rs3])
 		credit += int(p.left) - 1
 		if p.target == nil || int(p.target.left) > credit {
 			h.PC, trace.Written = p.imm, written

@@ -69,7 +69,7 @@ func NewHart(mem *Memory, extensions Extensions, custom Custom, trace *isa.Trace
 		code:        map[uint64]*codePage{},
 		breakpoints: map[uint64]bool{},
 	}
-	h.memory = memory.Attach(mem, func() { h.stale = true })
+	h.memory = memory.Attach(mem, &trace.Written, func() { h.stale = true })
 	return h
 }
 

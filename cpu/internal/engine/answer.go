@@ -25,7 +25,9 @@ const (
 
 	// Replay has no quick way for the rest.
 	askRest
-	askGuess
+	askPlace
+	askStrayCoverage
+	askStray
 	askUnit
 	doCorrect
 	doDrop
@@ -43,8 +45,12 @@ func (w *World) answer(q *step) uint64 {
 		return w.fetch(q)
 	case askRead, askWrite, askRest:
 		return w.access(q)
-	case askGuess:
-		return w.guess(now, q)
+	case askPlace:
+		return uint64(w.locate(q))
+	case askStrayCoverage:
+		return uint64(w.strayCoverage(q))
+	case askStray:
+		return uint64(w.stray(now, q))
 	case askCoverage:
 		return uint64(w.coverage(q))
 	case askApart:
@@ -118,23 +124,7 @@ func (w *World) access(q *step) uint64 {
 	if missed {
 		w.site(inst).DataMisses++
 	}
-	if q.kind == askRead && outcome != Refused {
-		w.strides.note(inst.PC, uint64(access))
-	}
 	return answer | uint64(outcome)
-}
-
-func (w *World) guess(now event.Cycles, q *step) uint64 {
-	address, likely := w.strides.next(q.argument)
-	if !likely {
-		return uint64(Hit)
-	}
-	w.request = cache.Request{Address: isa.Access(address).Address(), Size: 1, PC: q.argument}
-	outcome, missed := w.send(w.L1D, now, q.signal, w.L1D.ReadLatency())
-	if missed {
-		w.site(w.At(q.argument)).DataMisses++
-	}
-	return uint64(outcome)
 }
 
 // send gives w.request to a cache. A hit that takes longer than usual comes back as a signal, like a miss.

@@ -27,11 +27,14 @@ func (w *World) Coverage(load *Inst, loadWord Word, store *Inst, storeWord Word)
 }
 
 func (w *World) coverage(q *step) Coverage {
-	load, store := w.address(q.word), w.address(int16(q.extra))
+	return covers(w.address(int16(q.extra)), q.otherWidth, w.address(q.word), q.width)
+}
+
+func covers(store uint64, storeWidth uint8, load uint64, loadWidth uint8) Coverage {
 	switch {
-	case !overlap(load, q.width, store, q.otherWidth):
+	case !overlap(load, loadWidth, store, storeWidth):
 		return Disjoint
-	case store <= load && load+uint64(q.width) <= store+uint64(q.otherWidth):
+	case store <= load && load+uint64(loadWidth) <= store+uint64(storeWidth):
 		return Covered
 	default:
 		return Partial

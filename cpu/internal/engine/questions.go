@@ -39,12 +39,7 @@ func (w *World) AccessRest(inst *Inst, word Word, signal Signal) Outcome {
 }
 
 func (w *World) accessStep(k kind, inst *Inst, word Word, signal Signal) step {
-	return step{kind: k, word: w.place(word), width: inst.Width, signal: signal, extra: int32(inst.id), argument: inst.PC}
-}
-
-// Guess sends a load of a wrong path to the L1D, if its address can be guessed. Otherwise it counts as a hit.
-func (w *World) Guess(inst *Inst, signal Signal) Outcome {
-	return Outcome(w.ask(step{kind: askGuess, signal: signal, argument: inst.PC}))
+	return step{kind: k, word: w.place(word), width: inst.Width, signal: signal, extra: int32(inst.id)}
 }
 
 // Value returns an issued instruction's word of the trace: where a branch went, or a divide's work.

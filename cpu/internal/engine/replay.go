@@ -31,9 +31,7 @@ func (e *Engine) replay(i uint32) (question uint32, answer knownAnswer) {
 		if s.kind < firstControllerKind {
 			switch k := s.kind; {
 			case k == askRead:
-				if address := w.operand(s.word); w.L1D.ReadHit(address, uint64(s.width)) {
-					w.strides.note(s.argument, address)
-				} else {
+				if !w.L1D.ReadHit(w.operand(s.word), uint64(s.width)) {
 					got = w.access(s)
 				}
 			case k == askFetch:

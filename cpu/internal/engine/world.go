@@ -32,7 +32,7 @@ type World struct {
 	predictor  *predict.Predictor
 	bimodal    *predict.Bimodal       // if that is its kind
 	controller *controller.Controller // if the pipeline has one
-	strides    strides
+	located    strayLoad
 
 	// The present is cycle start + elapsed, counted from the start of the segment.
 	start   event.Cycles

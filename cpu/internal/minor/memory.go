@@ -129,11 +129,11 @@ func (p *Pipeline) transfer(o *operation) {
 	case p.refused != 0 || transfers == p.config.Transfers:
 	case o.path == abandoned || o.inst.Class == isa.Store:
 		o.stage = transferring
-	case writes > 0 || o.inst.Class == isa.Atomic && !p.atomicMayStart(o):
 	case o.path == wrongPath:
-		if p.maySend() && p.sendGuess(o) {
+		if o.inst.Class == isa.Load && p.transferStray(o, writes) {
 			o.stage = transferring
 		}
+	case writes > 0 || o.inst.Class == isa.Atomic && !p.atomicMayStart(o):
 	default:
 		coverage := engine.Disjoint
 		if !o.disjoint {
@@ -168,12 +168,6 @@ func (p *Pipeline) send(inst *engine.Inst, word engine.Word, a *access) bool {
 	}
 	a.sent, a.more = true, more
 	return !more
-}
-
-// sendGuess sends a load of a wrong path. Nothing younger commits until the cache has replied to it.
-func (p *Pipeline) sendGuess(o *operation) bool {
-	signal := p.freeSignal(firstDataSignal)
-	return p.expect(&o.access.replies[0], o.inst, p.world.Guess(o.inst, signal), signal)
 }
 
 // expect starts to wait for a reply, and reports false if the cache has refused instead.

@@ -65,6 +65,9 @@ func (o *operation) walk(s *engine.State) {
 		engine.Byte(s, &o.late)
 		engine.Byte(s, &o.signal)
 	}
+	if o.leadsAstray() {
+		s.Word(&o.word)
+	}
 	if unitOf(o.inst) == addressUnit {
 		engine.Byte(s, &o.stage)
 		engine.Number(s, &o.after)

@@ -90,7 +90,9 @@ func (i Instruction) Shape(pc uint64) isa.Shape {
 	shape.Sources = [3]isa.Reg{isa.Reg(i.Rs1), isa.Reg(i.Rs2), isa.Reg(i.Rs3)}
 	shape.Results[0] = isa.Reg(i.Rd)
 	switch shape.Class {
-	case isa.Load, isa.Store:
+	case isa.Load:
+		shape.Width, shape.Offset = i.Width, int16(i.Imm)
+	case isa.Store:
 		shape.Width = i.Width
 	case isa.Atomic:
 		shape.Width = i.Width

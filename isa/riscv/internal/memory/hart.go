@@ -56,9 +56,9 @@ type Port struct {
 	watched []uint64 // the addresses of pages
 }
 
-// Attach connects a Memory to its one hart.
-func Attach(m *Memory, watcher Watcher) Port {
-	m.watcher = watcher
+// Attach connects a Memory to its one hart. Progress is a count that grows as the hart runs.
+func Attach(m *Memory, progress *uint64, watcher Watcher) Port {
+	m.progress, m.watcher = progress, watcher
 	return Port{Memory: m, TLB: &m.tlb}
 }
 
@@ -98,6 +98,20 @@ func (port *Port) Peek(address uint64) (Frame, bool) {
 	}
 	frame, ok := port.placedFrame(r, address)
 	return Frame{Physical: uint64(frame) * PageSize}, ok
+}
+
+// Readable returns the physical address of data without touching it, or false if it could not be read or had no
+// frame yet at an earlier progress. The mappings must not have changed since.
+func (port *Port) Readable(address, progress uint64) (uint64, bool) {
+	if p := port.pages.find(address); p != nil && p.touchedAt <= progress {
+		return p.physical(address), p.permission.allows(Read)
+	}
+	r := port.regionAt(address)
+	if r == nil || !r.Permission.allows(Read) {
+		return 0, false
+	}
+	frame, ok := port.placedFrame(r, address)
+	return uint64(frame)*PageSize + address%PageSize, ok
 }
 
 // Watch marks the halfword at an address, on a touched page, as part of a decoded instruction.

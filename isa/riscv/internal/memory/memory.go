@@ -69,14 +69,15 @@ type Options struct {
 
 // Memory is one address space. Ranges start on a page boundary, and sizes are rounded up to whole pages.
 type Memory struct {
-	tlb     TLB
-	regions []region // sorted and disjoint
-	pages   pageTable
-	frames  frameAllocator
-	spare   []*[PageSize]byte // host pages to use again
-	touched int
-	limit   int // on touched
-	watcher Watcher
+	tlb      TLB
+	regions  []region // sorted and disjoint
+	pages    pageTable
+	frames   frameAllocator
+	spare    []*[PageSize]byte // host pages to use again
+	touched  int
+	limit    int // on touched
+	watcher  Watcher
+	progress *uint64 // the hart's
 }
 
 // New returns an empty address space.
@@ -90,9 +91,10 @@ func New(options Options) *Memory {
 		limit = min(limit, options.Limit)
 	}
 	return &Memory{
-		pages:  pageTable{leaves: map[uint64]*leaf{}},
-		frames: newFrameAllocator(uint64(physical/PageSize), options.Seed),
-		limit:  int(limit / PageSize),
+		pages:    pageTable{leaves: map[uint64]*leaf{}},
+		frames:   newFrameAllocator(uint64(physical/PageSize), options.Seed),
+		limit:    int(limit / PageSize),
+		progress: new(uint64),
 	}
 }
 
@@ -176,7 +178,7 @@ func (m *Memory) populate(address uint64, need Permission) (*page, error) {
 		}
 	}
 	m.touched++
-	return m.pages.insert(address, page{data: m.zeroedPage(), frame: frame, permission: r.Permission}), nil
+	return m.pages.insert(address, page{data: m.zeroedPage(), touchedAt: *m.progress, frame: frame, permission: r.Permission}), nil
 }
 
 func (m *Memory) zeroedPage() *[PageSize]byte {

@@ -6,6 +6,7 @@ import "slices"
 type page struct {
 	data       *[PageSize]byte // nil until touched
 	watched    *halfwordSet    // the instructions that the hart has decoded here, if any
+	touchedAt  uint64          // the hart's progress then
 	frame      uint32
 	permission Permission
 }

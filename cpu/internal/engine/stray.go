@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"github.com/cyclesweep/cyclesweep/cache"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// The questions here are about a stray load: one on the wrong path after a conditional branch, whose base
+// register nothing on that path has written. No hart runs it, but the branch may have left that register in the trace.
+
+// Place is what can be told of a stray load's address.
+type Place uint8
+
+// The places.
+const (
+	Unknown  Place = iota // the branch left some other register
+	Unmapped              // the load would fault
+	Mapped
+)
+
+// Locate looks for the address of a load that strays past the branch with this word.
+func (w *World) Locate(load *Inst, branch Word) Place {
+	return Place(w.ask(step{kind: askPlace, word: w.place(branch), extra: int32(load.id)}))
+}
+
+// StrayCoverage is Coverage for the load that Locate last found Mapped.
+func (w *World) StrayCoverage(store *Inst, storeWord Word) Coverage {
+	return Coverage(w.ask(step{kind: askStrayCoverage, word: w.place(storeWord), width: store.Width}))
+}
+
+// Stray sends the load that Locate last found Mapped to the L1D.
+func (w *World) Stray(load *Inst, signal Signal) Outcome {
+	return Outcome(w.ask(step{kind: askStray, signal: signal, extra: int32(load.id)}))
+}
+
+// strayLoad is what Locate last found. If it crosses a line, it is only the first part.
+type strayLoad struct {
+	address uint64
+	width   uint8
+}
+
+func (w *World) locate(q *step) Place {
+	load, branch := w.byID[q.extra], w.firstWord+Word(q.word)
+	base := w.Trace.Bases[branch%isa.TraceWords]
+	if base.Register() != load.Sources[0] {
+		return Unknown
+	}
+	written := w.Trace.Written - uint64(Word(w.Trace.Written)-branch)
+	address, mapped := w.Code.Readable(base.Value()+uint64(load.Offset), written)
+	if !mapped {
+		return Unmapped
+	}
+	line := uint64(w.L1D.Line())
+	w.located = strayLoad{address, uint8(min(uint64(load.Width), line-address&(line-1)))}
+	return Mapped
+}
+
+func (w *World) strayCoverage(q *step) Coverage {
+	return covers(w.address(q.word), q.width, w.located.address, w.located.width)
+}
+
+func (w *World) stray(now event.Cycles, q *step) Outcome {
+	load := w.byID[q.extra]
+	w.request = cache.Request{Address: w.located.address, Size: isa.Bytes(w.located.width), PC: load.PC}
+	outcome, missed := w.send(w.L1D, now, q.signal, w.L1D.ReadLatency())
+	if missed {
+		w.site(load).DataMisses++
+	}
+	return outcome
+}
