@@ -23,9 +23,7 @@ const (
 	Crypto   // AES and SHA-2 steps, carry-less multiplication
 	IntMul
 	FloatAdd
-	FloatMul // fused forms too
-	FloatDiv
-	FloatSqrt
+	FloatMul  // fused forms too
 	FloatMisc // compare, convert, move, sign injection
 	Jump      // to a target that the instruction holds
 	Fence
@@ -38,14 +36,16 @@ const (
 	Branch       // word: the next pc
 	JumpIndirect // word: the next pc
 	IntDiv       // word: the quotient bits that a serial divider works out, 0 to 64
+	FloatDiv     // word: 0 if an operand is zero, infinite or NaN, which leaves nothing to work out, and else 1
+	FloatSqrt    // word: likewise, and 0 for a negative operand too
 	Unit         // word: the ticket that the unit's Execute returned
 
 	Classes = iota
 )
 
 var classNames = [Classes]string{
-	"illegal", "int_alu", "bit_manip", "crypto", "int_mul", "float_add", "float_mul", "float_div", "float_sqrt",
-	"float_misc", "jump", "fence", "csr", "system", "load", "store", "atomic", "branch", "jump_indirect", "int_div", "unit",
+	"illegal", "int_alu", "bit_manip", "crypto", "int_mul", "float_add", "float_mul", "float_misc", "jump", "fence",
+	"csr", "system", "load", "store", "atomic", "branch", "jump_indirect", "int_div", "float_div", "float_sqrt", "unit",
 }
 
 func (c Class) String() string { return classNames[c] }
@@ -71,6 +71,11 @@ const (
 	Blocking                       // a unit's instruction that nothing younger may pass
 	Transfer                       // a unit's instruction that moves data instead of computing
 	UsesMemory                     // a unit's instruction that is ordered with loads and stores
+	Single                         // floating point in single precision
+	Converts                       // a FloatMisc that changes a number's format
+	Carryless                      // a Crypto that multiplies
+	WritesCSR                      // a CSR instruction that does not only read
+	SyncsCode                      // fence.i
 )
 
 // Shape is all that timing may know of an instruction before it runs.

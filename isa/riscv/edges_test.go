@@ -174,3 +174,26 @@ func TestTheTraceHasADividersWork(t *testing.T) {
 		assert.Equal(t, []uint64{c.want}, g.traced(), "%v", c)
 	}
 }
+
+func TestTheTraceSaysWhetherAFloatingDividerMustWork(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		a, b float64
+		want uint64
+	}{
+		{"fdiv", 1, 3, 1}, {"fdiv", -0x1p-140, 0x1p100, 1}, {"fdiv", 0, 3, 0}, {"fdiv", 3, 0, 0}, {"fdiv", 3, math.Inf(-1), 0},
+		{"fdiv", math.NaN(), 3, 0}, {"fsqrt", 2, 0, 1}, {"fsqrt", -2, 0, 0}, {"fsqrt", 0, 0, 0}, {"fsqrt", math.Inf(1), 0, 0},
+	} {
+		for suffix, encode := range map[string]func(float64) uint64{
+			".d": math.Float64bits,
+			".s": func(v float64) uint64 { return 0xffffffff<<32 | uint64(math.Float32bits(float32(v))) },
+		} {
+			for flags := range uint32(2) { // the host divides once the inexact flag is up
+				g := running(t, named(c.name+suffix, 0))
+				g.F[a1], g.F[a2], g.FCSR = encode(c.a), encode(c.b), flags
+				g.Run(1)
+				assert.Equal(t, []uint64{c.want}, g.traced(), "%v%s, flags %d", c, suffix, flags)
+			}
+		}
+	}
+}

@@ -245,6 +245,10 @@ next:
 			result = left / right
 		}
 		if h.roundsAsHostAndIsInexact() && isOrdinary(result) {
+			if code == opQuickFDIV {
+				trace.Words[written%isa.TraceWords] = 1
+				written++
+			}
 			x[p.rd], p = math.Float64bits(result), p.after(1)
 			goto next
 		}

@@ -11,6 +11,9 @@ import (
 // nanBox is the upper half of a register that holds a single.
 const nanBox = 0xffffffff << 32
 
+// The bits of fclass for the numbers that are finite and not zero.
+const negativeNumber, positiveNumber = 0b11 << 1, 0b11 << 5
+
 func isFloat(code decode.Op) bool { return code >= decode.FMADD && code <= decode.FMVWX }
 
 // A floating-point op keeps its decode.Op above its rounding mode, since its code may be a quick one.
@@ -53,8 +56,10 @@ func (h *Hart) executeFloat(p *op) error {
 		result = box | e.Mul(a, b)
 	case decode.FDIV:
 		result = box | e.Div(a, b)
+		h.record(bit((e.Format.Classify(a)|e.Format.Classify(b))&^(negativeNumber|positiveNumber) == 0))
 	case decode.FSQRT:
 		result = box | e.Sqrt(a)
+		h.record(bit(e.Format.Classify(a)&positiveNumber != 0))
 	case decode.FMADD:
 		result = box | e.MulAdd(a, b, c)
 	case decode.FMSUB:

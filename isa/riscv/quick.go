@@ -70,6 +70,9 @@ func (h *Hart) tryQuick(p *op) bool {
 	if !softfloat.NarrowsSafely(result) {
 		return false
 	}
+	if code == decode.FDIV {
+		h.record(1)
+	}
 	x[p.rd] = nanBox | uint64(math.Float32bits(float32(result)))
 	return true
 }

@@ -135,7 +135,13 @@ func TestTextAndShape(t *testing.T) {
 			Class: isa.Atomic, Size: 4, Width: 4, Flags: isa.Acquire | isa.LoadReserved, Sources: registers{11}, Results: results{10},
 		}},
 		{0x6ac59043, "fmadd.d ft0, fa1, fa2, fa3, rtz", isa.Shape{Class: isa.FloatMul, Size: 4, Sources: registers{f + 11, f + 12, f + 13}, Results: results{f}}},
-		{0x0021d573, "csrrwi a0, frm, 3", isa.Shape{Class: isa.CSR, Size: 4, Results: results{10}}},
+		{0x0021d573, "csrrwi a0, frm, 3", isa.Shape{Class: isa.CSR, Size: 4, Flags: isa.WritesCSR, Results: results{10}}},
+		{0x00202573, "csrrs a0, frm, zero", isa.Shape{Class: isa.CSR, Size: 4, Results: results{10}}},
+		{0x0000100f, "fence.i", isa.Shape{Class: isa.System, Size: 4, Flags: isa.SyncsCode}},
+		{0xd0057053, "fcvt.s.w ft0, a0", isa.Shape{
+			Class: isa.FloatMisc, Size: 4, Flags: isa.Single | isa.Converts, Sources: registers{10}, Results: results{f},
+		}},
+		{0x0ac5b533, "clmulh a0, a1, a2", isa.Shape{Class: isa.Crypto, Size: 4, Flags: isa.Carryless, Sources: registers{11, 12}, Results: results{10}}},
 	} {
 		i, err := Decode(c.word, All)
 		require.NoError(t, err)

@@ -103,6 +103,14 @@ func (i Instruction) Shape(pc uint64) isa.Shape {
 		shape.Flags = flagIf(isLink(i.Rd), isa.Call)
 	case isa.JumpIndirect:
 		shape.Flags = flagIf(isLink(i.Rd), isa.Call) | flagIf(isLink(i.Rs1) && i.Rs1 != i.Rd, isa.Return)
+	case isa.FloatAdd, isa.FloatMul, isa.FloatDiv, isa.FloatSqrt, isa.FloatMisc:
+		shape.Flags = flagIf(i.Width == 4, isa.Single) | flagIf(i.Op >= FCVTW && i.Op <= FCVTFF, isa.Converts)
+	case isa.Crypto:
+		shape.Flags = flagIf(i.Op >= CLMUL && i.Op <= CLMULR, isa.Carryless)
+	case isa.CSR:
+		shape.Flags = flagIf(i.WritesCSR(), isa.WritesCSR)
+	case isa.System:
+		shape.Flags = flagIf(i.Op == FENCEI, isa.SyncsCode)
 	}
 	if i.Op == M5Op {
 		const a0, a1 = 10, 11
