@@ -38,6 +38,11 @@ func randomProgram(random *rand.Rand) []inst {
 	return program
 }
 
+var classTraits = [isa.Classes]isa.Flags{
+	isa.FloatAdd: isa.Single, isa.FloatMul: isa.Single, isa.FloatDiv: isa.Single, isa.FloatSqrt: isa.Single,
+	isa.FloatMisc: isa.Single | isa.Converts, isa.Crypto: isa.Carryless, isa.CSR: isa.WritesCSR, isa.System: isa.SyncsCode,
+}
+
 func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 	switch in.Class {
 	case isa.Load, isa.Store, isa.Atomic:
@@ -77,8 +82,14 @@ func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 		if in.Class == isa.Unit {
 			in.Flags = pick(random, 0, isa.Blocking, isa.Transfer, isa.Transfer|isa.UsesMemory)
 		}
-		most := pick[uint64](random, 1, 4, 60)
-		in.word = func(uint64) uint64 { return 1 + random.Uint64N(most) }
+		if traits := classTraits[in.Class]; traits != 0 {
+			in.Flags = traits & isa.Flags(random.Uint32())
+		}
+		least, most := uint64(1), pick[uint64](random, 1, 4, 60)
+		if in.Class == isa.FloatDiv || in.Class == isa.FloatSqrt {
+			least, most = 0, 2
+		}
+		in.word = func(uint64) uint64 { return least + random.Uint64N(most) }
 	}
 }
 
@@ -127,6 +138,7 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 		set("core.cva6.committed_stores", "1", "16")
 		set("core.cva6.writes_in_flight", "1", "64")
 		set("core.cva6.latency.multiply", "1", "7")
+		set("core.cva6.latency.float_add", "1", "9")
 	}
 	return preset, settings
 }

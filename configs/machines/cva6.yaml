@@ -16,9 +16,10 @@ core:
     speculative_stores: 4
     committed_stores: 4
     writes_in_flight: 4
-    # Floating point is at double precision. Its division and square root are estimates.
     latency: {bit_manip: 1, crypto: 1, multiply: 2, divide: 2,
-              float_add: 4, float_mul: 4, float_div: 23, float_sqrt: 23, float_misc: 2}
+              float_add: 4, float_mul: 4, float_div: 23, float_sqrt: 23,
+              float_add_single: 3, float_mul_single: 3, float_div_single: 13, float_sqrt_single: 13,
+              float_special: 4, float_convert: 3, float_misc: 2}
 
 l1i: {size: 16KiB, ways: 4, line: 16B, replacement: random, tag_latency: 1, data_latency: 1, response_latency: 1}
 l1d: {size: 32KiB, ways: 8, line: 16B, replacement: random, tag_latency: 1, data_latency: 1, response_latency: 1,

@@ -17,7 +17,8 @@ const never = event.Cycles(event.Never) / 2 // so that it can be added to
 // Tokens are what the controller has the core handle.
 type Tokens struct {
 	Fetched uint64 // the line that fetch missed has come
-	Loaded  uint64 // so has the answer to a load that missed, or to an atomic
+	Loaded  uint64 // so has the answer to a load that missed
+	Atomic  uint64 // or to an atomic, behind a write-through cache
 	Room    uint64 // a store that was refused is worth offering again
 	Drained uint64 // the stores that Drained found are done
 }
@@ -37,6 +38,7 @@ type Controller struct {
 	wake event.Cycles // the earliest event that will work it out
 
 	miss   loadMiss
+	atomic atomic
 	buffer writeBuffer
 	stores storeQueue
 	// reads holds, for each recent cycle in which a load started, twice that cycle plus the load's data bank.
@@ -61,6 +63,7 @@ const (
 	loadEvent
 	loadRoomEvent
 	storeEvent
+	atomicEvent
 	writeEvent
 )
 
@@ -93,6 +96,8 @@ func (c *Controller) Handle(at event.Picoseconds, token uint64) {
 		c.miss.from = now
 	case storeEvent:
 		c.storeMisses--
+	case atomicEvent:
+		c.atomicAnswered(now)
 	default:
 		c.buffer.acknowledge(token-writeEvent, now)
 	}
@@ -114,7 +119,7 @@ func (c *Controller) plan(now event.Cycles) {
 	switch {
 	case c.wantsDrained:
 		at = max(c.next, now+1) // it can tell a cycle ahead
-	case c.direct:
+	case c.direct && c.atomic.state == noAtomic:
 		at = max(c.missReady(), now) + 1
 	default:
 		at = c.next + 1
@@ -128,7 +133,10 @@ func (c *Controller) plan(now event.Cycles) {
 // firstFrom returns the first cycle from now on in which something may happen.
 func (c *Controller) firstFrom(now event.Cycles) event.Cycles {
 	if b := &c.buffer; b.sendable == 0 || b.flying == b.maxFlying {
-		return max(now, min(b.nextRelease, c.miss.from))
+		if c.atomic.state != noAtomic {
+			return max(now, min(b.nextRelease, c.atomicReady()))
+		}
+		return max(now, min(b.nextRelease, max(c.miss.from, c.atomic.until)))
 	}
 	return now
 }
@@ -145,7 +153,9 @@ func (c *Controller) step() {
 	b, now := &c.buffer, c.next
 	release := b.nextRelease <= now && c.mayRelease(now)
 	b.lock()
-	if c.miss.from <= now { // a load that missed goes first, and holds back writes while it waits
+	if c.atomic.state != noAtomic {
+		c.stepAtomic(now)
+	} else if c.miss.from <= now { // a load that missed goes first, and holds back writes while it waits
 		if c.missReady() <= now {
 			c.sendMiss(now)
 		}
@@ -210,25 +220,14 @@ func (c *Controller) Miss(now event.Cycles, address uint64) {
 // Keep puts the line that has just been fetched in the cache.
 func (c *Controller) Keep(now event.Cycles) { c.l1i.Keep(c.clock.Time(now), c.fetching) }
 
-// Atomic performs an atomic operation once the controller is Drained. Loaded follows.
-// Behind a write-through cache it goes to the next level, and the cache loses the whole set.
-func (c *Controller) Atomic(now event.Cycles, access isa.Access, width uint8, writes bool) {
-	const toPort = 3 // cycles through the atomic buffer and the miss unit
-	c.advance(now)
-	if c.writeBack {
-		c.startMiss(now, access, width, 0, writes)
-		return
+// EmptyL1I drops every line of instructions, a set a cycle. Fetched follows.
+func (c *Controller) EmptyL1I(now event.Cycles) {
+	config := c.l1i.Config()
+	sets := event.Cycles(config.Size/config.Line) / event.Cycles(config.Ways)
+	for set := range uint64(sets) {
+		c.l1i.EmptySet(set * uint64(config.Line))
 	}
-	c.l1d.EmptySet(access.Address())
-	at := c.clock.Time(c.takePort(now+toPort-1, false))
-	c.describe(access.Address(), width, 0, c.core, c.tokens.Loaded)
-	if done, outcome := c.l1d.Bypass(at, &c.request); outcome == cache.Hit {
-		c.queue.Schedule(done, event.CorePriority, c.core, c.tokens.Loaded)
-	}
-	if writes {
-		c.request.Write, c.request.Reply = true, nil
-		c.l1d.Bypass(at, &c.request)
-	}
+	c.queue.Schedule(c.clock.Time(now+sets), event.CorePriority, c.core, c.tokens.Fetched)
 }
 
 // Idle reports whether no store is left anywhere.

@@ -118,7 +118,7 @@ func (c *Controller) missReady() event.Cycles {
 	if b.flying == b.maxFlying {
 		return max(m.from, b.nextRelease-answerDelay)
 	}
-	return m.from
+	return max(m.from, c.atomic.until)
 }
 
 func (c *Controller) sendMiss(now event.Cycles) {
@@ -137,6 +137,7 @@ func (c *Controller) sendMiss(now event.Cycles) {
 	case cache.Hit:
 		c.queue.Schedule(at, event.CorePriority, c, loadEvent)
 	case cache.Refused:
+		m.sentUntil = 0 // or an atomic would wait for it, and it for the atomic
 		c.l1d.AwaitRoom(c, loadRoomEvent)
 	}
 }

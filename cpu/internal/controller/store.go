@@ -37,6 +37,19 @@ func (c *Controller) Queue(access isa.Access, width uint8, pc uint64) {
 	q.youngest[place(uint64(access))] = q.next
 }
 
+// Unqueue drops the youngest n stores, which have not committed.
+func (c *Controller) Unqueue(n int64) {
+	q := &c.stores
+	placeOf := func(i int64) uint64 { return place(uint64(q.stores[uint64(i)%maxStores].access)) }
+	for range n {
+		q.next--
+		q.youngest[placeOf(q.next)] = 0
+	}
+	for i := q.oldest; i < q.next; i++ {
+		q.youngest[placeOf(i)] = i + 1
+	}
+}
+
 // Wait is the cycles after which a store is worth offering again.
 type Wait int
 

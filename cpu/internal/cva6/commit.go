@@ -1,20 +1,18 @@
 package cva6
 
-import (
-	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
-	"github.com/cyclesweep/cyclesweep/isa"
-)
+import "github.com/cyclesweep/cyclesweep/isa"
 
 // commit ends this cycle, and decides the commits of the next.
 func (p *Pipeline) commit() {
 	for i := range p.scoreboard {
-		o := &p.scoreboard[i]
-		o.left = max(o.left-1, 0)
+		if o := &p.scoreboard[i]; o.stage != floating {
+			o.left = max(o.left-1, 0)
+		}
 	}
 	p.wasFull, p.csrResult = len(p.scoreboard) == p.config.Scoreboard, 0
 	for port := 0; port < p.config.CommitPorts && len(p.scoreboard) > 0; port++ {
 		o := &p.scoreboard[0]
-		inst := o.inst
+		inst, word := o.inst, o.word
 		alone := inst.Class == isa.CSR || flushes(inst)
 		if o.left > 0 || port > 0 && (alone || inst.Class == isa.Store) || !p.mayCommit(o) {
 			return
@@ -26,7 +24,7 @@ func (p *Pipeline) commit() {
 			p.csrResult = inst.Results[0]
 		}
 		if flushes(inst) {
-			p.redirect(inst.End(), engine.Serialize)
+			p.flushBehind(inst, word)
 		}
 		if alone {
 			return
@@ -36,23 +34,33 @@ func (p *Pipeline) commit() {
 
 // mayCommit reports whether the oldest instruction is finished. It is where an atomic starts.
 func (p *Pipeline) mayCommit(o *operation) bool {
-	if o.stage != counting {
+	if o.stage != counting && o.stage != draining {
 		return o.stage == performed
 	}
 	switch o.inst.Class {
 	case isa.Store:
 		return p.committed < p.config.CommittedStores
 	case isa.Fence, isa.System:
+		o.stage = draining
 		return p.storesDone()
 	case isa.Atomic:
-		if p.storesDone() {
-			p.world.Atomic(o.inst, o.word)
-			o.stage, o.signal = awaiting, loadedSignal
-			p.await(loadedSignal)
-		}
+		p.startAtomic(o)
 		return false
 	default:
 		return true
+	}
+}
+
+// startAtomic hands an atomic to the controller once the store queue is empty.
+func (p *Pipeline) startAtomic(o *operation) {
+	signal, ready := performedSignal, p.committed == 0
+	if p.writeBack { // it then takes the place of a load that missed
+		signal, ready = loadedSignal, !p.awaited.Has(loadedSignal) && p.storesDone()
+	}
+	if ready {
+		p.world.Atomic(o.inst, o.word)
+		o.stage, o.signal = awaiting, signal
+		p.await(signal)
 	}
 }
 

@@ -17,13 +17,20 @@ type Config struct {
 
 // Latencies time each class of instructions.
 type Latencies struct {
-	BitManip  event.Cycles `yaml:"bit_manip" default:"1" min:"1" max:"1000" help:"Zba, Zbb, Zbs, Zicond, Zbkb and Zbkx."`
-	Crypto    event.Cycles `yaml:"crypto" default:"1" min:"1" max:"1000" help:"AES and SHA-2 steps and carry-less multiplication."`
-	Multiply  event.Cycles `yaml:"multiply" default:"2" min:"1" max:"1000" help:"Integer multiplication, which is pipelined."`
-	Divide    event.Cycles `yaml:"divide" default:"2" min:"1" max:"1000" help:"Integer division, before a cycle for each bit of the quotient. It holds up all other integer work."`
-	FloatAdd  event.Cycles `yaml:"float_add" default:"4" min:"1" max:"1000" help:"Floating-point addition, which is pipelined."`
-	FloatMul  event.Cycles `yaml:"float_mul" default:"4" min:"1" max:"1000" help:"Floating-point multiplication, fused or not, which is pipelined."`
-	FloatDiv  event.Cycles `yaml:"float_div" default:"23" min:"1" max:"1000" help:"Floating-point division. One division or square root runs at a time."`
-	FloatSqrt event.Cycles `yaml:"float_sqrt" default:"23" min:"1" max:"1000" help:"Floating-point square root."`
-	FloatMisc event.Cycles `yaml:"float_misc" default:"2" min:"1" max:"1000" help:"Floating-point comparisons, conversions and moves."`
+	BitManip event.Cycles `yaml:"bit_manip" default:"1" min:"1" max:"1000" help:"Zba, Zbb, Zbs, Zicond, Zbkb and Zbkx."`
+	Crypto   event.Cycles `yaml:"crypto" default:"1" min:"1" max:"1000" help:"AES and SHA-2 steps."`
+	Multiply event.Cycles `yaml:"multiply" default:"2" min:"1" max:"1000" help:"Integer and carry-less multiplication, which is pipelined."`
+	Divide   event.Cycles `yaml:"divide" default:"2" min:"1" max:"1000" help:"Integer division, before a cycle for each bit of the quotient. It holds up all other integer work."`
+
+	FloatAdd        event.Cycles `yaml:"float_add" default:"4" min:"1" max:"1000" help:"Floating-point addition in double precision. It shares a pipeline with multiplication."`
+	FloatMul        event.Cycles `yaml:"float_mul" default:"4" min:"1" max:"1000" help:"Floating-point multiplication in double precision, fused or not."`
+	FloatDiv        event.Cycles `yaml:"float_div" default:"23" min:"4" max:"1000" help:"Floating-point division in double precision. One division or square root runs at a time, for all but 3 of its cycles."`
+	FloatSqrt       event.Cycles `yaml:"float_sqrt" default:"23" min:"4" max:"1000" help:"Floating-point square root in double precision."`
+	FloatAddSingle  event.Cycles `yaml:"float_add_single" default:"3" min:"1" max:"1000" help:"Floating-point addition in single precision."`
+	FloatMulSingle  event.Cycles `yaml:"float_mul_single" default:"3" min:"1" max:"1000" help:"Floating-point multiplication in single precision, fused or not."`
+	FloatDivSingle  event.Cycles `yaml:"float_div_single" default:"13" min:"4" max:"1000" help:"Floating-point division in single precision."`
+	FloatSqrtSingle event.Cycles `yaml:"float_sqrt_single" default:"13" min:"4" max:"1000" help:"Floating-point square root in single precision."`
+	FloatSpecial    event.Cycles `yaml:"float_special" default:"4" min:"4" max:"1000" help:"A division or square root with an operand that is zero, infinite or NaN, or the root of a negative number."`
+	FloatConvert    event.Cycles `yaml:"float_convert" default:"3" min:"1" max:"1000" help:"Conversions to, from and between floating-point formats."`
+	FloatMisc       event.Cycles `yaml:"float_misc" default:"2" min:"1" max:"1000" help:"Floating-point comparisons, sign injections and moves."`
 }

@@ -9,6 +9,7 @@
 package cva6
 
 import (
+	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/controller"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/event"
@@ -19,6 +20,7 @@ import (
 const (
 	fetchedSignal engine.Signal = iota
 	loadedSignal
+	performedSignal
 	roomSignal
 	drainedSignal
 	unitRetrySignal
@@ -31,10 +33,13 @@ type Pipeline struct {
 	world     *engine.World
 	latencies [isa.Classes]event.Cycles
 	lineMask  uint64
+	writeBack bool // the L1D
 
 	front
 	back
 	memory
+	floatUnit
+	repeats
 
 	awaited engine.Signals
 	raised  engine.Signals // in this cycle
@@ -43,17 +48,17 @@ type Pipeline struct {
 // New returns an empty pipeline. Restart must come before its first Tick.
 func New(config Config, world *engine.World) *Pipeline {
 	world.UseController(config.WritesInFlight, controller.Tokens{
-		Fetched: 1 << fetchedSignal, Loaded: 1 << loadedSignal, Room: 1 << roomSignal, Drained: 1 << drainedSignal,
+		Fetched: 1 << fetchedSignal, Loaded: 1 << loadedSignal, Atomic: 1 << performedSignal,
+		Room: 1 << roomSignal, Drained: 1 << drainedSignal,
 	})
 	l := config.Latency
 	return &Pipeline{
 		config: config, world: world, lineMask: ^uint64(world.L1I.Line() - 1),
+		writeBack: world.L1D.Config().WritePolicy == cache.WriteBack,
 		latencies: [isa.Classes]event.Cycles{
 			isa.Illegal: 1, isa.IntALU: 1, isa.Jump: 1, isa.Branch: 1, isa.JumpIndirect: 1,
-			isa.Fence: 1, isa.CSR: 1, isa.System: 1, isa.Atomic: storeLatency + 1,
+			isa.Fence: 1, isa.CSR: 1, isa.System: 1,
 			isa.BitManip: l.BitManip, isa.Crypto: l.Crypto, isa.IntMul: l.Multiply, isa.IntDiv: l.Divide,
-			isa.FloatAdd: l.FloatAdd, isa.FloatMul: l.FloatMul, isa.FloatDiv: l.FloatDiv,
-			isa.FloatSqrt: l.FloatSqrt, isa.FloatMisc: l.FloatMisc,
 		},
 	}
 }
@@ -64,13 +69,14 @@ func (p *Pipeline) Tick() (*engine.Inst, engine.Cause) {
 	mayFetch := len(p.queue) < p.config.InstructionQueue-1 && p.targets < p.config.TargetQueue && !p.world.Settling()
 	decodable := len(p.queue) > 0
 	turn := p.split()
+	p.predictStraddler()
 	if p.resolve(); p.redirected {
 		p.flush()
 		turn, decodable = turnBack, false
 	}
 	memoryReady := !p.memoryBusy
 	p.stepMemory()
-	inst, cause := p.issue(memoryReady)
+	inst, cause := p.issue(memoryReady, p.stepFloat())
 	if decodable && p.decoded.inst == nil {
 		p.decode()
 	}

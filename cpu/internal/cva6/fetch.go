@@ -13,7 +13,7 @@ const (
 	fetchIdle      fetchState = iota
 	fetchReading              // the tags are being compared
 	fetchMissing              // the line is on its way
-	fetchAbandoned            // it is no longer wanted, and will be thrown away when it comes
+	fetchAbandoned            // it is no longer wanted, and will be thrown away when it comes; or the cache is being emptied
 )
 
 // A turn is how this cycle changes the course of fetch.
@@ -27,15 +27,17 @@ const (
 
 // front is fetch, the instruction queue and the decode register.
 type front struct {
-	nextPC  uint64 // of the next fetch
-	state   fetchState
-	reading uint64       // the address in the cache; it may be the upper half of a word
-	present bool         // its line has been looked up
-	slow    event.Cycles // what is left of a look-up that takes more than one cycle
+	nextPC    uint64 // of the next fetch
+	state     fetchState
+	reading   uint64       // the address in the cache; it may be the upper half of a word
+	present   bool         // its line has been looked up
+	slow      event.Cycles // what is left of a look-up that takes more than one cycle
+	mustEmpty bool         // the cache, as soon as it is idle
 
 	latched    bool // a word came from the cache in the last cycle
 	word       uint64
-	straddling bool // its lower half ends an instruction
+	straddling bool   // its lower half ends an instruction
+	early      uint64 // that instruction's prediction, if it has been made
 
 	queue   []slot
 	targets int // slots in the queue that hold a target
@@ -51,6 +53,12 @@ func (p *Pipeline) fetch(turn turn, mayFetch bool) {
 	p.latched = false
 	switch p.state {
 	case fetchIdle:
+		if p.mustEmpty {
+			p.world.EmptyL1I()
+			p.state, p.mustEmpty = fetchAbandoned, false
+			p.await(fetchedSignal)
+			return
+		}
 	case fetchReading:
 		if turn != turnBack && !p.lookUp(turn) {
 			return

@@ -11,9 +11,11 @@ type stage uint8
 
 const (
 	counting  stage = iota // its timer says
-	queued                 // a load or store that its unit has not taken
+	queued                 // a load, store or atomic that its unit has not taken
+	floating               // in the floating-point unit, where its timer stops when it is held up
 	awaiting               // its signal
 	performed              // an atomic that has been answered
+	draining               // a fence that is the oldest, and waits for the stores
 )
 
 // An operation is an entry of the scoreboard.
@@ -22,6 +24,7 @@ type operation struct {
 	left   event.Cycles // 1 in the cycle of its write-back, when its result can be used; 0 from then on
 	word   engine.Word
 	stage  stage
+	depth  depth
 	signal engine.Signal
 	times  engine.Times
 }
@@ -37,10 +40,15 @@ func (o *operation) writes(r isa.Reg) bool {
 	return r != 0 && (o.inst.Results[0] == r || o.inst.Results[1] == r)
 }
 
+func (o *operation) feeds(inst *engine.Inst) bool {
+	return o.writes(inst.Sources[0]) || o.writes(inst.Sources[1]) || o.writes(inst.Sources[2])
+}
+
 // back is issue and commit.
 type back struct {
 	scoreboard []operation
 	last       *engine.Inst // to issue
+	lastWord   engine.Word
 	unresolved uint64       // its prediction, if it is a branch or jump that issued in the last cycle
 	refusal    engine.Cause // why a unit turned the next instruction away
 
@@ -65,27 +73,30 @@ var ports = [isa.Classes]port{
 	isa.FloatAdd: floatPort, isa.FloatMul: floatPort, isa.FloatDiv: floatPort, isa.FloatSqrt: floatPort, isa.FloatMisc: floatPort,
 }
 
-// flushes reports whether fetch starts again when inst commits.
-func flushes(inst *engine.Inst) bool {
-	return inst.Class == isa.Fence || inst.Class == isa.System || inst.Class == isa.Atomic ||
-		inst.Class == isa.CSR && inst.Sources[0] != 0
-}
-
 func accessesMemory(inst *engine.Inst) bool {
 	return inst.Class >= isa.Load && inst.Class <= isa.Atomic
 }
 
-func iterates(inst *engine.Inst) bool {
-	return inst.Class == isa.FloatDiv || inst.Class == isa.FloatSqrt
+// issue issues the decoded instruction if it can, and says what the cycle is charged to.
+func (p *Pipeline) issue(memoryReady, floatReady bool) (*engine.Inst, engine.Cause) {
+	flusher := p.flusher()
+	if flusher == nil {
+		return p.tryIssue(memoryReady, floatReady)
+	}
+	inst, cause := p.blame(flusher)
+	// Nothing that a unit or the operating system does could be taken back.
+	if next := p.decoded.inst; next != nil && next.Class != isa.Unit && flusher.inst.Class != isa.System {
+		p.tryIssue(memoryReady, floatReady)
+	}
+	return inst, cause
 }
 
-// issue issues the decoded instruction if it can, and says what the cycle is charged to.
-func (p *Pipeline) issue(memoryReady bool) (*engine.Inst, engine.Cause) {
+func (p *Pipeline) tryIssue(memoryReady, floatReady bool) (*engine.Inst, engine.Cause) {
 	inst := p.decoded.inst
 	switch {
 	case inst == nil:
 		return p.blameFetch()
-	case p.wasFull || !p.world.MayIssue():
+	case p.wasFull || p.again == 0 && !p.world.MayIssue():
 		return p.blameOldest()
 	}
 	for i := range p.scoreboard {
@@ -104,47 +115,59 @@ func (p *Pipeline) issue(memoryReady bool) (*engine.Inst, engine.Cause) {
 	if accessesMemory(inst) && !memoryReady {
 		return inst, p.memoryCause()
 	}
+	if ports[inst.Class] == floatPort && !floatReady {
+		return inst, engine.Float
+	}
 
 	o := operation{inst: inst, times: p.decoded.times}
-	switch inst.Class {
-	case isa.Unit:
+	if inst.Class == isa.Unit {
 		if cause := p.offer(&o); cause != engine.Base {
 			return inst, cause
 		}
-	case isa.Load, isa.Store:
-		o.stage = queued
-	default:
-		o.finishIn(p.latencies[inst.Class])
 	}
-	o.word, o.times.Issued = p.world.Issue(inst), p.world.Stamp()-1
-	if inst.Class == isa.IntDiv {
-		o.left += event.Cycles(p.world.Value(o.word))
+	o.word, o.times.Issued = p.take(inst), p.world.Stamp()-1
+	switch {
+	case accessesMemory(inst):
+		o.stage = queued
+	case ports[inst.Class] == floatPort:
+		o.stage, o.left = floating, p.floatLatency(&o)
+	case inst.Class == isa.IntDiv:
+		o.finishIn(p.latency(inst) + event.Cycles(p.world.Value(o.word)))
+	case inst.Class != isa.Unit:
+		o.finishIn(p.latency(inst))
 	}
 	p.scoreboard = append(p.scoreboard, o)
-	p.last, p.unresolved, p.decoded = inst, p.decoded.prediction, slot{}
+	p.last, p.lastWord, p.unresolved, p.decoded = inst, o.word, p.decoded.prediction, slot{}
 	return inst, engine.Base
+}
+
+// latency is that of an instruction on the integer port.
+func (p *Pipeline) latency(inst *engine.Inst) event.Cycles {
+	if inst.Flags&isa.Carryless != 0 {
+		return p.latencies[isa.IntMul]
+	}
+	return p.latencies[inst.Class]
 }
 
 // holdsBack reports whether inst needs the result of the older o, or something that o is using.
 func (p *Pipeline) holdsBack(o *operation, inst *engine.Inst) bool {
-	older, port := o.inst, ports[inst.Class]
+	older := o.inst
 	switch {
-	case flushes(older):
-		return true
-	case !o.hasResult() && (o.writes(inst.Sources[0]) || o.writes(inst.Sources[1]) || o.writes(inst.Sources[2])):
+	case older.Class == isa.Atomic:
+		// Once in the store unit, it gives a dependant a meaningless value. That is no use as an address.
+		return o.writes(inst.Sources[0]) && accessesMemory(inst) || o.feeds(inst) && (o.stage == queued || o.left > 1)
+	case !o.hasResult() && o.feeds(inst):
 		return true
 	case older.Class == isa.Unit:
 		return o.stage == awaiting && (older.Flags&isa.Blocking != 0 || older.Flags&isa.UsesMemory != 0 && accessesMemory(inst))
-	case port == ownPort || port != ports[older.Class]:
+	case ports[inst.Class] != integerPort || ports[older.Class] != integerPort:
 		return false
-	case older.Class == isa.CSR:
-		return true
+	case older.Class == isa.CSR || flushes(older):
+		return p.scoreboard[0].stage != draining // such a fence keeps emptying the CSR buffer
 	case older.Class == isa.IntDiv:
 		return o.left > 0
-	case iterates(older) && iterates(inst) && o.left > 1:
-		return true
 	default:
-		return o.left == p.latencies[inst.Class]+1 // both would write back in one cycle
+		return o.left == p.latency(inst)+1 // both would write back in one cycle
 	}
 }
 

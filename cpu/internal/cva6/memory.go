@@ -53,14 +53,15 @@ func (p *Pipeline) stepMemory() {
 			waiting++
 		}
 	}
-	if p.storeState == storeTaken {
+	tookStore := p.storeState == storeTaken
+	if tookStore {
 		p.storeState = storeIdle
 		p.speculative++
 	}
 	if p.storeCommits {
 		p.speculative--
 	}
-	if first != nil && (first.inst.Class == isa.Load && p.takeLoad(first) || first.inst.Class == isa.Store && p.takeStore(first)) {
+	if first != nil && (first.inst.Class == isa.Load && p.takeLoad(first) || first.inst.Class != isa.Load && p.takeStore(first, tookStore)) {
 		waiting--
 	}
 	p.memoryBusy = waiting > 0
@@ -118,19 +119,34 @@ func (p *Pipeline) startLoad(o *operation, hit bool) {
 	p.await(loadedSignal)
 }
 
-// takeStore reports whether the store unit has taken the store. Once it has had to wait, it needs a cycle more.
-func (p *Pipeline) takeStore(o *operation) bool {
+// takeStore reports whether the store unit has taken the store or atomic. Once it has had to wait, it needs a cycle more.
+func (p *Pipeline) takeStore(o *operation, tookStore bool) bool {
+	held, tookAtomic := p.atomicInStoreUnit()
 	switch {
-	case p.speculative >= p.config.SpeculativeStores && !p.storeCommits:
+	case o.inst.Class == isa.Atomic && (tookStore || tookAtomic): // it takes one only when idle
+	case p.speculative >= p.config.SpeculativeStores && !p.storeCommits || held:
 		p.storeState = storeWaiting
 	case p.storeState == storeWaiting:
 		p.storeState = storeIdle
+	case o.inst.Class == isa.Atomic:
+		o.finishIn(storeLatency)
+		return true
 	default:
 		p.world.QueueStore(o.inst, o.word)
 		p.storeState = storeTaken
 		o.finishIn(storeLatency)
 	}
 	return p.storeState == storeTaken
+}
+
+// atomicInStoreUnit reports whether one fills its only place there, or was taken in the last cycle and is about to.
+func (p *Pipeline) atomicInStoreUnit() (held, taken bool) {
+	for i := range p.scoreboard {
+		if o := &p.scoreboard[i]; o.inst.Class == isa.Atomic && o.stage != queued {
+			return o.left == 0, o.left > 0
+		}
+	}
+	return false, false
 }
 
 // memoryIdle reports whether every load has its data, and every store has left the queue.

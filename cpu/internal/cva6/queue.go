@@ -64,11 +64,26 @@ func (p *Pipeline) predict(s *slot, afterBranch bool) bool {
 	if noPlace && s.inst.Class != isa.Branch {
 		return false
 	}
-	if s.prediction = p.world.Foresee(s.inst, afterBranch); noPlace && s.holdsTarget() {
+	if s.prediction, p.early = p.early, 0; s.prediction == 0 {
+		s.prediction = p.world.Foresee(s.inst, afterBranch)
+	}
+	if noPlace && s.holdsTarget() {
 		p.world.Unforesee(1)
 		return false
 	}
 	return true
+}
+
+// predictStraddler predicts a branch whose second word is being read. The RTL reads the counter of any branch that
+// crosses a word in this cycle, one early, but it shows only if the same branch is about to train that counter.
+func (p *Pipeline) predictStraddler() {
+	if p.early != 0 {
+		p.world.Unforesee(1)
+		p.early = 0
+	}
+	if p.straddling && p.state == fetchReading && p.unresolved != 0 && p.last.Class == isa.Branch && p.last.PC == p.reading-2 {
+		p.early = p.world.Foresee(p.last, false)
+	}
 }
 
 func predictionsIn(slots []slot) (n int) {
@@ -84,6 +99,9 @@ func predictionsIn(slots []slot) (n int) {
 func (p *Pipeline) predictions() int {
 	n := predictionsIn(p.queue)
 	if p.decoded.inst != nil && p.decoded.inst.Control() {
+		n++
+	}
+	if p.early != 0 {
 		n++
 	}
 	return n
@@ -103,7 +121,7 @@ func (p *Pipeline) resolve() {
 	if p.unresolved == 0 {
 		return
 	}
-	if next, right := p.world.Resolve(p.last, p.unresolved, p.predictions()); !right {
+	if next, right := p.world.Resolve(p.last, p.lastWord, p.unresolved, p.predictions()); !right {
 		p.discardFetched()
 		p.redirect(next, engine.Mispredict)
 	}
@@ -127,5 +145,5 @@ func (p *Pipeline) discardFetched() {
 	for i := range p.queue {
 		p.world.Discard(p.queue[i].inst, &p.queue[i].times)
 	}
-	p.queue, p.targets, p.decoded = p.queue[:0], 0, slot{}
+	p.queue, p.targets, p.decoded, p.early = p.queue[:0], 0, slot{}, 0
 }

@@ -119,6 +119,9 @@ func (r *rig) run(t testing.TB) (m measurement) {
 					m.causes[cause] += cycles
 				}
 			})
+		case riscv.CodeChanged:
+			hart.RefreshCode()
+			core.Forget()
 		case riscv.Faulted:
 			require.NoError(t, stop.Fault)
 		}

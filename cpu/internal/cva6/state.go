@@ -1,13 +1,10 @@
 package cva6
 
-import (
-	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
-	"github.com/cyclesweep/cyclesweep/isa"
-)
+import "github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 
 // Walk saves or restores the pipeline. It leaves out whatever can no longer matter.
 func (p *Pipeline) Walk(s *engine.State) {
-	s.Bools(&p.present, &p.latched, &p.straddling, &p.redirected, &p.wasFull, &p.memoryBusy, &p.storeCommits)
+	s.Bools(&p.present, &p.latched, &p.straddling, &p.redirected, &p.wasFull, &p.memoryBusy, &p.storeCommits, &p.mustEmpty)
 	engine.Number(s, &p.awaited)
 
 	engine.Number(s, &p.nextPC)
@@ -19,6 +16,7 @@ func (p *Pipeline) Walk(s *engine.State) {
 		engine.Number(s, &p.word)
 	}
 	engine.Number(s, &p.slow)
+	engine.Number(s, &p.early)
 	engine.Queue(s, &p.queue, (*slot).walk)
 	engine.Number(s, &p.targets)
 	p.decoded.walk(s)
@@ -27,7 +25,12 @@ func (p *Pipeline) Walk(s *engine.State) {
 
 	engine.Queue(s, &p.scoreboard, (*operation).walk)
 	s.Inst(&p.last)
-	engine.Number(s, &p.unresolved)
+	if engine.Number(s, &p.unresolved); p.unresolved != 0 {
+		s.Word(&p.lastWord)
+	}
+	if engine.Number(s, &p.again); p.again > 0 {
+		s.Word(&p.againWord)
+	}
 	engine.Byte(s, &p.refusal)
 	engine.Byte(s, &p.csrResult)
 
@@ -38,6 +41,10 @@ func (p *Pipeline) Walk(s *engine.State) {
 	engine.Number(s, &p.speculative)
 	engine.Number(s, &p.committed)
 	engine.Number(s, &p.drainWait)
+
+	engine.Byte(s, &p.amongGroups)
+	engine.Byte(s, &p.amongLanes[addGroup])
+	engine.Byte(s, &p.amongLanes[compareGroup])
 }
 
 func (t *slot) walk(s *engine.State) {
@@ -55,7 +62,10 @@ func (o *operation) walk(s *engine.State) {
 	if o.stage == awaiting {
 		engine.Byte(s, &o.signal)
 	}
-	if o.stage == queued || o.inst.Class == isa.Atomic {
+	if o.stage == floating {
+		engine.Byte(s, &o.depth)
+	}
+	if o.stage == queued || flushes(o.inst) {
 		s.Word(&o.word)
 	}
 }

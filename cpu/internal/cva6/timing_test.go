@@ -11,7 +11,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/event"
 )
 
-// Registers. s0 points at the data, and s1 counts the passes.
+// Registers. s0 points at the data, and s1 counts the passes. Floating-point a2 is a double, a3 a single and a4 zero.
 const (
 	ra, s0, s1         = 1, 8, 9
 	a0, a1, a2, a3, a4 = 10, 11, 12, 13, 14
@@ -34,6 +34,8 @@ func ld(rd, offset uint32) code          { return iType(0x03, 3, rd, s0, offset)
 func store(funct3, offset uint32) code   { return rType(0x23, funct3, offset>>5, offset&31, s0, 0) }
 func sd(offset uint32) code              { return store(3, offset) }
 func float(funct7, rd, rs uint32) code   { return rType(0x53, 0, funct7, rd, rs, rs) }
+func root(funct7, rd, rs uint32) code    { return rType(0x53, 0, funct7, rd, rs, 0) }
+func toFloat(funct7, rd, rs uint32) code { return rType(0x53, 0, funct7, rd, rs, 2) }
 func keccak(funct3, rd, imm uint32) code { return iType(0x0b, funct3, rd, 0, imm) }
 func join(parts ...code) code            { return slices.Concat(parts...) }
 
@@ -60,7 +62,8 @@ func measure(t *testing.T, body code, settings string) measurement {
 	pass := join(fence, rdcycle, body, rdcycle, padding, addi(s1, s1, 0xFFF))
 	back := -uint32(4 * len(pass))
 	bnez := rType(0x63, 1, back>>12&1<<6|back>>5&63, back&30|back>>11&1, s1, 0)
-	program := join(addi(s1, 0, 2), addi(a3, 0, 1024), addi(a4, 0, 1), pass, bnez, code{0x73})
+	program := join(addi(s1, 0, 2), addi(a3, 0, 1024), addi(a4, 0, 1), toFloat(0x69, a2, a3), toFloat(0x68, a3, a3),
+		pass, bnez, code{0x73})
 	return newRig(t, strings.Fields(settings)...).assemble(t, program).run(t)
 }
 
@@ -85,15 +88,21 @@ func TestEachClassTakesItsLatency(t *testing.T) {
 		body           code
 		latency, after event.Cycles
 	}{
-		"bit_manip":  {join(rType(0x33, 7, 0x20, a0, a2, a2), useInteger), 1, afterInteger},
-		"crypto":     {join(rType(0x33, 0, 0x19, a0, a2, a2), useInteger), 1, afterInteger},
-		"multiply":   {join(mul(a0), useInteger), 2, afterInteger},
-		"divide":     {join(div(a0, a3, a4), useInteger), 2, 11 + 1 + afterInteger},
-		"float_add":  {join(float(0x01, a0, a2), useFloat), 4, afterFloat},
-		"float_mul":  {join(float(0x09, a0, a2), useFloat), 4, afterFloat},
-		"float_div":  {join(float(0x0d, a0, a2), useFloat), 23, afterFloat},
-		"float_sqrt": {join(float(0x2d, a0, 0), useFloat), 23, afterFloat},
-		"float_misc": {float(0x11, a0, a2), 2, 2},
+		"bit_manip":         {join(rType(0x33, 7, 0x20, a0, a2, a2), useInteger), 1, afterInteger},
+		"crypto":            {join(rType(0x33, 0, 0x19, a0, a2, a2), useInteger), 1, afterInteger},
+		"multiply":          {join(mul(a0), useInteger), 2, afterInteger},
+		"divide":            {join(div(a0, a3, a4), useInteger), 2, 11 + 1 + afterInteger},
+		"float_add":         {join(float(0x01, a0, a2), useFloat), 4, afterFloat},
+		"float_mul":         {join(float(0x09, a0, a2), useFloat), 4, afterFloat},
+		"float_div":         {join(float(0x0d, a0, a2), useFloat), 23, afterFloat},
+		"float_sqrt":        {join(root(0x2d, a0, a2), useFloat), 23, afterFloat},
+		"float_add_single":  {join(float(0x00, a0, a3), useFloat), 3, afterFloat},
+		"float_mul_single":  {join(float(0x08, a0, a3), useFloat), 3, afterFloat},
+		"float_div_single":  {join(float(0x0c, a0, a3), useFloat), 13, afterFloat},
+		"float_sqrt_single": {join(root(0x2c, a0, a3), useFloat), 13, afterFloat},
+		"float_special":     {join(float(0x0d, a0, a4), useFloat), 4, afterFloat},
+		"float_convert":     {join(toFloat(0x69, a0, a3), useFloat), 3, afterFloat},
+		"float_misc":        {float(0x11, a0, a2), 2, 2},
 	} {
 		check(t, []timed{{key, c.body, "", c.latency + c.after}, {key, c.body, "core.cva6.latency." + key + "=40", 40 + c.after}})
 	}
@@ -107,12 +116,15 @@ func TestIssueAndCommit(t *testing.T) {
 		{"one register twice", join(addi(a0, a2, 0), addi(a0, a2, 0)), "", 3 + 2},
 		{"the port after a multiply", join(mul(a0), nop), "", 3 + 2},
 		{"two multiplies", join(mul(a0), mul(a1)), "", 3 + 2},
-		{"two float divides", join(float(0x0d, a0, a2), float(0x0d, a1, a2)), "", 2*23 + 2},
+		{"two float divides", join(float(0x0d, a0, a2), float(0x0d, a1, a2)), "", 23 + 20 + 2},
 		{"a full scoreboard", behindSlow, "", 24 + 3 + 1},
 		{"a full scoreboard", behindSlow, "core.cva6.commit_ports=1", 24 + 7 + 1},
 		{"three nops", slices.Repeat(nop, 3), "core.cva6.scoreboard=1", 1 + 3*3 + 2},
 		{"a fence", fence, "", 2 + 5 + 2},
 		{"a write to fcsr", iType(0x73, 1, 0, a2, 3), "", 2 + 5 + 2},
+		{"a write to fcsr from an immediate", iType(0x73, 5, 0, 0, 3), "", 2 + 5 + 2},
+		{"a carry-less multiply", join(rType(0x33, 1, 5, a0, a2, a2), addi(a1, a0, 0)), "core.cva6.latency.multiply=9", 9 + 3},
+		{"two results for one port", join(float(0x01, a0, a2), float(0x00, a1, a3)), "", 4 + 1 + 2},
 	})
 }
 

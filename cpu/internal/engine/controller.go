@@ -23,6 +23,8 @@ const (
 	doMiss
 	doKeep
 	doAtomic
+	doUnqueue
+	doEmpty
 )
 
 // UseController puts a controller between the pipeline and the caches. Its tokens are Signals.
@@ -69,6 +71,12 @@ func (w *World) Conflicts(inst *Inst, word Word) controller.Verdict {
 
 // QueueStore gives the controller a store's address.
 func (w *World) QueueStore(inst *Inst, word Word) { w.ask(w.controlledStep(doQueue, inst, word)) }
+
+// UnqueueStores takes back the youngest n of those.
+func (w *World) UnqueueStores(n int) { w.ask(step{kind: doUnqueue, extra: int32(n)}) }
+
+// EmptyL1I drops every line of the L1I.
+func (w *World) EmptyL1I() { w.ask(step{kind: doEmpty}) }
 
 // Store offers the oldest queued store to the cache.
 func (w *World) Store() controller.Wait { return controller.Wait(w.ask(step{kind: askStore})) }
@@ -128,8 +136,12 @@ func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
 		w.site(w.byID[q.extra]).FetchMisses++
 	case doKeep:
 		c.Keep(now)
+	case doUnqueue:
+		c.Unqueue(int64(q.extra))
+	case doEmpty:
+		c.EmptyL1I(now)
 	case doAtomic:
-		c.Atomic(now, access, q.width, w.byID[q.extra].Writes())
+		c.Atomic(now, access, q.width, w.byID[q.extra].Flags)
 	}
 	w.noteDue()
 	if !usual {

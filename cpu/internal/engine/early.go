@@ -40,8 +40,8 @@ func (w *World) Unforesee(n int) {
 
 // Resolve returns where the branch or jump that issued last went, and whether that was foreseen.
 // If it was not, the younger predictions are taken back.
-func (w *World) Resolve(inst *Inst, foreseen uint64, younger int) (next uint64, right bool) {
-	expected, word := foreseen, w.nextWord-1
+func (w *World) Resolve(inst *Inst, word Word, foreseen uint64, younger int) (next uint64, right bool) {
+	expected := foreseen
 	if foreseen == predict.FallThrough && inst.Class == isa.Branch {
 		expected = inst.End()
 	}
