@@ -18,7 +18,7 @@ type bus struct {
 	uart       uart
 	unmodelled map[string]bool     // the peripherals that have been warned about
 	warned     [avr.SRAMStart]bool // and the registers that belong wholly to them
-	flagWait   flagWait
+	waiting    waiting
 	polling
 }
 
@@ -32,37 +32,35 @@ func (c *Core) UsedUnmodelled() bool { return len(c.unmodelled) > 0 }
 func (b *bus) Read(address uint16) (value byte) {
 	c := b.core
 	c.catchUp()
-	steady, until := true, never // until is set for flags: they hold till then
+	steady, until := true, never // the value holds till then
 	switch address {
-	case icr1, icr1 + 1, ocr1b, ocr1b + 1, ocr1a, ocr1a + 1, tcnt1, tcnt1 + 1, tccr1b, tccr1a, ocr1c, ocr1c + 1, tccr1c, tifr, etifr:
+	case tcnt1:
 		b.timer.advance(c.now)
+		value, steady, until = b.timer.read(address), b.timer.prescale() == 0, b.timer.afterTicks(1)
+	case tifr, etifr:
+		b.timer.advance(c.now)
+		value, steady, until = b.timer.read(address), b.timer.prescale() == 0, b.timer.nextFlag()
+	case icr1, icr1 + 1, ocr1b, ocr1b + 1, ocr1a, ocr1a + 1, tcnt1 + 1, tccr1b, tccr1a, ocr1c, ocr1c + 1, tccr1c:
 		value, steady = b.timer.read(address), b.timer.prescale() == 0
-		if address == tifr || address == etifr {
-			until = b.timer.nextFlag()
-		}
 	case ubrr0l, ucsr0b, ucsr0a, udr0, ubrr0h, ucsr0c:
 		b.uart.advance(c.now)
 		value = b.uart.read(address)
 		steady = b.uart.steady()
-		if address == ucsr0a {
-			until = min(b.uart.shifted, b.uart.arrives)
+		if address == ucsr0a || address == udr0 { // either may start a byte on its way in
+			until = b.uart.holdsUntil(address)
+			b.arm()
 		}
-		b.arm()
 	case timsk, etimsk, sfior, mcucr:
 		value = c.Hart.Data[address]
 	default:
 		if address >= HostPort {
-			value, steady = c.wiring.Host.Read(address), false
+			value, steady, until = c.wiring.Host.Read(address), false, c.now
 		} else {
 			b.useUnmodelled(address)
 			value = c.Hart.Data[address]
 		}
 	}
-	if until == never {
-		b.flagWait.forget()
-	} else {
-		b.noteFlags(value, until)
-	}
+	b.noteRead(until)
 	b.notePoll(address, steady)
 	return value
 }
@@ -70,7 +68,7 @@ func (b *bus) Read(address uint16) (value byte) {
 func (b *bus) Write(address uint16, value byte) {
 	c := b.core
 	b.polls = 0
-	b.flagWait.forget()
+	b.waiting.forget()
 	if b.warned[address] {
 		c.Hart.Data[address] = value
 		return
@@ -96,7 +94,7 @@ func (b *bus) Write(address uint16, value byte) {
 	case sfior:
 		const resetPrescaler = 0x01
 		if c.Hart.Data[sfior] = value &^ resetPrescaler; value&resetPrescaler != 0 {
-			b.timer.prescalerReset = c.now
+			b.timer.resetPrescaler()
 		}
 	default:
 		if address >= HostPort {
@@ -132,7 +130,7 @@ func (b *bus) nextChange() event.Cycles { return min(b.timer.nextChange(), b.uar
 func (b *bus) arm() {
 	c := b.core
 	next := b.nextChange()
-	if next < c.armed || b.pending() != 0 {
+	if c.Hart.InterruptsEnabled() && (next < c.armed || b.pending() != 0) {
 		c.Hart.Pause()
 	}
 	if next < c.armed {
@@ -144,7 +142,7 @@ func (b *bus) arm() {
 // Handle takes the cycle of the event as its token. An event that an earlier one replaced does nothing.
 func (b *bus) Handle(_ event.Picoseconds, cycle uint64) {
 	if c := b.core; event.Cycles(cycle) == c.armed {
-		c.armed = never
+		c.armed, b.polls = never, 0
 		b.timer.advance(c.now)
 		b.uart.advance(c.now)
 		b.arm()

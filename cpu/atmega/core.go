@@ -64,7 +64,7 @@ func (c *Core) Run(limit int) (int, avr.Stop, error) {
 		}
 		batch = int(min(event.Cycles(limit), max(1, (c.armed-c.now)/c.most)))
 	}
-	c.flagWait = flagWait{}
+	c.waiting.forget()
 	retired, stop, err := c.Hart.Run(batch)
 	c.catchUp()
 	c.timed = 0
@@ -77,8 +77,8 @@ func (c *Core) Run(limit int) (int, avr.Stop, error) {
 		stop = avr.Paused
 	case stop == avr.Spinning && c.canBeInterrupted():
 		count, stop = count+c.repeat(retired[count-1:], never, limit-count), avr.Paused
-	case err == nil && c.flagWait.loop != nil:
-		count += c.repeat(c.flagWait.loop, c.flagWait.until, limit-count)
+	case err == nil && c.waiting.loop != nil:
+		count += c.repeat(c.waiting.loop, c.waiting.until, limit-count)
 	}
 	return count, stop, err
 }

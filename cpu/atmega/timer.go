@@ -55,16 +55,17 @@ type timer struct {
 	justWritten        bool // a write to the count blocks the next compare match
 	now                event.Cycles
 	prescalerReset     event.Cycles
+	quietUntil         event.Cycles // what nextFlag has worked out, until a tick or a write outdates it
 }
 
 var compareFlags = [3]byte{compareA, compareB, compareC}
 
 const clockSelect = 0x07
 
+var prescales = [8]event.Cycles{0, 1, 8, 64, 256, 1024}
+
 // prescale returns the cycles to a tick, or 0 if the timer stands still.
-func (t *timer) prescale() event.Cycles {
-	return [8]event.Cycles{0, 1, 8, 64, 256, 1024}[t.controlB&clockSelect]
-}
+func (t *timer) prescale() event.Cycles { return prescales[t.controlB&clockSelect] }
 
 func (t *timer) external() bool { return t.controlB&clockSelect != 0 && t.prescale() == 0 }
 
@@ -86,22 +87,27 @@ func (t *timer) ticksBy(cycle event.Cycles) event.Cycles {
 }
 
 func (t *timer) advance(now event.Cycles) {
+	for now >= t.quietUntil && now >= t.nextFlag() {
+		t.glide(t.quietUntil - 1)
+		t.tick()
+		t.now, t.quietUntil = t.quietUntil, 0
+	}
+	t.glide(now)
+}
+
+// glide moves on to a cycle that comes before the next flag.
+func (t *timer) glide(now event.Cycles) {
 	if t.prescale() != 0 {
-		for ticks := t.ticksBy(now) - t.ticksBy(t.now); ticks > 0; {
-			quiet := min(ticks, t.quietTicks())
-			if t.down {
-				t.count -= uint16(quiet)
-			} else {
-				t.count += uint16(quiet)
-			}
-			if ticks -= quiet; ticks > 0 {
-				t.tick()
-				ticks--
-			}
+		ticks := uint16(t.ticksBy(now) - t.ticksBy(t.now))
+		if t.down {
+			ticks = -ticks
 		}
+		t.count += ticks
 	}
 	t.now = now
 }
+
+func (t *timer) resetPrescaler() { t.prescalerReset, t.quietUntil = t.now, 0 }
 
 // quietTicks returns how many ticks from now do nothing but move the count.
 func (t *timer) quietTicks() event.Cycles {
@@ -167,10 +173,17 @@ func (t *timer) nextChange() event.Cycles {
 
 // nextFlag returns the cycle of the next tick that may raise a flag.
 func (t *timer) nextFlag() event.Cycles {
+	if t.quietUntil == 0 {
+		t.quietUntil = t.afterTicks(t.quietTicks() + 1)
+	}
+	return t.quietUntil
+}
+
+func (t *timer) afterTicks(n event.Cycles) event.Cycles {
 	if t.prescale() == 0 {
 		return never
 	}
-	return t.prescalerReset + (t.ticksBy(t.now)+t.quietTicks()+1)*t.prescale()
+	return t.prescalerReset + (t.ticksBy(t.now)+n)*t.prescale()
 }
 
 // compareUnit returns which of A, B and C has a byte at the address.
@@ -232,5 +245,5 @@ func (t *timer) write(address uint16, value byte) {
 	if w == normal {
 		t.compare = t.buffered
 	}
-	t.down = t.down && w >= phaseCorrect
+	t.down, t.quietUntil = t.down && w >= phaseCorrect, 0
 }

@@ -85,6 +85,15 @@ func (u *uart) mayReceive() bool {
 // steady reports whether the status can no longer change by itself.
 func (u *uart) steady() bool { return u.shifted == never && !u.mayReceive() }
 
+// holdsUntil returns the cycle before which to read UCSR0A or UDR0 again would show the same, and change nothing.
+func (u *uart) holdsUntil(address uint16) event.Cycles {
+	next := min(u.shifted, u.arrives)
+	if address == udr0 || next == never && u.mayReceive() {
+		return u.now
+	}
+	return next
+}
+
 // listen starts a byte on its way in if the program wants one: its interrupt is on, or it keeps polling with
 // nothing to send. Many programs enable the receiver and only print, and must not wait for a terminal.
 func (u *uart) listen() {

@@ -5,43 +5,68 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa/avr"
 )
 
-// flagWait finds a loop that only waits for a flag of Timer1 or UART0. If the hart comes back to one read in the
-// same state, has stored nothing and reads the same value, it will go round alike until that value changes.
-type flagWait struct {
-	last    flagRead
-	retired int           // instructions of the batch before that read
-	loop    []avr.Retired // once found
-	until   event.Cycles  // when the value may change
+// waiting finds a loop that only waits for a peripheral. If the hart comes back to one read in the same state, and has
+// stored nothing, it will go round alike until something that it reads changes.
+type waiting struct {
+	watching bool
+	start    loopState     // at the read with which the lap began
+	retired  int           // instructions of the batch before that read
+	reads    int           // since then
+	until    event.Cycles  // when one of them may change
+	loop     []avr.Retired // once found
+
+	// After a lap that was no wait, ever more reads go by unwatched, so that other loops pay little.
+	unwatched, patience int
 }
 
-// A flagRead is all that decides where a loop with no stores goes next.
-type flagRead struct {
-	made        bool
+// A loopState is all that decides where a loop with no stores goes next.
+type loopState struct {
 	pc, sp      uint16
-	sreg, value byte
+	sreg, latch byte
 	registers   [0x60]byte // the working ones, and the I/O space as far as the core's own
 }
 
-// noteFlags is told of a read whose value will hold until the given cycle. It ends the batch if that closes a loop.
-func (b *bus) noteFlags(value byte, until event.Cycles) {
-	const worthSkipping = 32 // cycles
-	c, w := b.core, &b.flagWait
-	if until-c.now < worthSkipping {
-		w.forget()
-		return
+// worthSkipping is the shortest wait that is.
+const worthSkipping event.Cycles = 48
+
+// noteRead is told of a read whose value will hold until the given cycle.
+func (b *bus) noteRead(until event.Cycles) {
+	if b.waiting.unwatched--; b.waiting.unwatched < 0 {
+		b.watchRead(until)
 	}
-	h, batch := c.Hart, c.Hart.Batch()
-	read := flagRead{made: true, pc: h.PC, sp: h.SP, sreg: h.SREG, value: value}
-	copy(read.registers[:], h.Data[:])
-	if read == w.last && storesNothing(batch[w.retired:]) {
-		w.loop, w.until = batch[w.retired:], until
-		h.Pause()
-	}
-	w.last, w.retired = read, len(batch)
 }
 
-// forget is for any other use of a peripheral, which the loop must not have.
-func (w *flagWait) forget() { w.last.made, w.loop = false, nil }
+// watchRead ends the batch if the read closes a loop.
+func (b *bus) watchRead(until event.Cycles) {
+	const mostPatience = 63
+	c, h, w := b.core, b.core.Hart, &b.waiting
+	w.unwatched, w.until, w.reads = 0, min(w.until, until), w.reads+1
+	switch {
+	case !w.watching:
+		w.watching, w.start, w.retired, w.reads, w.until = true, b.loopState(), len(h.Batch()), 0, until
+		return
+	case h.PC != w.start.pc && w.reads < longestLoop:
+		return
+	case h.InterruptsEnabled():
+		w.until = min(w.until, b.nextChange())
+	}
+	w.watching = false
+	// A wait that nothing ends is left for notePoll to find.
+	if lap := h.Batch()[w.retired:]; w.until != never && w.until-c.now >= worthSkipping && w.start == b.loopState() && storesNothing(lap) {
+		w.loop, w.patience = lap, 0
+		h.Pause()
+		return
+	}
+	w.unwatched, w.patience = w.patience, min(2*w.patience+1, mostPatience)
+}
+
+func (b *bus) loopState() loopState {
+	h := b.core.Hart
+	return loopState{h.PC, h.SP, h.SREG, b.timer.high, [0x60]byte(h.Data[:])}
+}
+
+// forget is for a write to a peripheral, which the loop must not have, and for a new batch.
+func (w *waiting) forget() { w.watching, w.loop = false, nil }
 
 func storesNothing(loop []avr.Retired) bool {
 	for _, r := range loop {

@@ -239,9 +239,9 @@ func TestTimer1CountsAsOnSimavr(t *testing.T) {
 // BenchmarkBesideSimavr runs each program on both in turn, and compares their best times. Both include start-up.
 func BenchmarkBesideSimavr(b *testing.B) {
 	simavr, args := newProbe(b), []string{"--bytes", "32768"}
-	programs := map[string][]byte{
-		"printing":      compile(b, "cases.c", `-DBODY=UBRR0L = 103; for (int i = 0; i < 300; i++) puts("0123456789"); sleep_cpu()`),
-		"polling-TCNT1": compile(b, "cases.c", "-DBODY=TCCR1B = 5; while (TCNT1 < 50000) {} sleep_cpu()"),
+	programs := map[string][]byte{}
+	for _, name := range waits {
+		programs[name] = compile(b, "waits.c", "-D"+name, "-DLAPS=300")
 	}
 	for _, name := range []string{"avr-sha3-reference", "avr-sha3-standard", "avr-sha3-chaining"} {
 		workload, _ := workloads.Lookup(name)

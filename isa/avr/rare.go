@@ -9,6 +9,15 @@ const carryOn Stop = 255
 func (h *Hart) executeRare() (Stop, error) {
 	in := &h.code[h.PC]
 	switch in.op {
+	case opIN:
+		if isPeripheral(in.k) { // the commonest by far, in a loop that polls
+			h.pausing = false
+			h.Data[in.d] = h.peripherals.Read(in.k)
+			if h.retire(in.kind, h.PC+1); h.pausing {
+				return Paused, nil
+			}
+			return carryOn, nil
+		}
 	case opUndecoded:
 		*in = h.decodeAt(h.PC)
 		return carryOn, nil
@@ -84,6 +93,10 @@ func (h *Hart) setSREG(value byte) {
 	h.SREG = value
 }
 
+func isPeripheral(address uint16) bool {
+	return address >= ioStart && address != rampzAddress && (address < splAddress || address > sregAddress)
+}
+
 // executeIO runs an instruction that reaches into the data space outside SRAM.
 func (h *Hart) executeIO(in *instruction) (Stop, error) {
 	address, next, kind := in.k, h.PC+uint16(in.words), in.kind
@@ -94,7 +107,7 @@ func (h *Hart) executeIO(in *instruction) (Stop, error) {
 	if kind >= Load {
 		kind += LoadIO - Load
 	}
-	peripheral := address >= ioStart && address != rampzAddress && (address < splAddress || address > sregAddress)
+	peripheral := isPeripheral(address)
 	if address >= SRAMEnd {
 		return Paused, badAddress("bad address %#x: SRAM ends at %#x", address, SRAMEnd-1)
 	}
