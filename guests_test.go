@@ -35,6 +35,7 @@ func TestGuestsBehaveAsUnderQEMU(t *testing.T) {
 	const input = "0.5 -3 1e-3 700 0.5\n"
 	for source, status := range map[string]int{
 		"libc.c": 3, "threads.c": 0, "signals.c": 128 + 15, "files.c": 0, "exceptions.cpp": 128 + 6, "goroutines": 4,
+		"attributes.c": 0, "events.c": 0,
 	} {
 		t.Run(source, func(t *testing.T) {
 			var path string

@@ -221,6 +221,32 @@ func TestListingShowsNothingOfTheHost(t *testing.T) {
 	assert.Equal(t, output, list(0o755, "bb", "c", "a"))
 }
 
+func TestFileTimesAreSimulatedAndStayInTheGuest(t *testing.T) {
+	job, granted := probe(t), filepath.Join(sandboxed(t), "granted")
+	job.Folders = []cyclesweep.Folder{{Host: granted, Guest: "rw", Writable: true}, {Host: granted, Guest: "ro"}}
+	output, _ := succeed(t, job, "date", "rw/file", "ro/file")
+	assert.Equal(t, "write: ok\n1000000005\nutimes: ok\nchown: EPERM\n", output)
+	output, _ = succeed(t, job, "date", "ro/file", "rw/file")
+	assert.Equal(t, "write: EBADF\n1000000000\nutimes: EROFS\nchown: EROFS\n", output)
+	onHost, err := os.Stat(filepath.Join(granted, "file"))
+	require.NoError(t, err)
+	assert.Greater(t, onHost.ModTime().Unix(), int64(1000000005))
+}
+
+func TestFilesInMemoryAreBoundedAndMappedOnce(t *testing.T) {
+	output, record := succeed(t, probe(t, "os.memory_limit=4MiB"), "memory_file")
+	assert.Equal(t, "most: ok\nmore: ENOSPC\nfreed: ok\nmap: ok\nmap: ENOSYS\n", output)
+	require.Len(t, record.Warnings, 1)
+	assert.Contains(t, record.Warnings[0], "twice")
+}
+
+func TestAFoldersModeBindsTheGuest(t *testing.T) {
+	job := probe(t)
+	job.Scratch = t.TempDir()
+	output, _ := succeed(t, job, "closed_folder")
+	assert.Equal(t, "create: EACCES\nsearch: EACCES\n", output)
+}
+
 func TestAGuestCanRaiseItsStackLimit(t *testing.T) {
 	job := newJob(t, compile(t, "stack.c"))
 	_, record := run(t, job)

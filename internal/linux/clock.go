@@ -3,6 +3,7 @@ package linux
 import (
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
+	"github.com/cyclesweep/cyclesweep/internal/linux/sandbox"
 )
 
 const (
@@ -91,6 +92,8 @@ func (p *Process) readClock(id uint64) timespec {
 	t.Seconds += origin
 	return t
 }
+
+func (p *Process) date() sandbox.Time { return sandbox.Time(p.readClock(clockRealtime)) }
 
 // deadlineAfter reads a relative timeout, which may be NULL.
 func (p *Process) deadlineAfter(address uint64) event.Picoseconds {

@@ -14,26 +14,33 @@ const (
 	futexWake           = 1
 	futexRequeue        = 3
 	futexCompareRequeue = 4
+	futexLock           = 6
+	futexUnlock         = 7
+	futexTryLock        = 8
 	futexWaitBitset     = 9
 	futexWakeBitset     = 10
+	futexLockOnClock    = 13
 	futexPrivate        = 128
 	futexRealtime       = 256
 
 	anyBit   = ^uint32(0)
 	sysFutex = 98
+
+	// The word of a robust or priority-inheriting lock holds its owner's id, and these.
+	hasWaiters, ownerDied = 1 << 31, 1 << 30
 )
 
 func (p *Process) futex(a args) result {
 	address, flags, value, timeout := a[0], uint32(a[1]), uint32(a[2]), a[3]
 	insist(address%4 == 0, errno.EINVAL)
+	clock := uint64(clockMonotonic)
+	if flags&futexRealtime != 0 {
+		clock = clockRealtime
+	}
 	switch operation := flags &^ (futexPrivate | futexRealtime); operation {
 	case futexWait:
 		return p.waitFutex(address, value, anyBit, p.deadlineAfter(timeout))
 	case futexWaitBitset:
-		clock := uint64(clockMonotonic)
-		if flags&futexRealtime != 0 {
-			clock = clockRealtime
-		}
 		return p.waitFutex(address, value, uint32(a[5]), p.deadlineAt(clock, timeout))
 	case futexWake:
 		return p.wakeFutex(address, max(1, int32(value)), anyBit)
@@ -43,6 +50,16 @@ func (p *Process) futex(a args) result {
 	case futexRequeue, futexCompareRequeue:
 		insist(operation == futexRequeue || load[uint32](p, address) == uint32(a[5]), errno.EAGAIN)
 		return p.wakeFutex(address, int32(value), anyBit) + p.requeueFutex(address, a[4], int32(a[3]))
+	case futexLock:
+		return p.lockFutex(address, p.deadlineAt(clockRealtime, timeout), errno.ETIMEDOUT)
+	case futexLockOnClock:
+		return p.lockFutex(address, p.deadlineAt(clock, timeout), errno.ETIMEDOUT)
+	case futexTryLock:
+		return p.lockFutex(address, 0, errno.EAGAIN)
+	case futexUnlock:
+		insist(load[uint32](p, address)&^(hasWaiters|ownerDied) == uint32(p.current.id), errno.EPERM)
+		store(p, address, uint32(0))
+		return 0
 	default:
 		return p.refuse(sysFutex, fmt.Sprintf("futex operation %d", operation))
 	}
@@ -55,6 +72,25 @@ func (p *Process) waitFutex(address uint64, expected, bitset uint32, deadline ev
 	}
 	return p.block(wait{
 		futex: address, bitset: bitset, deadline: deadline, timeout: fail(errno.ETIMEDOUT), restartable: deadline == event.Never,
+	})
+}
+
+// lockFutex takes a priority-inheriting lock. There are no priorities to inherit, and the longest waiter tries first.
+func (p *Process) lockFutex(address uint64, deadline event.Picoseconds, timeout errno.Errno) result {
+	id := uint32(p.current.id)
+	return p.block(wait{
+		what: fmt.Sprintf("the futex at %#x", address), deadline: deadline, timeout: fail(timeout),
+		interrupted: func() result { return restart },
+		try: func() (result, bool) {
+			word := load[uint32](p, address)
+			owner := word &^ (hasWaiters | ownerDied)
+			insist(owner != id, errno.EDEADLK)
+			if owner == 0 {
+				word |= id
+			}
+			store(p, address, word|hasWaiters) // so that the owner unlocks through the kernel
+			return 0, owner == 0
+		},
 	})
 }
 
@@ -85,7 +121,7 @@ func (p *Process) setRobustList(a args) result {
 
 // abandonRobustLocks marks the robust mutexes that a thread holds at its exit, and wakes a waiter on each.
 func (p *Process) abandonRobustLocks(t *thread) {
-	const hasWaiters, ownerDied, mostLocks = 1 << 31, 1 << 30, 2048
+	const mostLocks = 2048
 	if t.robustList == 0 {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
+	"github.com/cyclesweep/cyclesweep/internal/linux/sandbox"
 )
 
 // maxTransfer is the most that Linux moves in one call.
@@ -87,7 +88,7 @@ func (p *Process) writeSpans(fd uint64, spans []span) result {
 	d, writer, t := p.description(fd), p.current, &transfer{spans: spans}
 	insist(d.canWrite(), errno.EBADF)
 	if f, ok := d.file.(*regular); ok && d.flags&oAppend != 0 {
-		f.offset = f.info().Size
+		f.offset = f.size()
 	}
 	return p.block(wait{
 		what: "room to write", deadline: event.Never, restartable: true,
@@ -119,10 +120,13 @@ func (p *Process) writev(a args) result { return p.writeSpans(a[0], p.loadSpans(
 
 // viewAt returns a regular file with an offset of its own.
 func viewAt(d *description, offset uint64) *regular {
+	insist(d.opened.Kind != sandbox.Folder, errno.EISDIR)
 	f, ok := d.file.(*regular)
 	insist(ok, errno.ESPIPE)
 	insist(int64(offset) >= 0, errno.EINVAL)
-	return &regular{host: f.host, offset: int64(offset)}
+	view := *f
+	view.offset = int64(offset)
+	return &view
 }
 
 func (p *Process) readSpansAt(fd uint64, spans []span, offset uint64) result {
@@ -143,6 +147,7 @@ func (p *Process) preadv(a args) result   { return p.readSpansAt(a[0], p.loadSpa
 func (p *Process) pwritev(a args) result  { return p.writeSpansAt(a[0], p.loadSpans(a[1], a[2]), a[3]) }
 
 func (p *Process) lseek(a args) result {
+	const nextData, nextHole = 3, 4
 	d, to := p.description(a[0]), int64(a[1])
 	var offset *int64
 	switch f := d.file.(type) {
@@ -161,17 +166,15 @@ func (p *Process) lseek(a args) result {
 		to += *offset
 	case io.SeekEnd:
 		to += d.info().Size
+	case nextData, nextHole: // no file has holes
+		size := d.info().Size
+		if insist(uint64(to) < uint64(size), errno.ENXIO); a[2] == nextHole {
+			to = size
+		}
 	default:
 		return fail(errno.EINVAL)
 	}
 	insist(to >= 0, errno.EINVAL)
 	*offset = to
 	return result(to)
-}
-
-func (p *Process) ftruncate(a args) result {
-	d := p.description(a[0])
-	f, ok := d.file.(*regular)
-	insist(ok && d.canWrite() && int64(a[1]) >= 0, errno.EINVAL)
-	return fail(errno.Of(f.host.Truncate(int64(a[1])), errno.EIO))
 }

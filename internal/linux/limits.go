@@ -22,7 +22,7 @@ func newLimits(stackSize uint64) (limits [resources]rlimit) {
 	limits[limitStack].Soft = stackSize
 	limits[limitCore].Soft = 0
 	limits[limitThreads] = rlimit{maxThreads, maxThreads}
-	limits[limitDescriptors] = rlimit{maxDescriptors, maxDescriptors}
+	limits[limitDescriptors] = rlimit{usualDescriptors, maxDescriptors}
 	return limits
 }
 

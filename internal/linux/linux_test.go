@@ -49,7 +49,7 @@ func start(data []byte, grants ...sandbox.Grant) (*Process, error) {
 
 func TestStructuresHaveLinuxsSizes(t *testing.T) {
 	for want, values := range map[int][]any{
-		16: {epollEvent{}, timespec{}}, 24: {sigaction{}, signalStack{}}, 128: {stat{}, siginfo{}}, 256: {statx{}}, 128 + 960: {signalFrame{}},
+		16: {epollEvent{}, timespec{}}, 24: {sigaction{}, signalStack{}}, 128: {stat{}, siginfo{}, signalRecord{}}, 120: {fileSystem{}}, 256: {statx{}}, 128 + 960: {signalFrame{}},
 	} {
 		for _, value := range values {
 			assert.Equal(t, want, binary.Size(value), "%T", value)
@@ -60,7 +60,7 @@ func TestStructuresHaveLinuxsSizes(t *testing.T) {
 func TestCallNames(t *testing.T) {
 	for number, name := range map[uint64]string{
 		16: "fremovexattr", 33: "mknodat", 55: "fchown", 100: "get_robust_list", 127: "sched_rr_get_interval", 164: "setrlimit",
-		198: "socket", 213: "readahead", 243: "recvmmsg", 293: "rseq", 435: "clone3", 5000: "",
+		198: "socket", 213: "readahead", 243: "recvmmsg", 275: "sched_getattr", 293: "rseq", 435: "clone3", 5000: "",
 	} {
 		assert.Equal(t, name, callName(number))
 	}

@@ -1,8 +1,6 @@
 package linux
 
 import (
-	"slices"
-
 	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
@@ -23,6 +21,7 @@ const (
 	mapNoReserve      = 0x4000
 	mapFixedNoReplace = 0x100000
 
+	sysMmap        = 222
 	allPermissions = riscv.Read | riscv.Write | riscv.Execute
 	// mostPromised is the largest writable request that succeeds, as under Linux's heuristic overcommit.
 	mostPromised = 64 << 30
@@ -74,13 +73,17 @@ func (p *Process) mmap(a args) result {
 		pages(address, size)
 		insist(address >= mappingsLow, errno.EPERM)
 		insist(flags&mapFixedNoReplace == 0 || p.isFree(address, size), errno.EEXIST)
-		p.unmapFiles(address, address+size)
 	} else if address = pageDown(address); !p.isFree(address, size) {
 		address = p.findFree(size)
 	}
+	file := fileMapping{address, address + size, source, int64(a[5]), flags&mapShared != 0}
+	if source != nil && file.shared && p.wouldDiverge(file, permission) {
+		return p.refuse(sysMmap, "mmap of one part of a file twice, shared and writable")
+	}
+	p.unmapFiles(address, address+size)
 	insist(p.memory.Map(address, size, permission) == nil, errno.ENOMEM)
 	if source != nil {
-		p.mapFile(fileMapping{address, address + size, source, int64(a[5]), flags&mapShared != 0})
+		p.mapFile(file)
 	}
 	return result(address)
 }
@@ -131,8 +134,7 @@ func (p *Process) mremap(a args) result {
 	if size == oldSize && flags&toFixed == 0 {
 		return result(from)
 	}
-	isFile := slices.ContainsFunc(p.files, func(m fileMapping) bool { return !m.within(from, from+oldSize).empty() })
-	insist(size <= mostPromised && !isFile, errno.ENOMEM)
+	insist(size <= mostPromised, errno.ENOMEM)
 
 	to := from
 	if flags&toFixed != 0 {
@@ -145,5 +147,6 @@ func (p *Process) mremap(a args) result {
 	}
 	insist(to == from || p.memory.Move(from, to, oldSize) == nil, errno.ENOMEM)
 	insist(p.memory.Map(to+oldSize, size-oldSize, mappings[len(mappings)-1].Permission) == nil, errno.ENOMEM)
+	p.moveFiles(from, to, oldSize, size)
 	return result(to)
 }

@@ -1,7 +1,7 @@
 package linux
 
 import (
-	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -14,19 +14,24 @@ const (
 	atWorkingFolder = 1<<32 - 100 // a descriptor is 32 bits
 	atNoFollow      = 0x100
 	atRemoveFolder  = 0x200
+	atFollow        = 0x400
 	atEmptyPath     = 0x1000
 )
 
 // resolve reads a name from the guest, and walks it from an open folder or the working one.
 func (p *Process) resolve(fd, address uint64, follow bool) string {
-	name, from := p.loadString(address), p.folder
+	return p.resolveName(fd, p.loadString(address), follow)
+}
+
+func (p *Process) resolveName(fd uint64, name string, follow bool) string {
+	from := p.folder
 	insist(name != "", errno.ENOENT)
-	if name[0] != '/' && uint32(fd) != atWorkingFolder {
-		info := p.description(fd).info()
-		insist(info.Kind == sandbox.Folder, errno.ENOTDIR)
-		from = info.Path
+	if name[0] != '/' {
+		from = p.infoAt(fd)
+		insist(from.Kind == sandbox.Folder, errno.ENOTDIR)
+		insist(from.Links > 0, errno.ENOENT)
 	}
-	path, failure := p.tree.Resolve(from, name, follow)
+	path, failure := p.tree.Resolve(from.Path, name, follow)
 	if failure != 0 {
 		p.noteMissing(path)
 	}
@@ -34,12 +39,44 @@ func (p *Process) resolve(fd, address uint64, follow bool) string {
 	return path
 }
 
-// path resolves a name for a call that acts on a link itself, and not on its target.
-func (p *Process) path(fd, address uint64) string { return p.resolve(fd, address, false) }
+// infoAt describes an open file or the working folder.
+func (p *Process) infoAt(fd uint64) sandbox.Info {
+	if uint32(fd) == atWorkingFolder {
+		return p.folder
+	}
+	return p.description(fd).info()
+}
+
+// fileAt finds the file that a descriptor, a name and the flags of an "at" call stand for.
+func (p *Process) fileAt(fd, name, flags uint64) sandbox.Info {
+	if flags&atEmptyPath != 0 && (name == 0 || p.loadString(name) == "") {
+		return p.infoAt(fd)
+	}
+	return p.existing(p.resolve(fd, name, flags&atNoFollow == 0))
+}
+
+// entry resolves a name that is to be made, moved or removed. A link at its end is not followed even if a slash
+// comes after it, which only says that the name must be a folder's.
+func (p *Process) entry(fd, address uint64) (path string, slashed bool) {
+	name := p.loadString(address)
+	if trimmed := strings.TrimRight(name, "/"); trimmed != "" {
+		name, slashed = trimmed, trimmed != name
+	}
+	return p.resolveName(fd, name, false), slashed
+}
+
+// newEntry is entry for a link that is to be made.
+func (p *Process) newEntry(fd, address uint64) string {
+	path, slashed := p.entry(fd, address)
+	_, failure := p.tree.Stat(path)
+	insist(failure != 0, errno.EEXIST)
+	insist(!slashed, errno.ENOENT)
+	return path
+}
 
 func (p *Process) lookUp(path string) (sandbox.Info, errno.Errno) {
-	if d := p.device(path); d != nil {
-		return d.info(), 0
+	if fd := slices.Index(standardStreams, path); fd >= 0 {
+		return p.description(uint64(fd)).info(), 0
 	}
 	info, failure := p.tree.Stat(path)
 	if failure != 0 {
@@ -67,95 +104,16 @@ func (p *Process) existing(path string) sandbox.Info {
 	return info
 }
 
-var standardStreams = []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}
-
-func (p *Process) openat(a args) result {
-	flags := a[2]
-	exclusive := flags&(oCreate|oExclusive) == oCreate|oExclusive
-	path := p.resolve(a[0], a[1], flags&oNoFollow == 0 && !exclusive)
-	insist(flags&accessMode != accessMode, errno.EINVAL)
-	insist(flags&oCreate == 0 || !strings.HasSuffix(p.loadString(a[1]), "/"), errno.EISDIR)
-	if fd := slices.Index(standardStreams, path); fd >= 0 {
-		return p.duplicate(p.description(uint64(fd)), 0, flags&oCloseOnExec != 0)
-	}
-	info, failure := p.lookUp(path)
-	switch {
-	case failure != 0 && (failure != errno.ENOENT || flags&oCreate == 0):
-		return fail(failure)
-	case failure == 0 && exclusive:
-		return fail(errno.EEXIST)
-	case info.Kind == sandbox.Folder:
-		insist(flags&(accessMode|oCreate) == readOnly, errno.EISDIR)
-		return p.install(&folder{opened: info}, flags)
-	case flags&oDirectory != 0:
-		return fail(errno.ENOTDIR)
-	case info.Kind == sandbox.Link:
-		return fail(errno.ELOOP)
-	case p.device(path) != nil:
-		return p.install(p.device(path), flags)
-	}
-	host, failure := p.tree.Open(path, hostFlags(flags), p.newMode(a[3]))
-	if failure != 0 {
-		return fail(failure)
-	}
-	info, _ = p.tree.Stat(path)
-	return p.install(&regular{host: host, opened: info}, flags)
-}
-
-// hostFlags leaves out appending, which the description does itself.
-func hostFlags(flags uint64) int {
-	host := [...]int{os.O_RDONLY, os.O_WRONLY, os.O_RDWR}[flags&accessMode]
-	for guest, flag := range map[uint64]int{oCreate: os.O_CREATE, oExclusive: os.O_EXCL, oTruncate: os.O_TRUNC} {
-		if flags&guest != 0 {
-			host |= flag
-		}
-	}
-	return host
-}
-
-func (p *Process) truncate(a args) result {
-	fd := p.openat(args{atWorkingFolder, a[0], writeOnly})
-	if fd < 0 {
-		return fd
-	}
-	defer p.release(int(fd))
-	return p.ftruncate(args{uint64(fd), a[1]})
-}
-
-func (p *Process) faccessat(a args) result {
-	wanted := uint32(a[2]) & 7 << 6
-	insist(p.existing(p.resolve(a[0], a[1], true)).Mode&wanted == wanted, errno.EACCES)
-	return 0
-}
-
-const permissionBits = 0o7777
-
-func (p *Process) newMode(mode uint64) uint32 { return uint32(mode &^ p.umask & permissionBits) }
-
-func (p *Process) fchmodat(a args) result {
-	return fail(p.tree.Chmod(p.existing(p.resolve(a[0], a[1], true)).Path, uint32(a[2])&permissionBits))
-}
-
-func (p *Process) fchmod(a args) result {
-	return fail(p.tree.Chmod(p.existing(p.description(a[0]).info().Path).Path, uint32(a[1])&permissionBits))
-}
-
-// utimensat changes nothing, since the tree keeps no times.
-func (p *Process) utimensat(a args) result {
-	if a[1] == 0 {
-		return p.accepted(a)
-	}
-	p.existing(p.resolve(a[0], a[1], a[3]&atNoFollow == 0))
-	return 0
-}
-
 func (p *Process) mkdirat(a args) result {
-	return fail(p.tree.Mkdir(p.path(a[0], a[1]), p.newMode(a[2])))
+	path, _ := p.entry(a[0], a[1])
+	return fail(p.tree.Mkdir(path, p.newMode(a[2])))
 }
 
 func (p *Process) unlinkat(a args) result {
 	insist(a[2]&atRemoveFolder == 0 || !endsInDots(p.loadString(a[1])), errno.EINVAL)
-	return fail(p.tree.Remove(p.path(a[0], a[1]), a[2]&atRemoveFolder != 0))
+	path, slashed := p.entry(a[0], a[1])
+	insist(!slashed || p.existing(path).Kind == sandbox.Folder, errno.ENOTDIR)
+	return fail(p.tree.Remove(path, a[2]&atRemoveFolder != 0))
 }
 
 // endsInDots reports whether a name's last element is "." or "..", by which a folder cannot be removed or renamed.
@@ -165,28 +123,44 @@ func endsInDots(name string) bool {
 }
 
 func (p *Process) linkat(a args) result {
-	return fail(p.tree.Link(p.path(a[0], a[1]), p.path(a[2], a[3])))
+	source := p.existing(p.resolve(a[0], a[1], a[4]&atFollow != 0))
+	return fail(p.tree.Link(source.Path, p.newEntry(a[2], a[3])))
 }
 
 func (p *Process) symlinkat(a args) result {
 	target := p.loadString(a[0])
 	insist(target != "", errno.ENOENT)
-	return fail(p.tree.Symlink(target, p.path(a[1], a[2])))
+	return fail(p.tree.Symlink(target, p.newEntry(a[1], a[2])))
 }
 
 func (p *Process) renameat2(a args) result {
 	const noReplace = 1
-	from, to := p.path(a[0], a[1]), p.path(a[2], a[3])
+	from, fromSlashed := p.entry(a[0], a[1])
+	to, toSlashed := p.entry(a[2], a[3])
 	insist(a[4]&^noReplace == 0, errno.EINVAL)
 	insist(!endsInDots(p.loadString(a[1])) && !endsInDots(p.loadString(a[3])), errno.EBUSY)
 	_, failure := p.lookUp(to)
 	insist(a[4] == 0 || failure != 0, errno.EEXIST)
-	return fail(p.tree.Rename(from, to))
+	insist(!fromSlashed && !toSlashed || p.existing(from).Kind == sandbox.Folder, errno.ENOTDIR)
+	failure = p.tree.Rename(from, to)
+	insist(failure == 0, failure)
+	follow := func(folder *sandbox.Info) {
+		if rest, moved := sandbox.Below(from, folder.Path); moved {
+			folder.Path = path.Join(to, rest)
+		}
+	}
+	follow(&p.folder)
+	for _, d := range p.descriptors {
+		if d.open != nil {
+			follow(&d.open.opened)
+		}
+	}
+	return 0
 }
 
 func (p *Process) readlinkat(a args) result {
 	insist(int32(a[3]) > 0, errno.EINVAL)
-	target, failure := p.tree.Readlink(p.path(a[0], a[1]))
+	target, failure := p.tree.Readlink(p.resolve(a[0], a[1], false))
 	if failure != 0 {
 		return fail(failure)
 	}
@@ -196,7 +170,8 @@ func (p *Process) readlinkat(a args) result {
 }
 
 func (p *Process) getcwd(a args) result {
-	path := append([]byte(p.folder), 0)
+	insist(p.folder.Links > 0, errno.ENOENT)
+	path := append([]byte(p.folder.Path), 0)
 	insist(uint64(len(path)) <= a[1], errno.ERANGE)
 	store(p, a[0], path)
 	return result(len(path))
@@ -209,12 +184,7 @@ func (p *Process) fchdir(a args) result { return p.enter(p.description(a[0]).inf
 
 func (p *Process) enter(info sandbox.Info) result {
 	insist(info.Kind == sandbox.Folder, errno.ENOTDIR)
-	p.folder = info.Path
+	insist(info.Mode()&sandbox.MaySearch != 0, errno.EACCES)
+	p.folder = info
 	return 0
-}
-
-func (p *Process) setUmask(a args) result {
-	old := p.umask
-	p.umask = a[0] & 0o777
-	return result(old)
 }

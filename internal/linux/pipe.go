@@ -52,6 +52,8 @@ func (r pipeReader) poll() (events, int) {
 	return readable.when(r.pipe.data.Len() > 0) | hungUp.when(r.pipe.writerGone), r.pipe.count
 }
 
+func (r pipeReader) unread() int64 { return int64(r.pipe.data.Len()) }
+
 func (r pipeReader) close() {
 	r.pipe.readerGone = true
 	r.pipe.announce()
@@ -82,11 +84,12 @@ func (w pipeWriter) close() {
 func (p *Process) pipe2(a args) result {
 	store(p, a[0], [2]int32{-1, -1}) // a bad pointer must not use up descriptors
 	shared, flags := &pipe{news: news{process: &p.pipeChanges}}, a[1]&(oNonblock|oCloseOnExec)
-	reader := p.install(pipeReader{pipe: shared}, flags|readOnly)
+	info := p.newPipeInfo()
+	reader := p.install(pipeReader{pipe: shared}, info, flags|readOnly)
 	if reader < 0 {
 		return reader
 	}
-	writer := p.install(pipeWriter{pipe: shared}, flags|writeOnly)
+	writer := p.install(pipeWriter{pipe: shared}, info, flags|writeOnly)
 	if writer < 0 {
 		p.release(int(reader))
 		return writer
@@ -142,5 +145,5 @@ func (c *eventCounter) poll() (events, int) {
 func (p *Process) eventfd2(a args) result {
 	const semaphore = 1
 	counter := &eventCounter{news: news{process: &p.pipeChanges}, value: uint64(uint32(a[0])), semaphore: a[1]&semaphore != 0}
-	return p.install(counter, a[1]&(oNonblock|oCloseOnExec)|readWrite)
+	return p.install(counter, p.newPipeInfo(), a[1]&(oNonblock|oCloseOnExec)|readWrite)
 }

@@ -75,7 +75,11 @@ func (p *Process) pselect6(a args) result {
 	if a[5] != 0 {
 		p.maskDuringCall(load[uint64](p, a[5]))
 	}
-	return p.block(wait{what: "a descriptor or a signal", deadline: deadline, try: func() (count result, done bool) {
+	interrupted := func() result {
+		p.storeTimeLeft(a[4], deadline)
+		return fail(errno.EINTR)
+	}
+	return p.block(wait{what: "a descriptor or a signal", deadline: deadline, interrupted: interrupted, try: func() (count result, done bool) {
 		var ready [3][]uint64
 		for i, satisfying := range [3]events{readable | unmaskable, writable | broken, 0} {
 			ready[i] = make([]uint64, len(wanted[i]))
@@ -93,9 +97,17 @@ func (p *Process) pselect6(a args) result {
 			for i, address := range sets {
 				storeIfAsked(p, address, ready[i])
 			}
+			p.storeTimeLeft(a[4], deadline)
 		}
 		return count, done
 	}})
+}
+
+// storeTimeLeft updates the timeout of select, as a loop that calls it again expects.
+func (p *Process) storeTimeLeft(address uint64, deadline event.Picoseconds) {
+	if deadline != event.Never {
+		store(p, address, toTimespec(max(0, deadline-p.machine.Now())))
+	}
 }
 
 type epollEvent struct {
@@ -117,7 +129,7 @@ type epoll struct {
 }
 
 func (p *Process) epollCreate1(a args) result {
-	return p.install(&epoll{}, a[0]&oCloseOnExec|readWrite)
+	return p.install(&epoll{}, p.newPipeInfo(), a[0]&oCloseOnExec|readWrite)
 }
 
 func (p *Process) epollAt(fd uint64) *epoll {

@@ -56,8 +56,9 @@ type Process struct {
 	signals
 	addressSpace
 	tree        *sandbox.Tree
-	folder      string // the working one
+	folder      sandbox.Info // the working one
 	ungranted   string
+	inMemory    int64 // the bytes in files that have no folder
 	umask       uint64
 	limits      [resources]rlimit
 	descriptors []descriptor
@@ -76,7 +77,7 @@ func Random(seed uint64) *rand.ChaCha8 {
 func Start(file *elffile.File, hart *riscv.Hart, memory *riscv.Memory, machine Machine, options Options) (*Process, error) {
 	p := &Process{
 		config: options.Config, machine: machine, hart: hart, memory: memory, symbols: file.Symbols,
-		random: Random(options.Seed), folder: sandbox.Home, umask: 0o022, unsupported: map[uint64]bool{},
+		random: Random(options.Seed), umask: 0o022, unsupported: map[uint64]bool{},
 		limits: newLimits(pageUp(uint64(options.Stack))),
 	}
 	if err := p.loadSegments(file); err != nil {
@@ -88,12 +89,13 @@ func Start(file *elffile.File, hart *riscv.Hart, memory *riscv.Memory, machine M
 	hart.PC = file.Entry
 
 	var err error
-	if p.tree, err = sandbox.New(options.Grants); err != nil {
+	if p.tree, err = sandbox.New(options.Grants, devices, p.date); err != nil {
 		return nil, err
 	}
-	p.install(&stream{reader: options.Stdin}, readOnly)
-	p.install(&stream{writer: options.Stdout}, writeOnly)
-	p.install(&stream{writer: options.Stderr}, writeOnly)
+	p.folder, _ = p.tree.Stat(sandbox.Home)
+	p.install(&stream{reader: options.Stdin}, p.newPipeInfo(), readOnly)
+	p.install(&stream{writer: options.Stdout}, p.newPipeInfo(), writeOnly)
+	p.install(&stream{writer: options.Stderr}, p.newPipeInfo(), writeOnly)
 	p.current, p.sliceLeft = p.newThread(), p.config.Slice
 	p.timers = newIntervalTimers()
 	return p, nil

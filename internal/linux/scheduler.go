@@ -17,6 +17,7 @@ const ecallSize = 4
 type scheduler struct {
 	threads     []*thread // those alive, oldest first
 	current     *thread   // the one whose registers the hart holds; it may have blocked or exited
+	caller      *thread   // the one whose system call is being made, or tried again
 	runnable    []*thread // in the order of their turns, without the current one
 	waiting     []*thread // in the order in which they blocked
 	sliceLeft   int
@@ -38,6 +39,9 @@ type wait struct {
 	restartable bool
 	interrupted func() result // nil gives EINTR
 }
+
+// restart is what an interrupted call gives if it must be made again, whatever the handler's flags.
+const restart result = -513
 
 // block finishes the current call at once if it can, and otherwise puts the thread to sleep.
 func (p *Process) block(w wait) result {
@@ -160,7 +164,7 @@ func (p *Process) wakeWaiters() {
 }
 
 func (p *Process) review(t *thread, w *wait) {
-	if w.try != nil {
+	if p.caller = t; w.try != nil {
 		if r, done := p.attempt(w.try); done {
 			p.wake(t, r)
 			return
@@ -178,7 +182,7 @@ func (p *Process) review(t *thread, w *wait) {
 	if w.interrupted != nil {
 		r, _ = p.attempt(func() (result, bool) { return w.interrupted(), true })
 	}
-	if registers := p.registers(t); r == fail(errno.EINTR) && w.restartable && p.actions[signal].Flags&saRestart != 0 {
+	if registers := p.registers(t); r == restart || r == fail(errno.EINTR) && w.restartable && p.actions[signal].Flags&saRestart != 0 {
 		registers.PC -= ecallSize
 		r = result(registers.X[riscv.A0])
 	}

@@ -96,6 +96,16 @@ func (p *Process) sigqueueinfo(a args) result {
 	return 0
 }
 
+func (p *Process) tgsigqueueinfo(a args) result {
+	t := p.threadByID(int32(a[1]))
+	insist(int32(a[0]) == processID && t != nil, errno.ESRCH)
+	info := load[siginfo](p, a[3])
+	if info.Signal = signalArgument(a[2]); info.Signal != 0 {
+		enqueue(&t.pending, info)
+	}
+	return 0
+}
+
 func (p *Process) tkill(a args) result {
 	t, s := p.threadByID(int32(a[0])), signalArgument(a[1])
 	insist(t != nil, errno.ESRCH)

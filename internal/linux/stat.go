@@ -2,7 +2,6 @@ package linux
 
 import (
 	"encoding/binary"
-	"hash/fnv"
 	"path"
 
 	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
@@ -33,46 +32,24 @@ type statx struct {
 	_                                 [14]uint64
 }
 
-// inode is made up from the guest's path, so that it is the same on every host.
-func inode(info sandbox.Info) uint64 {
-	hash := fnv.New64a()
-	hash.Write([]byte(info.Path))
-	return hash.Sum64()>>1 | 1
-}
-
 func statOf(info sandbox.Info) stat {
-	mode := uint32(info.Kind)<<12 | info.Mode
-	start := timespec{Seconds: epoch}
 	return stat{
-		Device: 1, Inode: inode(info), Mode: mode, Links: 1, User: userID, Group: userID, Size: info.Size,
-		BlockSize: blockSize, Blocks: (info.Size + 511) / 512, Accessed: start, Modified: start, Changed: start,
+		Device: 1, Inode: info.Number, Mode: uint32(info.Kind)<<12 | info.Mode(), Links: info.Links, User: userID, Group: userID,
+		Size: info.Size, BlockSize: blockSize, Blocks: (info.Size + 511) / 512,
+		Accessed: timespec(info.Accessed), Modified: timespec(info.Modified), Changed: timespec(info.Changed),
 	}
-}
-
-func (p *Process) statAt(fd, name, flags uint64) stat {
-	if flags&atEmptyPath != 0 && (name == 0 || p.loadString(name) == "") {
-		if uint32(fd) == atWorkingFolder {
-			return statOf(p.existing(p.folder))
-		}
-		info := p.description(fd).info()
-		if named, failure := p.tree.Stat(info.Path); failure == 0 && named.Kind == info.Kind {
-			info.Mode = named.Mode // it may have changed since the file was opened
-		}
-		return statOf(info)
-	}
-	return statOf(p.existing(p.resolve(fd, name, flags&atNoFollow == 0)))
 }
 
 func (p *Process) fstat(a args) result { return p.newfstatat(args{a[0], 0, a[1], atEmptyPath}) }
 
 func (p *Process) newfstatat(a args) result {
-	store(p, a[2], p.statAt(a[0], a[1], a[3]))
+	store(p, a[2], statOf(p.fileAt(a[0], a[1], a[3])))
 	return 0
 }
 
 func (p *Process) statx(a args) result {
 	const basicFields = 0x7ff
-	s := p.statAt(a[0], a[1], a[2])
+	s := statOf(p.fileAt(a[0], a[1], a[2]))
 	store(p, a[4], statx{
 		Mask: basicFields, BlockSize: blockSize, Links: s.Links, User: s.User, Group: s.Group, Mode: s.Mode, Inode: s.Inode,
 		Size: s.Size, Blocks: s.Blocks, Accessed: s.Accessed, Changed: s.Changed, Modified: s.Modified, DeviceMinor: uint32(s.Device),
@@ -80,13 +57,43 @@ func (p *Process) statx(a args) result {
 	return 0
 }
 
+// fileSystem is a struct statfs. Its room is made up, since the host's would differ from run to run.
+type fileSystem struct {
+	Type, BlockSize, Blocks, Free, Available, Files, FreeFiles, _, LongestName, FragmentSize, Flags uint64
+	_                                                                                               [4]uint64
+}
+
+func fileSystemOf(info sandbox.Info) fileSystem {
+	const tmpfs, room, flagsAreValid, readOnly = 0x01021994, 1 << 24, 0x20, 1
+	s := fileSystem{
+		Type: tmpfs, BlockSize: blockSize, Blocks: room, Free: room, Available: room, Files: room, FreeFiles: room,
+		LongestName: 255, FragmentSize: blockSize, Flags: flagsAreValid,
+	}
+	if info.ReadOnly {
+		s.Flags |= readOnly
+	}
+	return s
+}
+
+func (p *Process) statfs(a args) result {
+	store(p, a[1], fileSystemOf(p.fileAt(atWorkingFolder, a[0], 0)))
+	return 0
+}
+
+func (p *Process) fstatfs(a args) result {
+	store(p, a[1], fileSystemOf(p.description(a[0]).opened))
+	return 0
+}
+
 func (p *Process) getdents64(a args) result {
-	f, ok := p.description(a[0]).file.(*folder)
+	d := p.description(a[0])
+	f, ok := d.file.(*folder)
 	insist(ok, errno.ENOTDIR)
+	insist(d.opened.Links > 0, errno.ENOENT)
 	if f.offset == 0 || f.entries == nil {
-		entries, failure := p.tree.List(f.opened.Path)
+		entries, failure := p.tree.List(d.opened.Path)
 		insist(failure == 0, failure)
-		f.entries = append([]sandbox.Info{f.opened, {Path: path.Dir(f.opened.Path), Kind: sandbox.Folder}}, entries...)
+		f.entries = append([]sandbox.Info{d.opened, p.existing(path.Dir(d.opened.Path))}, entries...)
 	}
 	var records []byte
 	for ; f.offset < int64(len(f.entries)); f.offset++ {
@@ -110,7 +117,7 @@ func (p *Process) getdents64(a args) result {
 func directoryRecord(entry sandbox.Info, name string, next int64) []byte {
 	const nameAt = 19
 	record := make([]byte, (nameAt+len(name)+8)&^7)
-	binary.LittleEndian.PutUint64(record, inode(entry))
+	binary.LittleEndian.PutUint64(record, entry.Number)
 	binary.LittleEndian.PutUint64(record[8:], uint64(next))
 	binary.LittleEndian.PutUint16(record[16:], uint16(len(record)))
 	record[18] = byte(entry.Kind)

@@ -8,6 +8,24 @@ import (
 
 const userID = 1000 // and group
 
+// setIDs answers a call that takes so many ids of a user or a group. The guest may only keep its own.
+func setIDs(count int) handler {
+	return func(_ *Process, a args) result {
+		for _, id := range a[:count] {
+			insist(int32(id) == userID || int32(id) == -1, errno.EPERM)
+		}
+		return 0
+	}
+}
+
+// getIDs gives the real, effective and saved id.
+func (p *Process) getIDs(a args) result {
+	for _, address := range a[:3] {
+		store(p, address, uint32(userID))
+	}
+	return 0
+}
+
 func (p *Process) uname(a args) result {
 	var fields [6][65]byte
 	for i, text := range []string{"Linux", "cyclesweep", "6.1.0", "#1", "riscv64", "(none)"} {
@@ -51,13 +69,14 @@ func (p *Process) getrusage(a args) result {
 }
 
 func (p *Process) prctl(a args) result {
-	const setName, getName = 15, 16
+	const setDumpable, setName, getName, setTimerSlack = 4, 15, 16, 29
 	switch name := &p.current.name; a[0] {
 	case setName:
 		*name = [16]byte{}
 		copy(name[:len(name)-1], p.loadString(a[1]))
 	case getName:
 		store(p, a[1], *name)
+	case setDumpable, setTimerSlack: // there are no core files, and no timer is put off to join another
 	default:
 		return fail(errno.EINVAL)
 	}

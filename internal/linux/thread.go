@@ -22,6 +22,7 @@ type thread struct {
 	exited bool
 	busy   event.Picoseconds // in the turns that it has finished
 	name   [16]byte
+	nice   int32 // it changes no one's turn
 
 	clearOnExit uint64 // the address of the word that a join waits on
 	robustList  uint64
@@ -65,7 +66,7 @@ const (
 func (p *Process) clone(a args) result {
 	flags, stack, parentTID, tls, childTID := a[0], a[1], a[2], a[3], a[4]
 	if flags&(cloneVM|cloneThread|cloneVfork) != cloneVM|cloneThread {
-		return p.refuse(sysClone, "clone of a new process, as in fork")
+		return p.refuse(sysClone, "clone of a new process, as in fork, system or popen")
 	}
 	insist(len(p.threads) < maxThreads, errno.EAGAIN)
 	id := int32(p.lastID + 1)
@@ -77,7 +78,7 @@ func (p *Process) clone(a args) result {
 	}
 	child := p.newThread()
 	child.saved, child.blocked, child.name = p.hart.State, p.current.blocked, p.current.name
-	child.saved.X[riscv.A0] = 0
+	child.nice, child.saved.X[riscv.A0] = p.current.nice, 0
 	if stack != 0 {
 		child.saved.X[riscv.SP] = stack
 	}
@@ -117,28 +118,4 @@ func (p *Process) gettid(args) result { return result(p.current.id) }
 func (p *Process) setTIDAddress(a args) result {
 	p.current.clearOnExit = a[0]
 	return result(p.current.id)
-}
-
-func (p *Process) schedYield(args) result {
-	p.sliceLeft = 0
-	return 0
-}
-
-// There is one processor, number 0.
-func (p *Process) schedGetaffinity(a args) result {
-	const maskSize = 8
-	insist(a[1] >= maskSize, errno.EINVAL)
-	store(p, a[2], uint64(1))
-	return maskSize
-}
-
-func (p *Process) schedSetaffinity(a args) result {
-	insist(a[1] > 0 && load[uint8](p, a[2])&1 != 0, errno.EINVAL)
-	return 0
-}
-
-func (p *Process) getcpu(a args) result {
-	storeIfAsked(p, a[0], uint32(0))
-	storeIfAsked(p, a[1], uint32(0))
-	return 0
 }

@@ -1,6 +1,7 @@
 package linux
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/event"
@@ -15,9 +16,11 @@ type timer struct {
 	sends     siginfo  // nothing, if its signal is zero
 	thread    ThreadID // zero for the process
 	clock     uint64
+	overruns  int32      // the periods that its last signal stood for, beyond the first
+	file      *timerFile // if it counts there, and sends nothing
 }
 
-// The first timers are setitimer's. Those of timer_create follow, with nil where one was deleted.
+// The first timers are setitimer's. Those of timer_create and timerfd_create follow, with nil where one was deleted.
 const intervalTimers, maxTimers = 3, 256
 
 func newIntervalTimers() []*timer {
@@ -44,12 +47,20 @@ func (p *Process) ringTimers() {
 			continue
 		}
 		now, due := p.timeOn(t), t.due
+		periods := uint64(1)
 		if t.due = event.Never; t.interval > 0 {
-			t.due = later(now, t.interval-(now-due)%t.interval)
+			t.due, periods = later(now, t.interval-(now-due)%t.interval), 1+uint64((now-due)/t.interval)
 		}
-		if !p.audible(t) {
+		if t.file != nil {
+			t.file.value += periods
+			t.file.announce()
 			continue
 		}
+		if !p.audible(t) {
+			t.overruns = int32(min(uint64(t.overruns)+periods, math.MaxInt32))
+			continue
+		}
+		t.overruns = int32(min(periods-1, math.MaxInt32))
 		if t.thread == 0 {
 			p.signalProcess(t.sends)
 		} else {
@@ -60,6 +71,9 @@ func (p *Process) ringTimers() {
 
 // audible reports whether ringing would change anything. If not, the timer must not hide a deadlock.
 func (p *Process) audible(t *timer) bool {
+	if t.file != nil {
+		return t.file.value == 0
+	}
 	queue := p.pending
 	if t.thread != 0 {
 		target := p.threadByID(int32(t.thread))
@@ -102,6 +116,15 @@ func (p *Process) setitimer(a args) result {
 	return 0
 }
 
+// freeTimer returns the index of a nil timer.
+func (p *Process) freeTimer() int {
+	if !slices.Contains(p.timers, nil) {
+		insist(len(p.timers) < maxTimers, errno.EAGAIN)
+		p.timers = append(p.timers, nil)
+	}
+	return slices.Index(p.timers, nil)
+}
+
 func (p *Process) timerCreate(a args) result {
 	const toNobody, toThread, fromTimer = 1, 4, -2
 	type sigevent struct {
@@ -109,11 +132,7 @@ func (p *Process) timerCreate(a args) result {
 		Signal, How, Thread int32
 	}
 	p.clock(a[0])
-	id := slices.Index(p.timers, nil)
-	if id < 0 {
-		id = len(p.timers)
-	}
-	insist(id < maxTimers, errno.EAGAIN)
+	id := p.freeTimer()
 	request := sigevent{Value: uint64(id), Signal: int32(p.timers[0].sends.Signal)}
 	if a[1] != 0 {
 		request = load[sigevent](p, a[1])
@@ -127,12 +146,12 @@ func (p *Process) timerCreate(a args) result {
 		t.thread = ThreadID(request.Thread)
 	}
 	store(p, a[2], int32(id))
-	p.timers = slices.Replace(p.timers, id, min(id+1, len(p.timers)), t)
+	p.timers[id] = t
 	return 0
 }
 
 func (p *Process) timerByID(id uint64) *timer {
-	insist(id >= intervalTimers && id < uint64(len(p.timers)) && p.timers[id] != nil, errno.EINVAL)
+	insist(id >= intervalTimers && id < uint64(len(p.timers)) && p.timers[id] != nil && p.timers[id].file == nil, errno.EINVAL)
 	return p.timers[id]
 }
 
@@ -141,8 +160,13 @@ func (p *Process) timerGettime(a args) result {
 	return 0
 }
 
-func (p *Process) timerSettime(a args) result {
-	t, setting := p.timerByID(a[0]), load[itimerspec](p, a[2])
+func (p *Process) timerGetoverrun(a args) result { return result(p.timerByID(a[0]).overruns) }
+
+func (p *Process) timerSettime(a args) result { return p.setTimer(p.timerByID(a[0]), a) }
+
+// setTimer takes the arguments that timer_settime and timerfd_settime share.
+func (p *Process) setTimer(t *timer, a args) result {
+	setting := load[itimerspec](p, a[2])
 	delay := setting.Value.duration()
 	if a[1]&absoluteTime != 0 && delay > 0 {
 		delay = max(1, p.deadlineAt(t.clock, a[2]+16)-p.machine.Now())

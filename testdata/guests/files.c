@@ -1,18 +1,15 @@
 // Files, folders and mappings, in an empty working folder.
-#define _GNU_SOURCE
+#include "show.h"
+
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-#define SHOW(call) do { long r = (call); printf("%s: %ld %s\n", #call, r, r < 0 ? strerror(errno) : ""); } while (0)
 #define OPENS(call) SHOW((call) < 0 ? -1 : 0)
 
 static long size_of(const char *path) {

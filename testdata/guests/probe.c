@@ -125,6 +125,28 @@ PROBE(readlink) { for (; *args; args++) report(*args, readlink(*args, order, siz
 PROBE(link) { report("link", link(args[0], args[1])), report("rename", rename(args[0], args[1])); }
 PROBE(symlink) { report("symlink", symlink(args[0], args[1])), report("open", open(args[1], O_RDONLY)); }
 
+PROBE(date) {
+    struct stat s;
+    sleep(5);
+    report("write", write(open(args[0], O_WRONLY), "x", 1));
+    stat(args[1], &s);
+    printf("%ld\n", s.st_mtime);
+    report("utimes", utimes(args[0], (struct timeval[]){{1, 0}, {1, 0}}));
+    report("chown", chown(args[0], 0, 0));
+}
+
+PROBE(memory_file) {
+    int fd = memfd_create("", 0), other = fileno(tmpfile());
+    report("most", ftruncate(fd, 3 << 20)), report("more", ftruncate(other, 3 << 20));
+    close(fd), report("freed", ftruncate(other, 3 << 20));
+    for (int i = 0; i < 2; i++) report("map", (long)mmap(NULL, 4096, PROT_WRITE, MAP_SHARED, other, 0));
+}
+
+PROBE(closed_folder) {
+    mkdir("closed", 0500), report("create", creat("closed/file", 0600));
+    chmod("closed", 0600), report("search", access("closed/.", F_OK));
+}
+
 PROBE(list) {
     struct stat s;
     if (chdir(args[0])) exit(1);
@@ -140,6 +162,6 @@ int main(int argc, char **argv) {
 #define TRY(name) if (!strcmp(argv[1], #name)) return probe_##name(argv + 2), 0;
     TRY(wild) TRY(illegal) TRY(null_call) TRY(abort) TRY(overflow) TRY(hog) TRY(spin) TRY(reserve) TRY(deadlock) TRY(robust)
     TRY(unknown) TRY(newlib) TRY(start) TRY(random) TRY(clocks) TRY(race) TRY(read) TRY(create) TRY(truncate) TRY(remove)
-    TRY(readlink) TRY(link) TRY(symlink) TRY(list)
+    TRY(readlink) TRY(link) TRY(symlink) TRY(list) TRY(date) TRY(memory_file) TRY(closed_folder)
     return 1;
 }

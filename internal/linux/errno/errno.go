@@ -17,6 +17,7 @@ const (
 	ESRCH        Errno = 3
 	EINTR        Errno = 4
 	EIO          Errno = 5
+	ENXIO        Errno = 6
 	EBADF        Errno = 9
 	ECHILD       Errno = 10
 	EAGAIN       Errno = 11
@@ -32,15 +33,18 @@ const (
 	EINVAL       Errno = 22
 	EMFILE       Errno = 24
 	ENOTTY       Errno = 25
+	EFBIG        Errno = 27
 	ENOSPC       Errno = 28
 	ESPIPE       Errno = 29
 	EROFS        Errno = 30
 	EPIPE        Errno = 32
 	ERANGE       Errno = 34
+	EDEADLK      Errno = 35
 	ENAMETOOLONG Errno = 36
 	ENOSYS       Errno = 38
 	ENOTEMPTY    Errno = 39
 	ELOOP        Errno = 40
+	EOPNOTSUPP   Errno = 95
 	ETIMEDOUT    Errno = 110
 )
 
@@ -51,7 +55,7 @@ var fromHost = []struct {
 }{
 	{syscall.ENOTEMPTY, ENOTEMPTY}, {syscall.ENOTDIR, ENOTDIR}, {syscall.EISDIR, EISDIR}, {syscall.ELOOP, ELOOP},
 	{syscall.ENAMETOOLONG, ENAMETOOLONG}, {syscall.ENOSPC, ENOSPC}, {syscall.EROFS, EROFS}, {syscall.EINVAL, EINVAL},
-	{syscall.EPIPE, EPIPE}, {syscall.EMFILE, EMFILE}, {syscall.EIO, EIO}, {syscall.EPERM, EPERM},
+	{syscall.EPIPE, EPIPE}, {syscall.EMFILE, EMFILE}, {syscall.EIO, EIO}, {syscall.EPERM, EPERM}, {syscall.EFBIG, EFBIG},
 	{fs.ErrNotExist, ENOENT}, {fs.ErrExist, EEXIST}, {fs.ErrPermission, EACCES},
 }
 

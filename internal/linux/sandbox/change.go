@@ -7,7 +7,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
 )
 
-// changeable is find for a path that is about to be made, changed or removed.
+// changeable is find for a name that is about to be made or removed.
 func (t *Tree) changeable(name string) (*mount, string, errno.Errno) {
 	m, rest := t.find(name)
 	switch {
@@ -16,7 +16,23 @@ func (t *Tree) changeable(name string) (*mount, string, errno.Errno) {
 	case t.madeUp(name):
 		return nil, "", errno.EBUSY
 	}
+	if parent := t.nodes[t.key(path.Dir(name))]; parent != nil && parent.mode != nil && *parent.mode&MayWrite == 0 {
+		return nil, "", errno.EACCES
+	}
 	return m, rest, 0
+}
+
+// enter records a name that has just been made on the host.
+func (t *Tree) enter(name string, node *Node) {
+	t.nodes[t.key(name)], node.Changed = node, t.now()
+	t.Touch(t.node(path.Dir(name)))
+}
+
+// leave records that a name is gone.
+func (t *Tree) leave(name string) {
+	t.node(name).Changed = t.now()
+	delete(t.nodes, t.key(name))
+	t.Touch(t.node(path.Dir(name)))
 }
 
 // Mkdir makes a folder.
@@ -29,7 +45,7 @@ func (t *Tree) Mkdir(name string, mode uint32) errno.Errno {
 		return failure
 	}
 	if failure = refusal(m.root.Mkdir(rest, 0o777)); failure == 0 {
-		t.kept[name] = attributes{mode: mode}
+		t.enter(name, t.Unnamed(Folder, mode).Node)
 	}
 	return failure
 }
@@ -37,20 +53,23 @@ func (t *Tree) Mkdir(name string, mode uint32) errno.Errno {
 // Remove removes an empty folder if folder is set, and otherwise a file or a link.
 func (t *Tree) Remove(name string, folder bool) errno.Errno {
 	info, failure := t.Stat(name)
+	if failure != 0 {
+		return failure
+	}
+	m, rest, failure := t.changeable(name)
 	switch {
-	case failure != 0:
+	case failure != 0 && failure != errno.EBUSY:
 		return failure
 	case folder && info.Kind != Folder:
 		return errno.ENOTDIR
 	case !folder && info.Kind == Folder:
 		return errno.EISDIR
-	}
-	m, rest, failure := t.changeable(name)
-	if failure != 0 {
+	case failure != 0:
 		return failure
 	}
 	if failure = refusal(m.root.Remove(rest)); failure == 0 {
-		delete(t.kept, name)
+		info.Links--
+		t.leave(name)
 	}
 	return failure
 }
@@ -61,19 +80,48 @@ func (t *Tree) Rename(from, to string) errno.Errno {
 	if failure != 0 {
 		return failure
 	}
-	if failure = refusal(m.root.Rename(oldName, newName)); failure != 0 || from == to {
+	source, failure := t.Stat(from)
+	if failure != 0 {
 		return failure
 	}
-	moved := map[string]attributes{}
-	for name, kept := range t.kept {
-		if rest, ok := below(from, name); ok {
-			moved[path.Join(to, rest)] = kept
-			delete(t.kept, name)
+	replaced, _ := t.Stat(to)
+	switch _, intoItself := Below(oldName, newName); {
+	case replaced.Node == source.Node:
+		return 0
+	case intoItself:
+		return errno.EINVAL
+	case replaced.Node == nil:
+	case replaced.Kind == Folder: // os.Root replaces no folder, even an empty one
+		if failure = t.Remove(to, source.Kind == Folder); failure != 0 {
+			return failure
+		}
+		replaced = Info{}
+	case source.Kind == Folder:
+		return errno.ENOTDIR
+	}
+	if failure = refusal(m.root.Rename(oldName, newName)); failure != 0 {
+		return failure
+	}
+	if replaced.Node != nil {
+		replaced.Links--
+	}
+	t.leave(from)
+	t.enter(to, source.Node)
+	if source.Kind == Folder {
+		t.moveNodes(t.key(from), t.key(to))
+	}
+	return 0
+}
+
+func (t *Tree) moveNodes(from, to nodeKey) {
+	moved := map[nodeKey]*Node{}
+	for key, node := range t.nodes {
+		if rest, ok := Below(from.path, key.path); ok && key.onHost {
+			moved[nodeKey{true, path.Join(to.path, rest)}] = node
+			delete(t.nodes, key)
 		}
 	}
-	delete(t.kept, to)
-	maps.Copy(t.kept, moved)
-	return 0
+	maps.Copy(t.nodes, moved)
 }
 
 // Link gives a file a second name within one grant.
@@ -82,9 +130,10 @@ func (t *Tree) Link(from, to string) errno.Errno {
 	if failure != 0 {
 		return failure
 	}
-	failure = refusal(m.root.Link(oldName, newName))
-	if kept, ok := t.kept[from]; ok && failure == 0 {
-		t.kept[to] = kept
+	if failure = refusal(m.root.Link(oldName, newName)); failure == 0 {
+		node := t.node(from)
+		node.Links++
+		t.enter(to, node)
 	}
 	return failure
 }
@@ -94,17 +143,26 @@ func (t *Tree) pair(from, to string) (m *mount, oldName, newName string, failure
 		return nil, "", "", failure
 	}
 	other, newName, failure := t.changeable(to)
-	if failure == 0 && other != m {
+	if failure == 0 && other.host != m.host {
 		failure = errno.EXDEV
 	}
 	return m, oldName, newName, failure
 }
 
 // Chmod changes the permissions that the guest sees.
-func (t *Tree) Chmod(name string, mode uint32) errno.Errno {
-	if m, _ := t.find(name); m == nil || !m.writable {
+func (t *Tree) Chmod(file Info, mode uint32) errno.Errno {
+	if file.ReadOnly {
 		return errno.EROFS
 	}
-	t.kept[name] = attributes{mode: mode}
+	file.mode, file.Changed = &mode, t.now()
+	return 0
+}
+
+// SetTimes changes the times that the guest sees.
+func (t *Tree) SetTimes(file Info, accessed, modified Time) errno.Errno {
+	if file.ReadOnly {
+		return errno.EROFS
+	}
+	file.Accessed, file.Modified, file.Changed = accessed, modified, t.now()
 	return 0
 }

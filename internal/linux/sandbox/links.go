@@ -9,8 +9,8 @@ import (
 )
 
 // Resolve walks a name from a folder, as Linux does but within the guest's tree, so that neither ".." nor a link
-// leads to the host's. The last element need not exist, and is followed only if asked. On failure the path that it
-// returns is where the walk was heading.
+// leads to the host's. The last element need not exist, and is followed only if asked, unless a slash ends it.
+// On failure the path that it returns is where the walk was heading.
 func (t *Tree) Resolve(folder, name string, follow bool) (string, errno.Errno) {
 	const mostLinks = 40
 	for links := 0; name != ""; {
@@ -21,14 +21,17 @@ func (t *Tree) Resolve(folder, name string, follow bool) (string, errno.Errno) {
 		element, rest, isFolder := strings.Cut(name, "/")
 		next := path.Join(folder, element)
 		rest = strings.TrimLeft(rest, "/")
+		if node := t.nodes[t.key(folder)]; node != nil && node.mode != nil && *node.mode&MaySearch == 0 {
+			return next, errno.EACCES
+		}
 		info, failure := t.Stat(next)
 		switch {
-		case failure == errno.ENOENT && rest == "":
+		case failure == errno.ENOENT && !isFolder:
 			return next, 0
 		case failure != 0:
 			return path.Join(next, rest), failure
 		case info.Kind == Link && (isFolder || follow):
-			target, failure := t.target(next)
+			target, failure := t.target(info)
 			if links++; links > mostLinks {
 				failure = errno.ELOOP
 			}
@@ -45,11 +48,11 @@ func (t *Tree) Resolve(folder, name string, follow bool) (string, errno.Errno) {
 	return folder, 0
 }
 
-func (t *Tree) target(link string) (string, errno.Errno) {
-	if target := t.kept[link].target; target != "" {
-		return target, 0
+func (t *Tree) target(link Info) (string, errno.Errno) {
+	if link.target != "" {
+		return link.target, 0
 	}
-	m, rest := t.find(link)
+	m, rest := t.find(link.Path)
 	target, err := m.root.Readlink(rest)
 	return filepath.ToSlash(target), refusal(err)
 }
@@ -63,8 +66,12 @@ func (t *Tree) Readlink(name string) (string, errno.Errno) {
 	if info.Kind != Link {
 		return "", errno.EINVAL
 	}
-	target, failure := t.target(name)
-	if _, rest := t.find(name); failure == 0 && t.kept[name].target == "" && !staysInside(rest, target) {
+	return t.shownTarget(info)
+}
+
+func (t *Tree) shownTarget(link Info) (string, errno.Errno) {
+	target, failure := t.target(link)
+	if _, rest := t.find(link.Path); failure == 0 && link.target == "" && !staysInside(rest, target) {
 		return "", errno.EACCES
 	}
 	return target, failure
@@ -81,7 +88,9 @@ func (t *Tree) Symlink(target, name string) errno.Errno {
 		onHost = "target-outside-this-folder"
 	}
 	if failure = refusal(m.root.Symlink(onHost, rest)); failure == 0 {
-		t.kept[name] = attributes{mode: 0o777, target: target}
+		link := t.Unnamed(Link, 0o777)
+		link.target = target
+		t.enter(name, link.Node)
 	}
 	return failure
 }

@@ -27,26 +27,31 @@ type Grant struct {
 
 type mount struct {
 	at       string
+	host     string // absolute, with slashes
 	root     *os.Root
 	writable bool
 }
 
 // Tree is all that the guest can name.
 type Tree struct {
-	mounts []mount  // the longest path first
-	leaves []string // made-up folders and mount points, whose ancestors exist too
-	kept   map[string]attributes
+	mounts     []mount  // the longest path first
+	devices    []string // made up, for the kernel to open
+	leaves     []string // those, made-up folders and mount points, whose ancestors exist too
+	nodes      map[nodeKey]*Node
+	lastNumber uint64
+	now        func() Time
+	start      Time // the date of every file that the guest has not changed
 }
 
-// attributes are what the guest has set on a path. They last for the run, and never reach the host.
-type attributes struct {
-	mode   uint32
-	target string // of a link
+// nodeKey is the host's path where there is one, so that a folder granted under two names holds the same files.
+type nodeKey struct {
+	onHost bool
+	path   string
 }
 
 // New opens the granted folders. Of two grants for one guest path, the later counts.
-func New(grants []Grant) (*Tree, error) {
-	t := &Tree{leaves: []string{Home, "/dev"}, kept: map[string]attributes{}}
+func New(grants []Grant, devices []string, now func() Time) (*Tree, error) {
+	t := &Tree{devices: devices, leaves: append([]string{Home}, devices...), nodes: map[nodeKey]*Node{}, now: now, start: now()}
 	for _, grant := range slices.Backward(grants) {
 		root, err := os.OpenRoot(grant.Host)
 		if err != nil {
@@ -60,7 +65,11 @@ func New(grants []Grant) (*Tree, error) {
 		if path.IsAbs(grant.Guest) {
 			at = path.Clean(grant.Guest)
 		}
-		t.mounts = append(t.mounts, mount{at, root, grant.Writable})
+		host, err := filepath.Abs(grant.Host)
+		if err != nil {
+			host = grant.Host
+		}
+		t.mounts = append(t.mounts, mount{at, filepath.ToSlash(host), root, grant.Writable})
 		t.leaves = append(t.leaves, at)
 	}
 	slices.SortStableFunc(t.mounts, func(a, b mount) int { return len(b.at) - len(a.at) })
@@ -74,11 +83,8 @@ func (t *Tree) Close() {
 	}
 }
 
-// below returns name relative to folder, if it is that folder or lies in it.
-func below(folder, name string) (string, bool) {
-	if name == "" { // a pipe
-		return "", false
-	}
+// Below returns name relative to folder, if it is that folder or lies in it.
+func Below(folder, name string) (string, bool) {
 	if name == folder {
 		return ".", true
 	}
@@ -88,11 +94,18 @@ func below(folder, name string) (string, bool) {
 // find returns the mount that holds a path, or nil, and the name within it.
 func (t *Tree) find(name string) (*mount, string) {
 	for i := range t.mounts {
-		if rest, ok := below(t.mounts[i].at, name); ok {
-			return &t.mounts[i], filepath.FromSlash(rest)
+		if rest, ok := Below(t.mounts[i].at, name); ok {
+			return &t.mounts[i], rest
 		}
 	}
 	return nil, ""
+}
+
+func (t *Tree) key(name string) nodeKey {
+	if m, rest := t.find(name); m != nil {
+		return nodeKey{true, path.Join(m.host, rest)}
+	}
+	return nodeKey{false, name}
 }
 
 // Granted reports whether a path lies in a granted folder.
@@ -101,9 +114,9 @@ func (t *Tree) Granted(name string) bool {
 	return m != nil
 }
 
-// madeUp reports whether a path is a folder whatever the host holds.
+// madeUp reports whether a path exists whatever the host holds.
 func (t *Tree) madeUp(name string) bool {
-	return slices.ContainsFunc(t.leaves, func(leaf string) bool { _, ok := below(name, leaf); return ok })
+	return slices.ContainsFunc(t.leaves, func(leaf string) bool { _, ok := Below(name, leaf); return ok })
 }
 
 // refusal translates the host's error. The one with no number is os.Root's: the path leads out of the folder.
@@ -112,11 +125,15 @@ func refusal(err error) errno.Errno { return errno.Of(err, errno.EACCES) }
 // Stat describes a path. It does not follow a link.
 func (t *Tree) Stat(name string) (Info, errno.Errno) {
 	m, rest := t.find(name)
-	info := Info{Path: name, Kind: Folder, Mode: 0o444}
-	if !t.madeUp(name) {
-		if m == nil {
-			return Info{}, errno.ENOENT
-		}
+	info := Info{Path: name, Kind: Folder, ReadOnly: m == nil || !m.writable}
+	switch known := t.nodes[t.key(name)]; {
+	case known != nil && known.isFolder:
+	case slices.Contains(t.devices, name):
+		info.Kind = Device
+	case t.madeUp(name):
+	case m == nil:
+		return Info{}, errno.ENOENT
+	default:
 		host, err := m.root.Lstat(rest)
 		if err != nil {
 			return Info{}, refusal(err)
@@ -125,14 +142,10 @@ func (t *Tree) Stat(name string) (Info, errno.Errno) {
 			info.Size = host.Size()
 		}
 	}
-	if info.Kind == Folder {
-		info.Mode |= 0o111
-	}
-	if m != nil && m.writable {
-		info.Mode |= MayWrite
-	}
-	if kept, ok := t.kept[name]; ok {
-		info.Mode = kept.mode
+	info.Node = t.node(name)
+	if info.isFolder = info.Kind == Folder; info.Kind == Link {
+		target, _ := t.shownTarget(info)
+		info.Size = int64(len(target))
 	}
 	return info, 0
 }
@@ -141,18 +154,20 @@ func (t *Tree) Stat(name string) (Info, errno.Errno) {
 func (t *Tree) List(name string) ([]Info, errno.Errno) {
 	var entries []Info
 	for _, leaf := range t.leaves {
-		if rest, ok := below(name, leaf); ok && rest != "." {
+		if rest, ok := Below(name, leaf); ok && rest != "." {
 			first, _, _ := strings.Cut(rest, "/")
-			entries = append(entries, Info{Path: path.Join(name, first), Kind: Folder})
+			entry, _ := t.Stat(path.Join(name, first))
+			entries = append(entries, entry)
 		}
 	}
 	if m, rest := t.find(name); m != nil {
-		onHost, err := fs.ReadDir(m.root.FS(), filepath.ToSlash(rest))
+		onHost, err := fs.ReadDir(m.root.FS(), rest)
 		if err != nil && !t.madeUp(name) {
 			return nil, refusal(err)
 		}
 		for _, entry := range onHost {
-			entries = append(entries, Info{Path: path.Join(name, entry.Name()), Kind: kindOf(entry.Type())})
+			at := path.Join(name, entry.Name())
+			entries = append(entries, Info{Node: t.node(at), Path: at, Kind: kindOf(entry.Type())})
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b Info) int { return strings.Compare(a.Path, b.Path) })
@@ -162,25 +177,25 @@ func (t *Tree) List(name string) ([]Info, errno.Errno) {
 // Open opens a regular file, with the flags of os.OpenFile. The host's devices, pipes and sockets stay closed.
 func (t *Tree) Open(name string, flags int, mode uint32) (*os.File, errno.Errno) {
 	info, failure := t.Stat(name)
-	creates := failure == errno.ENOENT && flags&os.O_CREATE != 0
-	switch {
-	case failure != 0 && !creates:
-		return nil, failure
-	case failure == 0 && (info.Kind != Regular || flags&os.O_WRONLY == 0 && info.Mode&MayRead == 0):
-		return nil, errno.EACCES
-	}
+	creates, writes := failure == errno.ENOENT && flags&os.O_CREATE != 0, flags&(os.O_WRONLY|os.O_RDWR) != 0
 	m, rest := t.find(name)
-	if creates || flags&(os.O_WRONLY|os.O_RDWR|os.O_TRUNC) != 0 {
-		if m, rest, failure = t.changeable(name); failure != 0 {
-			return nil, failure
-		}
-		if !creates && info.Mode&MayWrite == 0 {
-			return nil, errno.EACCES
-		}
+	switch {
+	case creates:
+		m, rest, failure = t.changeable(name)
+	case failure != 0:
+	case info.Kind != Regular || flags&os.O_WRONLY == 0 && info.Mode()&MayRead == 0:
+		failure = errno.EACCES
+	case writes && info.ReadOnly:
+		failure = errno.EROFS
+	case writes && info.Mode()&MayWrite == 0:
+		failure = errno.EACCES
+	}
+	if failure != 0 {
+		return nil, failure
 	}
 	file, err := m.root.OpenFile(rest, flags, 0o666)
 	if err == nil && creates {
-		t.kept[name] = attributes{mode: mode}
+		t.enter(name, t.Unnamed(Regular, mode).Node)
 	}
 	return file, refusal(err)
 }
