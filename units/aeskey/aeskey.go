@@ -12,13 +12,13 @@ import (
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
-func init() { units.Register("aeskey", func() units.Unit { return new(Config) }) }
+func init() { units.Register("aeskey", func() units.Unit { return new(config) }) }
 
-// Config is the section units.aeskey.
-type Config struct {
+// config is the section units.aeskey.
+type config struct {
 	units.Common `yaml:",inline"`
 
-	Schedule Schedule        `yaml:"schedule" enum:"standard,pipelined,forkjoin" kind:"behaviour" help:"How subkeys are made. Only standard is AES."`
+	Schedule schedule        `yaml:"schedule" enum:"standard,pipelined,forkjoin" kind:"behaviour" help:"How subkeys are made. Only standard is AES."`
 	SBox     units.Operation `yaml:"sbox" help:"Rotating and substituting a word of the key schedule, with its round constant."`
 	XOR      units.Operation `yaml:"xor" help:"The XOR that makes each word of the key schedule."`
 	Round    units.Operation `yaml:"round" help:"One stage of the cipher, which has one for each subkey. A block can enter every interval."`
@@ -52,7 +52,7 @@ type expansion struct {
 }
 
 type unit struct {
-	*Config
+	*config
 	*state
 	expansions [keySizes]expansion
 	loaded     [bufferBlocks * blockBytes]byte
@@ -64,11 +64,11 @@ type unit struct {
 }
 
 // Build describes the unit.
-func (c *Config) Build(h *units.Hardware) {
-	if c.Schedule != Standard {
+func (c *config) Build(h *units.Hardware) {
+	if c.Schedule != standard {
 		h.Caveat = "The pipelined and forkjoin schedules are not AES."
 	}
-	u := &unit{Config: c, state: units.NewState[state](h, stateBytes, c.Transfer)}
+	u := &unit{config: c, state: units.NewState[state](h, stateBytes, c.Transfer)}
 	for size := range u.expansions {
 		e, keyWords := &u.expansions[size], keyWordsOf(uint32(size))
 		e.recipes = c.Schedule.recipes(keyWords)

@@ -7,17 +7,17 @@ import (
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
-// Schedule names a way to expand a key. Only Standard is AES.
-type Schedule string
+// A schedule names a way to expand a key. Only standard is AES.
+type schedule string
 
 // The schedules.
 const (
-	// Standard is FIPS 197's. Each S-box reads the word just before it, so every word waits for the last.
-	Standard Schedule = "standard"
-	// Pipelined has each S-box read the first word made since the one before, not the last.
-	Pipelined Schedule = "pipelined"
-	// ForkJoin is Pipelined, with the later half of the subkeys made from the main key on a second chain.
-	ForkJoin Schedule = "forkjoin"
+	// standard is FIPS 197's. Each S-box reads the word just before it, so every word waits for the last.
+	standard schedule = "standard"
+	// pipelined has each S-box read the first word made since the one before, not the last.
+	pipelined schedule = "pipelined"
+	// forkJoin is pipelined, with the later half of the subkeys made from the main key on a second chain.
+	forkJoin schedule = "forkjoin"
 )
 
 const (
@@ -35,7 +35,7 @@ type recipe struct {
 }
 
 // recipes returns those of the words that follow a key of the given length.
-func (s Schedule) recipes(keyWords int) []recipe {
+func (s schedule) recipes(keyWords int) []recipe {
 	rounds := keyWords + 6
 	fork := 4 * (rounds/2 + 1)
 	run := keyWords // the words from one S-box to the next
@@ -46,7 +46,7 @@ func (s Schedule) recipes(keyWords int) []recipe {
 	var recipes []recipe
 	chain, start, constant := 0, keyWords, word(1)
 	for i := keyWords; i < 4*(rounds+1); i++ {
-		if s == ForkJoin && i == fork {
+		if s == forkJoin && i == fork {
 			chain, start = 1, fork
 		}
 		// What comes before a chain's first word is the main key.
@@ -64,7 +64,7 @@ func (s Schedule) recipes(keyWords int) []recipe {
 		switch {
 		case chain == 1 && i == fork:
 			r.feed = 2
-		case r.substitutes && s != Standard:
+		case r.substitutes && s != standard:
 			r.feed = back(run)
 		}
 		recipes = append(recipes, r)

@@ -10,32 +10,32 @@ import (
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
-func init() { units.Register("keccak", func() units.Unit { return new(Config) }) }
+func init() { units.Register("keccak", func() units.Unit { return new(config) }) }
 
-// Config is the section units.keccak.
-type Config struct {
+// config is the section units.keccak.
+type config struct {
 	units.Common `yaml:",inline"`
 
 	States   int             `yaml:"states" min:"1" max:"8" default:"1" kind:"behaviour" help:"The 200-byte states that the unit holds."`
 	Round    units.Operation `yaml:"round" help:"One pass through the round logic: a round of shatr or a step of shatp. With a register, it is half of one."`
 	Unroll   int             `yaml:"unroll" min:"1" max:"24" default:"1" help:"The rounds that shatp does in each step."`
-	Register Register        `yaml:"register" enum:"none,theta,pi" default:"none" help:"The step after which a pipeline register cuts the round in two, so that two states can be in flight."`
+	Register cut             `yaml:"register" enum:"none,theta,pi" default:"none" help:"The step after which a pipeline register cuts the round in two, so that two states can be in flight."`
 	Transfer units.Transfer  `yaml:"transfer" help:"Moving a lane or a whole state."`
 }
 
-// Register says where a two-stage round is cut.
-type Register string
+// A cut says where a two-stage round is cut.
+type cut string
 
 // The places.
 const (
-	NoRegister Register = "none"
-	AfterTheta Register = "theta"
-	AfterPi    Register = "pi"
+	noRegister cut = "none"
+	afterTheta cut = "theta"
+	afterPi    cut = "pi"
 )
 
 // Validate checks the keys against each other.
-func (c *Config) Validate() error {
-	if c.Register != NoRegister && c.Unroll > 1 {
+func (c *config) Validate() error {
+	if c.Register != noRegister && c.Unroll > 1 {
 		return fmt.Errorf("unroll: a round with a register after %s cannot be unrolled: set unroll to 1 or register to none", c.Register)
 	}
 	return nil
@@ -48,7 +48,7 @@ func stateOf(imm uint32) uint32 { return imm >> 5 }
 func indexOf(imm uint32) uint32 { return imm & 31 }
 
 type unit struct {
-	*Config
+	*config
 	states []*lanes
 	image  [stateBytes]byte // a state as memory holds it
 	rounds *units.Counter
@@ -60,9 +60,9 @@ type unit struct {
 }
 
 // Build describes the unit.
-func (c *Config) Build(h *units.Hardware) {
-	u := &unit{Config: c, pass: c.Round.Latency}
-	if c.Register != NoRegister {
+func (c *config) Build(h *units.Hardware) {
+	u := &unit{config: c, pass: c.Round.Latency}
+	if c.Register != noRegister {
 		u.pass *= 2
 	}
 	u.lap = max(u.pass, c.Round.Gap())

@@ -70,16 +70,16 @@ func (a *lanes) chiIota(round uint32) {
 }
 
 // firstStage leaves in a what the pipeline register latches.
-func (a *lanes) firstStage(register Register) {
+func (a *lanes) firstStage(register cut) {
 	a.theta()
-	if register == AfterPi {
+	if register == afterPi {
 		a.rhoPi()
 	}
 }
 
 // secondStage finishes the round from what the pipeline register holds.
-func (a *lanes) secondStage(register Register, round uint32) {
-	if register != AfterPi {
+func (a *lanes) secondStage(register cut, round uint32) {
+	if register != afterPi {
 		a.rhoPi()
 	}
 	a.chiIota(round)

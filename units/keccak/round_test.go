@@ -31,7 +31,7 @@ func published(t *testing.T, heading string) (states []lanes) {
 
 func TestEachHalfRoundGivesThePublishedState(t *testing.T) {
 	afterRound := published(t, "After iota")
-	for register, heading := range map[Register]string{NoRegister: "After theta", AfterTheta: "After theta", AfterPi: "After pi"} {
+	for register, heading := range map[cut]string{noRegister: "After theta", afterTheta: "After theta", afterPi: "After pi"} {
 		var state lanes // the second example starts from the first one's result
 		for i, latched := range published(t, heading) {
 			state.firstStage(register)

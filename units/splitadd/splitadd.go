@@ -11,27 +11,27 @@ import (
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
-func init() { units.Register("splitadd", func() units.Unit { return new(Config) }) }
+func init() { units.Register("splitadd", func() units.Unit { return new(config) }) }
 
-// Config is the section units.splitadd.
-type Config struct {
+// config is the section units.splitadd.
+type config struct {
 	units.Common `yaml:",inline"`
 
 	Bits         int             `yaml:"bits" enum:"32,16,8,4,2,1" kind:"behaviour" help:"The width of each independent addition. With fewer than 32 the digest is not SHA-256."`
 	Add          units.Operation `yaml:"add" help:"The splitadd instruction."`
 	OperandDelay event.Cycles    `yaml:"operand_delay" min:"0" max:"1000000" help:"Cycles added to splitadd's latency for carrying its operands and its sum. It is 0 beside the ALU."`
 	Transfer     units.Transfer  `yaml:"transfer" help:"Moving a doubleword or a block to or from the engine, which is not done on the engine's clock."`
-	Engine       Engine          `yaml:"engine" help:"The SHA-256 block engine."`
+	Engine       engineConfig    `yaml:"engine" help:"The SHA-256 block engine."`
 }
 
-// Engine describes the block engine.
-type Engine struct {
+// engineConfig describes the block engine.
+type engineConfig struct {
 	Block   units.Operation `yaml:"block" help:"Compressing one block, in cycles of the engine's clock."`
-	Designs Designs         `yaml:"designs" help:"The engine as built for each value of bits. Its delay is the period of its clock."`
+	Designs designs         `yaml:"designs" help:"The engine as built for each value of bits. Its delay is the period of its clock."`
 }
 
-// Designs holds the synthesis figures for each width.
-type Designs struct {
+// designs holds the synthesis figures for each width.
+type designs struct {
 	K32 units.Physical `yaml:"k32" help:"With ordinary adders."`
 	K16 units.Physical `yaml:"k16" help:"With 16-bit adders."`
 	K8  units.Physical `yaml:"k8" help:"With 8-bit adders."`
@@ -40,13 +40,13 @@ type Designs struct {
 	K1  units.Physical `yaml:"k1" help:"With 1-bit adders, which are XOR gates."`
 }
 
-func (c *Config) design() *units.Physical {
+func (c *config) design() *units.Physical {
 	d := &c.Engine.Designs
 	return map[int]*units.Physical{32: &d.K32, 16: &d.K16, 8: &d.K8, 4: &d.K4, 2: &d.K2, 1: &d.K1}[c.Bits]
 }
 
 // Validate checks the keys against each other.
-func (c *Config) Validate() error {
+func (c *config) Validate() error {
 	switch design := c.design(); {
 	case design == nil:
 		return fmt.Errorf("bits: must be 32, 16, 8, 4, 2 or 1, not %d", c.Bits)
@@ -57,7 +57,7 @@ func (c *Config) Validate() error {
 }
 
 // PhysicalInputs returns the section `physical` if there is one, and otherwise the engine's design for this width.
-func (c *Config) PhysicalInputs() *units.Physical {
+func (c *config) PhysicalInputs() *units.Physical {
 	if c.Physical != nil {
 		return c.Physical
 	}
@@ -71,7 +71,7 @@ type engine struct {
 }
 
 // Build describes the unit.
-func (c *Config) Build(h *units.Hardware) {
+func (c *config) Build(h *units.Hardware) {
 	if c.Bits < 32 {
 		h.Caveat = "With adders under 32 bits, the digest is not SHA-256."
 	}
@@ -85,7 +85,7 @@ func (c *Config) Build(h *units.Hardware) {
 	c.buildEngine(h, adder)
 }
 
-func (c *Config) buildEngine(h *units.Hardware, adder adder) {
+func (c *config) buildEngine(h *units.Hardware, adder adder) {
 	state := units.NewState[engine](h, 32+blockBytes, c.Transfer)
 	port, hash, block, rounds := h.Resource("port"), h.Resource("hash"), h.Resource("block"), h.Resource("engine")
 	clock := event.Clock{Period: *c.design().Delay}
