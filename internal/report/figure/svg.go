@@ -52,6 +52,10 @@ func (s shape) svg() string {
 
 func (l label) svg() string {
 	element := fmt.Sprintf(`<text x="%s" y="%s" font-size="%s"`, decimals(l.at.x), decimals(l.at.y+l.baseline()), decimals(l.size))
+	// A host without the typeface may put a wider one in its place, which must not spill out of the figure.
+	if len(l.text) > 1 && !strings.ContainsFunc(l.text, func(r rune) bool { return glyph(r) == 0 }) {
+		element += ` textLength="` + decimals(textWidth(l.text, l.size)) + `" lengthAdjust="spacingAndGlyphs"`
+	}
 	switch l.align {
 	case middle:
 		element += ` text-anchor="middle"`
