@@ -131,9 +131,8 @@ func (m *meter) measure(t *tally) results.Measure {
 		Functions: t.functions.rows(),
 	}
 	for cause, n := range t.cycles {
-		if measure.Cycles += n; n > 0 {
-			measure.CPIStack[cpu.Cause(cause).String()] = n
-		}
+		measure.Cycles += n
+		measure.CPIStack[cpu.Cause(cause).String()] = n
 	}
 	measure.Time = m.clock.Time(measure.Cycles)
 	for class, n := range t.mix {

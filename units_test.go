@@ -125,6 +125,11 @@ func TestTheCoreWorksOnBesideACoprocessorUnlessItBlocks(t *testing.T) {
 	}
 }
 
+func TestTheCPIStackNamesCausesThatCostNothing(t *testing.T) {
+	stack := warmRegion(t, "minor", times(1, shatr)).CPIStack
+	assert.Subset(t, stack, map[string]event.Cycles{"unit_transfer": 0, "float": 0})
+}
+
 func TestTheCPIStackKeepsComputeApartFromTransfer(t *testing.T) {
 	for _, preset := range unitPresets {
 		for _, placement := range []string{"core", "coprocessor"} {

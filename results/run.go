@@ -61,8 +61,8 @@ type Measure struct {
 	Time         event.Picoseconds       `json:"time_ps"`
 	Instructions uint64                  `json:"instructions"`
 	Entries      uint64                  `json:"entries"`                   // how often the region was entered
-	CPIStack     map[string]event.Cycles `json:"cpi_stack"`                 // by cause; it sums to Cycles
-	Mix          map[string]uint64       `json:"instruction_mix,omitempty"` // by class; it sums to Instructions
+	CPIStack     map[string]event.Cycles `json:"cpi_stack"`                 // by cause, zeros included; it sums to Cycles
+	Mix          map[string]uint64       `json:"instruction_mix,omitempty"` // by class, without zeros; it sums to Instructions
 	Counters     map[string]uint64       `json:"counters,omitempty"`        // by dotted name, such as l1d.misses or units.keccak.rounds
 	Offloads     map[string]Offload      `json:"offloads,omitempty"`        // by the offload's name
 	Functions    []Function              `json:"functions,omitempty"`       // the most cycles first

@@ -82,7 +82,7 @@ type Totals struct {
 func (p *Profile) Totals(config Config) Totals {
 	t := Totals{Causes: map[string]event.Cycles{}, Mix: map[string]uint64{}, Interrupts: p.kinds[interruptEntry]}
 	charge := func(cause string, cycles event.Cycles) {
-		if cycles > 0 {
+		if cause != "" {
 			t.Causes[cause] += cycles
 		}
 	}
