@@ -63,7 +63,7 @@ func (a *Analysis) pointCells(i int, role string) []string {
 		baseline = a.uses[i].baseline
 	}
 	return slices.Concat([]string{asText(point.ID), role, asText(point.Workload), asText(baseline)},
-		a.axisCells(a.uses[i].values, "workload"), []string{whole(point.Seed)})
+		a.axisCells(a.uses[i].first, a.uses[i].mixed, "workload"), []string{whole(point.Seed)})
 }
 
 func outcomeCells(run *results.Run, region string, measure *results.Measure) []string {
@@ -108,7 +108,7 @@ func (a *Analysis) writeSummary(file io.Writer) error {
 	table := newSheet(file)
 	table.add(slices.Concat(a.axisHeader(""), summaryAfter))
 	for _, row := range a.all() {
-		place := append(a.axisCells(row.Setting.Values, ""), asText(row.Region))
+		place := append(a.axisCells(row.Setting.Values, nil, ""), asText(row.Region))
 		w := row.Workload
 		own := figuresIf(w.measured(), w.Cycles.Value, w.Cycles.Spread, w.Cycles.Low, w.Cycles.High, w.Picoseconds, w.Instructions)
 		if len(a.Baselines) == 0 {
@@ -152,13 +152,13 @@ func (s *Sweep) axisHeader(without string) []string {
 	return header
 }
 
-func (s *Sweep) axisCells(values []int, without string) []string {
+func (s *Sweep) axisCells(values []int, blank map[string]bool, without string) []string {
 	var cells []string
 	for i, axis := range s.Axes {
 		for _, column := range axis.columns() {
 			switch {
 			case column.Key == without:
-			case values[i] == shared:
+			case blank[column.Key]:
 				cells = append(cells, "")
 			case column.Values[values[i]].Numeric:
 				cells = append(cells, strconv.FormatFloat(column.Values[values[i]].Number, 'f', -1, 64))

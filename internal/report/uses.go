@@ -5,8 +5,10 @@ import "slices"
 // use is the part that a point plays in the sweep.
 type use struct {
 	workload bool
-	baseline string // its name, if it is one
-	values   []int  // for each axis, an index into its Values, or shared
+	baseline string          // its name, if it is one
+	values   []int           // for each axis, an index into its Values, or shared
+	first    []int           // the same, in the first setting that it serves
+	mixed    map[string]bool // the swept keys that differ among those settings
 }
 
 // shared stands for an axis across whose values one run serves.
@@ -17,11 +19,12 @@ func findUses(s *Sweep) []use {
 	note := func(point int, setting *Setting) *use {
 		u := &uses[point]
 		if u.values == nil {
-			u.values = slices.Clone(setting.Values)
+			u.values, u.first = slices.Clone(setting.Values), setting.Values
 		}
 		for axis, value := range setting.Values {
-			if u.values[axis] != value {
+			if u.first[axis] != value {
 				u.values[axis] = shared
+				u.mix(s.Axes[axis], u.first[axis], value)
 			}
 		}
 		return u
@@ -38,6 +41,18 @@ func findUses(s *Sweep) []use {
 		}
 	}
 	return uses
+}
+
+// mix notes the keys in which two of an axis's values differ. Of keys that move together, some may not.
+func (u *use) mix(axis Axis, one, other int) {
+	if u.mixed == nil {
+		u.mixed = map[string]bool{}
+	}
+	for _, column := range axis.columns() {
+		if column.Values[one] != column.Values[other] {
+			u.mixed[column.Key] = true
+		}
+	}
 }
 
 func (u use) roles() []string {

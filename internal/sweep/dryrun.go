@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/cyclesweep/cyclesweep/internal/report"
 )
 
 // List writes a line for each point to out, and returns a sentence that counts them. It changes nothing.
@@ -48,16 +50,12 @@ func (p *plan) commonValues(settings []int) []string {
 	var values []string
 	for a, axis := range p.Axes {
 		index := p.Settings[settings[0]].Values[a]
-		varies := slices.ContainsFunc(settings, func(i int) bool { return p.Settings[i].Values[a] != index })
-		for column := range 1 + len(axis.With) {
-			switch {
-			case varies:
-				values = append(values, "any")
-			case column == 0:
-				values = append(values, axis.Values[index].Text)
-			default:
-				values = append(values, axis.With[column-1].Values[index].Text)
+		for _, column := range append([]report.Axis{axis}, axis.With...) {
+			text := column.Values[index].Text
+			if slices.ContainsFunc(settings, func(i int) bool { return column.Values[p.Settings[i].Values[a]].Text != text }) {
+				text = "any"
 			}
+			values = append(values, text)
 		}
 	}
 	return values
