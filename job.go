@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/configs"
@@ -44,15 +43,6 @@ type Folder struct {
 	Host     string
 	Guest    string // where the guest finds it: a slash-separated path, absolute or from its working folder
 	Writable bool
-}
-
-// ParseFolder reads PATH, PATH:ro or PATH:rw. The guest finds the folder at PATH as it is written.
-func ParseFolder(text string) Folder {
-	host, writable := strings.CutSuffix(text, ":rw")
-	if !writable {
-		host = strings.TrimSuffix(host, ":ro")
-	}
-	return Folder{Host: host, Guest: filepath.ToSlash(host[len(filepath.VolumeName(host)):]), Writable: writable}
 }
 
 // Region names a part of a program to measure.

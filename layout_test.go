@@ -18,9 +18,9 @@ var layers = [][]string{
 	{"internal/studies"},
 	{"internal/sweep", "internal/experiment", "internal/traffic"},
 	{".", "internal/baremetal", "internal/gem5stats", "internal/profile"},
-	{"results", "internal/report"},
+	{"results", "internal/report", "internal/machines"},
 	{"units/internal/rig", "units/unitstest"}, // for tests only
-	{"configs", "internal/keys", "internal/yamltree"},
+	{"configs", "internal/machinefile", "internal/keys", "internal/yamltree"},
 	{"workloads"},
 	{"internal/linux", "internal/elffile"},
 	{"internal/attach"},

@@ -171,7 +171,7 @@ func sandboxed(t *testing.T) string {
 func TestGuestStaysInsideItsFolders(t *testing.T) {
 	job, parent := probe(t), sandboxed(t)
 	granted := filepath.Join(parent, "granted")
-	job.Folders = []cyclesweep.Folder{{Host: granted, Guest: "rw", Writable: true}, {Host: granted, Guest: "ro"}, cyclesweep.ParseFolder(granted)}
+	job.Folders = []cyclesweep.Folder{{Host: granted, Guest: "rw", Writable: true}, {Host: granted, Guest: "ro"}, {Host: granted, Guest: granted}}
 	for _, c := range [][3]string{
 		{"read", "ro/file", "ok"}, {"read", "ro/inside", "ok"}, {"read", granted + "/file", "ok"},
 		{"read", "ro/../secret", "ENOENT"}, {"read", granted + "/../secret", "ENOENT"}, {"read", parent + "/secret", "ENOENT"},

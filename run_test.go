@@ -13,13 +13,15 @@ import (
 
 func TestWrongJobsAreErrors(t *testing.T) {
 	for want, spoil := range map[string]func(*cyclesweep.Job){
-		"no machine":           func(job *cyclesweep.Job) { *job = cyclesweep.Job{} },
-		"use off, warm":        func(job *cyclesweep.Job) { job.FastForward = "hot" },
-		"marks no region":      func(job *cyclesweep.Job) { job.FastForward = cyclesweep.FastForwardWarm },
-		"NAME=VALUE":           func(job *cyclesweep.Job) { job.Env = []string{"HOME"} },
-		"two regions":          func(job *cyclesweep.Job) { job.Regions = regions("1", "1") },
-		"has no symbols":       func(job *cyclesweep.Job) { job.Regions = regions("main") },
-		"cannot grant the fol": func(job *cyclesweep.Job) { job.Folders = []cyclesweep.Folder{cyclesweep.ParseFolder("missing:rw")} },
+		"no machine":      func(job *cyclesweep.Job) { *job = cyclesweep.Job{} },
+		"use off, warm":   func(job *cyclesweep.Job) { job.FastForward = "hot" },
+		"marks no region": func(job *cyclesweep.Job) { job.FastForward = cyclesweep.FastForwardWarm },
+		"NAME=VALUE":      func(job *cyclesweep.Job) { job.Env = []string{"HOME"} },
+		"two regions":     func(job *cyclesweep.Job) { job.Regions = regions("1", "1") },
+		"has no symbols":  func(job *cyclesweep.Job) { job.Regions = regions("main") },
+		"cannot grant the fol": func(job *cyclesweep.Job) {
+			job.Folders = []cyclesweep.Folder{{Host: "missing", Guest: "missing", Writable: true}}
+		},
 	} {
 		job := wordsJob(t, nop)
 		spoil(&job)

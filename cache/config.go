@@ -9,10 +9,10 @@ import (
 
 // Config holds the sections of a machine that lie between the core and memory. All run on the core's clock.
 type Config struct {
-	L1I       LevelConfig `yaml:"l1i" help:"The instruction cache."`
+	L1I       LevelConfig `yaml:"l1i" omit:"prefetcher.entries" help:"The instruction cache."`
 	L1D       DataConfig  `yaml:"l1d" help:"The data cache."`
 	L2        *DataConfig `yaml:"l2" default:"{ways: 8, tag_latency: 20, data_latency: 20, response_latency: 20, mshrs: 20, targets: 12}" help:"A second level for both, which need not hold what they hold."`
-	L2Bus     *BusConfig  `yaml:"l2_bus" help:"The bus that the first level shares to reach the L2, if there is one. Without it they are wired directly."`
+	L2Bus     *BusConfig  `yaml:"l2_bus" when:"l2" help:"The bus that the first level shares to reach the L2. Without it they are wired directly."`
 	MemoryBus *BusConfig  `yaml:"memory_bus" help:"The bus from the last level to memory. Without it they are wired directly."`
 }
 
@@ -65,7 +65,7 @@ type BusConfig struct {
 // PrefetchConfig describes a stride prefetcher.
 type PrefetchConfig struct {
 	Degree     int `yaml:"degree" min:"1" max:"64" default:"4" help:"Strides that it runs ahead of an access."`
-	Entries    int `yaml:"entries" min:"1" max:"4096" default:"64" help:"Loads and stores whose strides it follows. Instruction fetch is one stream, and needs one."`
+	Entries    int `yaml:"entries" min:"1" max:"4096" default:"64" help:"Loads and stores whose strides it follows."`
 	Confidence int `yaml:"confidence" min:"1" max:"16" default:"2" help:"Times in a row that a stride must be seen before it is followed."`
 }
 

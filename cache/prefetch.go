@@ -19,7 +19,7 @@ type stream struct {
 }
 
 func newPrefetcher(config PrefetchConfig) *prefetcher {
-	return &prefetcher{config: config, streams: make([]stream, config.Entries)}
+	return &prefetcher{config: config, streams: make([]stream, max(1, config.Entries))} // instruction fetch is one
 }
 
 // observe returns the stride to follow after an access to block, or 0.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,7 @@ func newDRAMCommand() *cobra.Command {
 		Example: "  cyclesweep dram --pattern random --reads 70 --period 10ns --duration 2ms\n" +
 			"  cyclesweep dram --trace app.trace --set memory.device=DDR3-1866",
 		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error { return o.run(c.Context(), c.OutOrStdout()) },
+		RunE: func(c *cobra.Command, _ []string) error { return o.run(c.Context(), c.OutOrStdout(), c.ErrOrStderr()) },
 	}
 	f := c.Flags()
 	f.StringVar(&o.Pattern, "pattern", "linear", "the order of addresses: linear or random")
@@ -47,18 +48,23 @@ func newDRAMCommand() *cobra.Command {
 	f.StringVar(&o.writeTrace, "write-trace", "", "write the requests to `FILE` as a DRAMsim3 trace")
 	f.StringVar(&o.machine, "machine", configs.DefaultMachine, "the preset or `FILE` whose memory is driven")
 	f.StringArrayVar(&o.set, "set", nil, "change a key of the machine, as `KEY=VALUE`")
-	f.Uint64Var(&o.seed, "seed", 0, "draws the requests and the refresh phase; 0 gives gem5's")
-	f.StringVar(&o.json, "json", "", "write the result to `FILE`")
+	countFlag(f, &o.seed, "seed", 0, "draws the requests and the refresh phase; 0 gives gem5's")
+	f.StringVar(&o.json, "json", "", "write the result to `FILE`, or with - to standard output")
 	for _, generated := range []string{"pattern", "reads", "period", "range"} {
 		c.MarkFlagsMutuallyExclusive("trace", generated)
 	}
 	return c
 }
 
-func (o *dramOptions) run(ctx context.Context, stdout io.Writer) error {
-	machine, err := configs.LoadMachine(o.machine, o.set...)
+func (o *dramOptions) run(ctx context.Context, stdout, stderr io.Writer) error {
+	machine, err := loadMachine(o.machine, o.set, stderr)
 	if err != nil {
 		return err
+	}
+	for _, setting := range o.set {
+		if key, _, _ := strings.Cut(setting, "="); !strings.HasPrefix(strings.TrimSpace(key)+".", "memory.") {
+			fmt.Fprintf(stderr, "cyclesweep: warning: --set: %s has no effect, since dram drives the memory alone\n", key)
+		}
 	}
 	if machine.Memory.Model != dram.DDR3 {
 		return fmt.Errorf("the machine %s has no DDR3 to drive: use one whose memory.model is ddr3, such as %s", o.machine, configs.DefaultMachine)
@@ -84,11 +90,19 @@ func (o *dramOptions) run(ctx context.Context, stdout io.Writer) error {
 		return err
 	}
 	report := result.Report(o.seed, machine.JSON())
-	if _, err := io.WriteString(stdout, report.Summary(machine.Memory)); err != nil || o.json == "" {
+	summary := stdout
+	if o.json == "-" {
+		summary = stderr
+	}
+	if _, err := io.WriteString(summary, report.Summary(machine.Memory)); err != nil || o.json == "" {
 		return err
 	}
 	data, err := report.JSON()
 	if err != nil {
+		return err
+	}
+	if o.json == "-" {
+		_, err = stdout.Write(data)
 		return err
 	}
 	return os.WriteFile(o.json, data, 0o666)

@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,12 +58,12 @@ func newRunCommand() *cobra.Command {
 	flags := c.Flags()
 	flags.StringVar(&f.machine, "machine", "", "a preset's `NAME`, or a YAML file (default "+configs.DefaultMachine+", or atmega128 for an AVR program)")
 	flags.StringArrayVar(&f.set, "set", nil, "change a key of the machine: `KEY=VALUE`")
-	flags.Uint64Var(&f.seed, "seed", 0, "draw random bytes, page placement and refresh phase from `N`")
+	countFlag(flags, &f.seed, "seed", 0, "draw random bytes, page placement and refresh phase from `N`")
 	flags.StringArrayVar(&f.env, "env", nil, "give the program an environment variable: `NAME=VALUE`")
 	flags.StringArrayVar(&f.dirs, "dir", nil, "let the program read the folder `PATH`, or also change it with PATH:rw")
 	flags.StringArrayVar(&f.regions, "roi", nil, "measure a function or a gem5 work id: `[NAME=]SYMBOL`")
 	flags.StringVar(&f.fastForward, "fast-forward", "auto", "outside regions, run in this `MODE`: off, warm or cold; auto is warm with --roi, else off")
-	flags.Uint64Var(&f.maxInstructions, "max-instructions", 0, "stop after `N` instructions (default no limit)")
+	countFlag(flags, &f.maxInstructions, "max-instructions", 0, "stop after `N` instructions (default no limit)")
 	flags.StringVar(&f.json, "json", "", "write the full record to `FILE`")
 	flags.StringVar(&f.kanata, "kanata", "", "write a pipeline log for the Konata viewer to `FILE`")
 	flags.StringVar(&f.kanataWindow, "kanata-window", "0:10000", "the timed instructions to log: `FIRST:COUNT`")
@@ -76,7 +77,10 @@ func newRunCommand() *cobra.Command {
 }
 
 func (f *runFlags) run(c *cobra.Command, args []string) error {
-	job, err := f.job(args[0], args[1:])
+	if c.Flags().Changed("kanata-window") && f.kanata == "" {
+		return errors.New("--kanata-window: it has no effect without --kanata FILE")
+	}
+	job, err := f.job(args[0], args[1:], c.ErrOrStderr())
 	if err != nil {
 		return err
 	}
@@ -117,7 +121,7 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 	return exitStatus(record.ExitStatus)
 }
 
-func (f *runFlags) job(program string, args []string) (cyclesweep.Job, error) {
+func (f *runFlags) job(program string, args []string, stderr io.Writer) (cyclesweep.Job, error) {
 	job := cyclesweep.Job{
 		Program: program, Args: args, Env: f.env, Seed: f.seed, InstructionLimit: f.maxInstructions, NoShortcuts: f.noShortcuts,
 	}
@@ -129,7 +133,7 @@ func (f *runFlags) job(program string, args []string) (cyclesweep.Job, error) {
 	if name == "" {
 		name = cyclesweep.DefaultMachine(job.ELF)
 	}
-	machine, err := configs.LoadMachine(name, f.set...)
+	machine, err := loadMachine(name, f.set, stderr)
 	if err != nil {
 		return job, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/internal/experiment"
 )
 
 // grantedFolders shows each folder at its path as typed. Whatever part of the working folder a grant covers also
@@ -16,7 +17,7 @@ func grantedFolders(dirs, told []string) []cyclesweep.Folder {
 	var aliases, typed []cyclesweep.Folder
 	here := realPath(".")
 	for _, dir := range dirs {
-		folder := cyclesweep.ParseFolder(dir)
+		folder := experiment.ParseFolder(dir)
 		typed = append(typed, folder)
 		granted := realPath(folder.Host)
 		if path, ok := within(here, granted); ok {
@@ -24,7 +25,7 @@ func grantedFolders(dirs, told []string) []cyclesweep.Folder {
 		}
 		if absolute, err := filepath.Abs(folder.Host); err == nil && realPath(absolute) == granted &&
 			slices.ContainsFunc(told, func(text string) bool { return strings.Contains(text, absolute) }) {
-			alias := cyclesweep.ParseFolder(absolute)
+			alias := experiment.ParseFolder(absolute)
 			alias.Host, alias.Writable = folder.Host, folder.Writable
 			aliases = append(aliases, alias)
 		}

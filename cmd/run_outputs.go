@@ -15,7 +15,7 @@ import (
 type outputFlags struct {
 	profile, commitLog, stats string
 	statsPrefixes             map[string]string
-	functions                 uint
+	functions                 int
 }
 
 func (f *outputFlags) register(c *cobra.Command) {
@@ -24,7 +24,7 @@ func (f *outputFlags) register(c *cobra.Command) {
 	flags.StringVar(&f.commitLog, "commit-log", "", "write every instruction to `FILE`, as Spike's --log-commits does")
 	flags.StringVar(&f.stats, "stats", "", "write the counters to `FILE`, as gem5's stats.txt")
 	flags.StringToStringVar(&f.statsPrefixes, "stats-prefix", nil, "rename core, l1i, l1d, l2, memory or other in --stats: `PART=PREFIX`")
-	flags.UintVar(&f.functions, "functions", 8, "list the `N` costliest functions in the summary")
+	countFlag(flags, &f.functions, "functions", 8, "list the `N` costliest functions in the summary")
 }
 
 func (f *outputFlags) create(files *outputFiles) cyclesweep.Outputs {

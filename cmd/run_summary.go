@@ -15,7 +15,7 @@ import (
 )
 
 // printRun writes the summary of a run for a person to read.
-func printRun(w io.Writer, run *results.Run, functions uint) {
+func printRun(w io.Writer, run *results.Run, functions int) {
 	for _, region := range run.Regions {
 		printMeasure(w, run.Program+", region "+region.Name, region.Measure, functions)
 	}
@@ -28,7 +28,7 @@ func printRun(w io.Writer, run *results.Run, functions uint) {
 	}
 }
 
-func printMeasure(w io.Writer, title string, m results.Measure, functions uint) {
+func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
 	if m.Entries != 1 {
 		title += ", entered " + count(m.Entries) + " times"
 	}
@@ -104,12 +104,12 @@ func missRates(counters map[string]uint64) string {
 }
 
 // printFunctions writes the first rows of the table by function.
-func printFunctions(w io.Writer, m results.Measure, most uint) {
+func printFunctions(w io.Writer, m results.Measure, most int) {
 	const longestName = 60
 	if most == 0 || len(m.Functions) == 0 || m.Cycles == 0 {
 		return
 	}
-	rows := m.Functions[:min(uint(len(m.Functions)), most)]
+	rows := m.Functions[:min(len(m.Functions), most)]
 	stallWidth := len("main stall")
 	for _, f := range rows {
 		stallWidth = max(stallWidth, len(f.MainStall))

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/testenv"
 )
 
@@ -103,10 +104,10 @@ func TestGrantsFollowTheWorkingFolder(t *testing.T) {
 	require.NoError(t, os.Mkdir(filepath.Join(parent, "beside"), 0o777))
 	t.Chdir(filepath.Dir(data))
 	assert.Equal(t, cyclesweep.Folder{Host: data, Guest: "data", Writable: true}, grantedFolders([]string{data + ":rw"}, nil)[0])
-	assert.Equal(t, []cyclesweep.Folder{{Host: ".", Guest: "."}, {Host: "..", Guest: ".."}, cyclesweep.ParseFolder(parent)}, grantedFolders([]string{parent}, nil))
+	assert.Equal(t, []cyclesweep.Folder{{Host: ".", Guest: "."}, {Host: "..", Guest: ".."}, experiment.ParseFolder(parent)}, grantedFolders([]string{parent}, nil))
 	assert.Equal(t, []cyclesweep.Folder{{Host: "../beside", Guest: "../beside"}}, grantedFolders([]string{"../beside:ro"}, nil))
 
-	absolute := cyclesweep.Folder{Host: "data", Guest: cyclesweep.ParseFolder(data).Guest}
+	absolute := cyclesweep.Folder{Host: "data", Guest: experiment.ParseFolder(data).Guest}
 	assert.NotContains(t, grantedFolders([]string{"data"}, []string{"data/input"}), absolute)
 	assert.Contains(t, grantedFolders([]string{"data"}, []string{"--in=" + filepath.Join(data, "input")}), absolute)
 }

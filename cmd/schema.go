@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/machines"
 )
 
 func init() { register(newSchemaCommand) }
 
-var schemas = map[string]func() []byte{"machine": configs.Schema, "experiment": experiment.Schema}
+var schemas = map[string]func() []byte{"machine": machines.Schema, "experiment": experiment.Schema}
 
 func newSchemaCommand() *cobra.Command {
 	return &cobra.Command{

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -29,7 +30,7 @@ func newShowCommand() *cobra.Command {
 			return bundledNames(), cobra.ShellCompDirectiveDefault
 		},
 		RunE: func(c *cobra.Command, args []string) error {
-			text, err := show(args[0], set)
+			text, err := show(args[0], set, c.ErrOrStderr())
 			if err == nil {
 				_, err = c.OutOrStdout().Write(text)
 			}
@@ -49,7 +50,7 @@ func bundledNames() []string {
 	return names
 }
 
-func show(name string, set []string) ([]byte, error) {
+func show(name string, set []string, stderr io.Writer) ([]byte, error) {
 	names := bundledNames()
 	bundled := slices.Contains(names, name)
 	if _, err := os.Stat(name); !bundled && err != nil {
@@ -60,7 +61,7 @@ func show(name string, set []string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is neither a file nor bundled; %s", name, hint)
 	}
 	if !bundled || slices.Contains(configs.Presets(), name) {
-		machine, err := configs.LoadMachine(name, set...)
+		machine, err := loadMachine(name, set, stderr)
 		if err != nil {
 			return nil, err
 		}

@@ -19,8 +19,8 @@ func (s *slurmFlags) add(f *pflag.FlagSet) {
 	f.StringVar(&s.Partition, "partition", "", "with --slurm, the partition's `NAME`")
 	f.StringVar(&s.Time, "time", "", "with --slurm, each task's time `LIMIT`, such as 1:00:00")
 	f.StringVar(&s.Account, "account", "", "with --slurm, the account's `NAME`")
-	f.IntVar(&s.Concurrency, "concurrency", 0, "with --slurm, run at most `N` tasks at a time")
-	f.IntVar(&s.Tasks, "tasks", 16, "with --slurm, divide the sweep into at most `N` tasks")
+	countFlag(f, &s.Concurrency, "concurrency", 0, "with --slurm, run at most `N` tasks at a time")
+	countFlag(f, &s.Tasks, "tasks", 16, "with --slurm, divide the sweep into at most `N` tasks")
 	f.StringArrayVar(&s.Extra, "sbatch", nil, "with --slurm, pass this `OPTION` to sbatch, as in --sbatch=--mem=4G")
 	f.BoolVar(&s.Wait, "wait", false, "with --slurm, wait for the jobs and print the summary")
 }

@@ -2,7 +2,6 @@ package configs
 
 import (
 	"embed"
-	"path"
 	"strings"
 )
 
@@ -25,9 +24,10 @@ func Presets() []string { return namesIn(presetFolder) }
 func Experiments() []string { return namesIn(experimentFolder) }
 
 // Source returns the file of a bundled machine or experiment, with its comments, or false if there is none.
+// A part that the presets extend goes by its path, as parts/units.
 func Source(name string) ([]byte, bool) {
 	for _, folder := range []string{presetFolder, experimentFolder} {
-		if data, err := bundled.ReadFile(folder + "/" + name + extension); err == nil && path.Base(name) == name {
+		if data, err := bundled.ReadFile(folder + "/" + name + extension); err == nil {
 			return data, true
 		}
 	}

@@ -3,7 +3,7 @@
 package configs
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,8 +13,10 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu/atmega"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/attach"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
 	"github.com/cyclesweep/cyclesweep/internal/linux"
+	"github.com/cyclesweep/cyclesweep/internal/machinefile"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/units"
 	_ "github.com/cyclesweep/cyclesweep/units/bundled" // the presets list them
@@ -55,26 +57,12 @@ func (m *Machine) Validate() error {
 		}
 		named[symbol] = name
 	}
-	return m.Config.Validate()
+	return cmp.Or(m.Config.Validate(), attach.Check(m.Units))
 }
 
 // LoadMachine reads a preset or a file, and applies settings of the form KEY=VALUE, as --set does.
 func LoadMachine(nameOrFile string, set ...string) (*Machine, error) {
-	description, err := OpenMachine(nameOrFile)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := ParseSettings(set)
-	if err != nil {
-		return nil, err
-	}
-	if description, err = description.With(settings...); err != nil {
-		return nil, err
-	}
-	machine, ignored, err := description.Resolve()
-	if err == nil && len(ignored) > 0 {
-		return nil, errors.New(ignored[0].String())
-	}
+	machine, _, err := machinefile.Load[Machine](machinefile.Presets{Names: Presets(), Default: DefaultMachine, Source: Source}, nameOrFile, set)
 	return machine, err
 }
 

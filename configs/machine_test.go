@@ -15,6 +15,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/machines"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/units"
 )
@@ -46,11 +47,11 @@ func load(t *testing.T, name string, set ...string) *configs.Machine {
 }
 
 func TestTheCanonicalFormDescribesTheSameMachine(t *testing.T) {
-	machines := []*configs.Machine{load(t, "minor", "l2=none", "memory.timing.tCL=11.25ns", "offload.f={symbol: '010', latency: 3}")}
+	all := []*configs.Machine{load(t, "minor", "l2=none", "memory.timing.tCL=11.25ns", "offload.f={symbol: '010', latency: 3}")}
 	for _, preset := range configs.Presets() {
-		machines = append(machines, load(t, preset))
+		all = append(all, load(t, preset))
 	}
-	for _, machine := range machines {
+	for _, machine := range all {
 		write(t, "full.yaml", string(machine.YAML()), "full.json", string(machine.JSON()))
 		assert.Equal(t, machine, load(t, "full.yaml"))
 		assert.Equal(t, machine, load(t, "full.json"))
@@ -74,6 +75,7 @@ func TestFilesAndSettingsLayOverOneAnother(t *testing.T) {
 	assert.Equal(t, []any{16 * isa.KiB, 2, 64 * isa.KiB, 8}, []any{m.L1I.Size, m.L1I.Ways, m.L1D.Size, m.L1D.Ways})
 	assert.Equal(t, event.Cycles(30), m.Memory.Latency)
 	assert.Nil(t, m.L2)
+	assert.Nil(t, m.L2Bus, "the preset's bus goes with its L2")
 	assert.NotContains(t, m.Units, "aeskey")
 	assert.Contains(t, m.Units, "keccak")
 
@@ -101,7 +103,7 @@ func TestARegisteredUnitGetsKeys(t *testing.T) {
 	assert.NotContains(t, load(t, "minor").Units, "doubler")
 	m := load(t, "minor", "units.doubler.opcode=custom-1", "units.doubler.double.latency=7")
 	assert.Equal(t, event.Cycles(7), m.Units["doubler"].(*doubler).Double.Latency)
-	assert.Contains(t, string(configs.Schema()), `"doubler"`)
+	assert.Contains(t, string(machines.Schema()), `"doubler"`)
 
 	_, err := configs.LoadMachine("minor", "units.doubler.opcode=custom-1")
 	assert.ErrorContains(t, err, "--set: units.doubler.double.latency: missing", "a cost has no default")
@@ -129,6 +131,10 @@ func TestMistakesNameTheLineTheKeyAndTheFix(t *testing.T) {
 		"l1d: {ways: 3}":                                  "l1d.size: 32768 bytes is not a whole number of sets",
 		"l1d: {line: 128B}":                               "l2.line: 64 bytes is shorter",
 		"l1d: {ways: 2}\nl1d.ways: 4":                     "l1d.ways: also given at m.yaml:2",
+		"l2: none\nl2_bus.width: 8B":                      "l2_bus.width: it applies only when l2 is given; give l2 too",
+		"l1i.prefetcher.entries: 4":                       "l1i.prefetcher.entries: unknown key here; did you mean l1d.prefetcher.entries",
+		"units.aeskey.opcode: custom-0":                   "units.aeskey (aeskw) and units.keccak (shatr) both claim",
+		"units.aeskey.opcode: custom-3":                   "units.aeskey.opcode: custom-3 overlaps gem5's region markers",
 		"format: 2":                                       "format: this cyclesweep reads format 1, not 2",
 		"workload: sha3-shatr":                            "workload: this is an experiment",
 		"offload: {a: {latency: 1}}":                      "offload.a.symbol: missing",

@@ -78,6 +78,22 @@ func New(machine map[string]units.Unit) (*Set, error) {
 	return s, nil
 }
 
+// Check returns New's error for a machine whose units may clash. It builds none that have opcodes to themselves.
+func Check(machine map[string]units.Unit) (err error) {
+	taken := map[units.Opcode]bool{units.Custom3: true}
+	for _, unit := range machine {
+		if settings := unit.Settings(); settings.Enabled {
+			if taken[settings.Opcode] {
+				defer func() { _ = recover() }() // each run of a unit that panics will fail, and say why
+				_, err = New(machine)
+				return err
+			}
+			taken[settings.Opcode] = true
+		}
+	}
+	return nil
+}
+
 func (s *Set) admit(u *unit) error {
 	if u.settings.Opcode == units.Custom3 {
 		return fmt.Errorf("units.%s.opcode: custom-3 overlaps gem5's region markers, which take all of it: use custom-0, custom-1 or custom-2", u.name)

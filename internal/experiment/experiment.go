@@ -37,7 +37,8 @@ type Experiment struct {
 	fixed      []assignment // set and offload, for every point
 	flagged    []assignment // --set, likewise
 	exclusions []Filter
-	machines   sync.Map // of a name or path to its *configs.Description
+	opened     sync.Map // of a name or path to its *machines.Description
+	readVars   sync.Map // holds the name of each var that has filled a placeholder
 }
 
 // A Role is the workload or one baseline.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/machinefile"
 	"github.com/cyclesweep/cyclesweep/internal/yamltree"
 )
 
@@ -42,12 +42,12 @@ func fromFlag(node *yamltree.Node) bool { return node.At.Line == 0 }
 // splitSet merges into the file's tree the flags that name keys of its own, such as max_instructions.
 // It returns the others, each under its key.
 func (f Flags) splitSet(tree *yamltree.Node) (pins []*yamltree.Node, merged *yamltree.Node, err error) {
-	settings, err := configs.ParseSettings(f.Set)
+	settings, err := machinefile.ParseSettings(f.Set)
 	if err != nil {
 		return nil, nil, err
 	}
 	if f.Seeds != nil {
-		settings = append(settings, configs.Setting{Key: "seeds", Value: strconv.Itoa(*f.Seeds), Origin: "--seeds"})
+		settings = append(settings, machinefile.Setting{Key: "seeds", Value: strconv.Itoa(*f.Seeds), Origin: "--seeds"})
 	}
 	for _, setting := range settings {
 		value, err := yamltree.ParseValue(setting.Origin, setting.Value)

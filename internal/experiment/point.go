@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/machinefile"
+	"github.com/cyclesweep/cyclesweep/internal/machines"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 	"github.com/cyclesweep/cyclesweep/internal/yamltree"
 )
@@ -99,6 +101,7 @@ func (s *scope) fill(key string, node *yamltree.Node) string {
 		if strings.HasPrefix(name, "{") {
 			return name
 		}
+		s.e.readVars.LoadOrStore(name, true)
 		value, known := s.vars[name]
 		if !known && s.err == nil {
 			hint := fmt.Sprintf("give it under `vars`, sweep vars.%s, or write {%s} for the text itself", name, match)
@@ -153,7 +156,8 @@ func (e *Experiment) Invocation(setting Setting, role *Role, seed int) (*Invocat
 // Use says whether a key that the user gave had an effect on one machine.
 type Use struct {
 	Key, Origin string
-	Ignored     *configs.Ignored // nil if it had
+	Ignored     *machinefile.Ignored // if it does not apply
+	Dependent   *machines.Dependent  // if its effect depends on other keys
 }
 
 // Machine returns the machine on which a role runs at a setting. The preset is for a point that names none.
@@ -166,12 +170,12 @@ func (e *Experiment) Machine(setting Setting, role *Role, preset string) (*confi
 	}
 	var uses []Use
 	for _, layer := range layers {
-		var settings []configs.Setting
+		var settings []machinefile.Setting
 		for _, a := range layer {
 			if isMachineKey(a.key) {
 				value := *a.value
 				value.Text = s.fill(a.key, a.value)
-				settings = append(settings, configs.Setting{Key: a.key, Value: value.Flow(), Origin: value.At.String()})
+				settings = append(settings, machinefile.Setting{Key: a.key, Value: value.Flow(), Origin: value.At.String()})
 				uses = append(uses, Use{Key: a.key, Origin: value.At.String()})
 			}
 		}
@@ -182,12 +186,18 @@ func (e *Experiment) Machine(setting Setting, role *Role, preset string) (*confi
 	machine, ignored, err := description.Resolve()
 	for _, key := range ignored {
 		uses = slices.DeleteFunc(uses, func(use Use) bool { return use.Key == key.Key })
-		uses = append(uses, Use{key.Key, key.Origin, &key})
+		uses = append(uses, Use{Key: key.Key, Origin: key.Origin, Ignored: &key})
 	}
-	return machine, uses, err
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, key := range machines.Dependents(machine, description) {
+		uses = append(uses, Use{Key: key.Key, Origin: key.Origin, Dependent: &key})
+	}
+	return machine, uses, nil
 }
 
-func (s *scope) openMachine(preset string) (*configs.Description, error) {
+func (s *scope) openMachine(preset string) (*machines.Description, error) {
 	path := s.path("machine", cmp.Or(s.program["machine"], &yamltree.Node{Text: preset}))
 	name := path.Written
 	if s.err != nil {
@@ -198,13 +208,13 @@ func (s *scope) openMachine(preset string) (*configs.Description, error) {
 			name = "./" + name
 		}
 	}
-	opened, ok := s.e.machines.Load(name)
+	opened, ok := s.e.opened.Load(name)
 	if !ok {
-		description, err := configs.OpenMachine(name)
+		description, err := machines.Open(name)
 		if err != nil {
 			return nil, path.At.Errorf("machine", "%w", err)
 		}
-		opened, _ = s.e.machines.LoadOrStore(name, description)
+		opened, _ = s.e.opened.LoadOrStore(name, description)
 	}
-	return opened.(*configs.Description), nil
+	return opened.(*machines.Description), nil
 }

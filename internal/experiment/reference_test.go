@@ -12,6 +12,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/machines"
 	"github.com/cyclesweep/cyclesweep/internal/testenv"
 )
 
@@ -48,7 +49,7 @@ func reference() string {
 
 func TestGeneratedDocs(t *testing.T) {
 	for name, want := range map[string]string{
-		"docs/keys.md": reference(), "docs/schema/machine.json": string(configs.Schema()), "docs/schema/experiment.json": string(Schema()),
+		"docs/keys.md": reference(), "docs/schema/machine.json": string(machines.Schema()), "docs/schema/experiment.json": string(Schema()),
 	} {
 		path := testenv.Path(t, name)
 		if *update {

@@ -10,12 +10,15 @@ import (
 // A condition is a `when` tag.
 type condition struct {
 	path    []string // from the parent of the key that has the tag
-	values  []string
+	values  []string // none if the key need only be there
 	negated bool
 }
 
 func parseCondition(tag string) *condition {
-	path, values, _ := strings.Cut(tag, "=")
+	path, values, compared := strings.Cut(tag, "=")
+	if !compared {
+		return &condition{path: strings.Split(path, ".")}
+	}
 	path, negated := strings.CutSuffix(path, "!")
 	return &condition{strings.Split(path, "."), strings.Split(values, "|"), negated}
 }
@@ -33,6 +36,9 @@ func (c *condition) holds(section *Field, node *yamltree.Node) (bool, *yamltree.
 		if applies, decider := field.when.holds(section, node); !applies {
 			return c.negated, decider
 		}
+		if c.values == nil && field.optional {
+			return node.Get(name) != nil && node.Get(name).Kind != yamltree.Empty, node.Get(name)
+		}
 		section, node = field, Merge(field.fallback, node.Get(name))
 	}
 	return (node != nil && slices.Contains(c.values, node.Text)) != c.negated, node
@@ -40,6 +46,9 @@ func (c *condition) holds(section *Field, node *yamltree.Node) (bool, *yamltree.
 
 // describe says when a key of the section at the given path applies.
 func (c *condition) describe(section string) string {
+	if c.values == nil {
+		return c.key(section) + " is given"
+	}
 	verb := " is "
 	if c.negated {
 		verb = " is not "
@@ -51,7 +60,10 @@ func (c *condition) key(section string) string { return join(section, strings.Jo
 
 // fix says how to make the condition hold.
 func (c *condition) fix(section string) string {
-	if c.negated {
+	switch {
+	case c.values == nil:
+		return "give " + c.key(section) + " too"
+	case c.negated:
 		return "change " + c.key(section)
 	}
 	return "set " + c.key(section) + "=" + c.values[0] + " too"

@@ -7,6 +7,8 @@
 //	enum     the values allowed, with commas between them
 //	default  its value if none is given; on a section, values for the keys that are left out
 //	when     "sibling=a|b" or "sibling!=a": it applies only then. The sibling's path may have dots.
+//	         A bare "sibling" needs that optional section to be there.
+//	omit     on a section, the dotted path of a key of its type that it does not have
 //	kind     "behaviour" if it can change what a program computes, and otherwise timing
 //	short    on a section, the key that a single value stands for
 //
@@ -109,6 +111,9 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 	case t.Kind() == reflect.Struct:
 		shared := section(t)
 		f.Shape, f.Fields, f.source = Section, shared.Fields, shared.source
+		if path := tag.Get("omit"); path != "" {
+			f.omit(path)
+		}
 	case t.Kind() == reflect.Map && t.Key().Kind() == reflect.String:
 		f.Shape, f.optional, f.Element = Named, true, describe("NAME", t.Elem(), "")
 	case t.Kind() == reflect.Slice:
@@ -124,6 +129,19 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 		f.when = parseCondition(text)
 	}
 	return f
+}
+
+// omit takes a key away from f, and from no other section of its type.
+func (f *Field) omit(path string) {
+	name, rest, nested := strings.Cut(path, ".")
+	i := slices.Index(f.Fields, f.child(name))
+	f.Fields = slices.Clone(f.Fields)
+	if !nested {
+		f.Fields = slices.Delete(f.Fields, i, i+1)
+		return
+	}
+	f.Fields[i] = new(*f.Fields[i])
+	f.Fields[i].omit(rest)
 }
 
 func (f *Field) addFields(t reflect.Type, index []int) {

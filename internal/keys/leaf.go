@@ -36,6 +36,11 @@ func (f *Field) Parse(text string) (Value, error) {
 	return value, fmt.Errorf("%q is not allowed; %s", yamltree.Abridge(text), hint)
 }
 
+// IsDefault reports whether a normalized value is the one that a Leaf has if none is given.
+func (f *Field) IsDefault(value *yamltree.Node) bool {
+	return f.Shape == Leaf && f.fallback != nil && f.fallback.Text == value.Text
+}
+
 // Amount reads a number in the units of a numeric Leaf, whatever its bounds: a step between two values, say.
 func (f *Field) Amount(text string) (float64, error) {
 	value, err := f.scalar.parse(text)

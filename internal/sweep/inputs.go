@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/workloads"
@@ -67,7 +67,7 @@ func (in *inputs) read(p *point) (err error) {
 		}
 	}
 	for _, dir := range p.Dirs {
-		folder := cyclesweep.ParseFolder(dir.Written)
+		folder := experiment.ParseFolder(dir.Written)
 		folder.Host = dir.Host(folder.Host)
 		held, known := in.folders[folder.Host]
 		if !known {

@@ -5,12 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
@@ -39,12 +35,13 @@ type plannedSetting struct {
 }
 
 // expand makes the plan.
-func (s *Sweep) expand(ctx context.Context, command []string) error {
+func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.Flags) error {
 	e := s.experiment
 	combinations, err := e.Combinations()
 	if err != nil {
 		return err
 	}
+	command := append([]string{"cyclesweep", "sweep", nameOrFile}, flags.Words()...)
 	s.plan = &plan{
 		Name: e.Name, Title: e.Title, Description: e.Description, Study: e.Study, Command: command, Baselines: e.Baselines(),
 		Regions: e.Regions, Published: e.Published, Notes: e.Notes, Settings: make([]plannedSetting, len(combinations)),
@@ -56,17 +53,22 @@ func (s *Sweep) expand(ctx context.Context, command []string) error {
 		s.plan.Checks = append(s.plan.Checks, role.Check)
 	}
 
-	var usage usage
+	usage := newUsage()
 	err = parallel.Each(len(combinations), func(i int) (err error) {
-		s.plan.Settings[i], err = s.planSetting(combinations[i], &usage)
+		s.plan.Settings[i], err = s.planSetting(combinations[i], usage)
 		return cmp.Or(err, ctx.Err())
 	})
 	if err != nil {
 		return err
 	}
-	if s.plan.Warnings, err = usage.review(); err != nil {
+	if s.plan.Warnings, err = usage.review(flags); err != nil {
 		return err
 	}
+	unused, err := e.Unused()
+	if err != nil {
+		return err
+	}
+	s.plan.Warnings = append(s.plan.Warnings, unused...)
 	s.planSearches(combinations)
 	s.planData, err = json.Marshal(s.plan)
 	return err
@@ -101,42 +103,4 @@ func (s *Sweep) located(err error, setting experiment.Setting, role *experiment.
 		return err
 	}
 	return fmt.Errorf("%w (%s)", err, strings.Join(where, " "))
-}
-
-// usage follows, over all points, the keys that do not apply to some.
-type usage struct {
-	sync.Mutex
-	applied map[string]bool // whatever the origin, since each value of an axis may have a line of its own
-	ignored map[givenKey]*configs.Ignored
-}
-
-type givenKey struct{ key, origin string }
-
-func (u *usage) add(uses []experiment.Use) {
-	u.Lock()
-	defer u.Unlock()
-	if u.applied == nil {
-		u.applied, u.ignored = map[string]bool{}, map[givenKey]*configs.Ignored{}
-	}
-	for _, use := range uses {
-		given := givenKey{use.Key, use.Origin}
-		if use.Ignored == nil {
-			u.applied[use.Key] = true
-		} else if other := u.ignored[given]; other == nil || use.Ignored.Condition < other.Condition {
-			u.ignored[given] = use.Ignored
-		}
-	}
-}
-
-// review returns a warning for each key that applies to some points only, and an error for one that applies to none.
-func (u *usage) review() (warnings []string, err error) {
-	inOrder := func(a, b givenKey) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.origin, b.origin)) }
-	for _, given := range slices.SortedFunc(maps.Keys(u.ignored), inOrder) {
-		ignored := u.ignored[given]
-		if !u.applied[given.key] {
-			return nil, fmt.Errorf("%s", ignored)
-		}
-		warnings = append(warnings, fmt.Sprintf("%s applies only when %s. Elsewhere it is ignored, and its values give the same run.", given.key, ignored.Condition))
-	}
-	return slices.Compact(warnings), nil
 }

@@ -83,7 +83,7 @@ func newSweep(ctx context.Context, nameOrFile string, flags experiment.Flags, op
 	} else {
 		nameOrFile = base
 	}
-	return s, s.expand(ctx, append([]string{"cyclesweep", "sweep", nameOrFile}, flags.Words()...))
+	return s, s.expand(ctx, nameOrFile, flags)
 }
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pN_.+-]+`)

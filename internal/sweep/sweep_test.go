@@ -197,6 +197,41 @@ func TestAKeyThatAppliesToSomeSettingsOnly(t *testing.T) {
 	assert.ErrorContains(t, err, "e.yaml:3: memory.latency: it applies only when memory.model is fixed; set memory.model=fixed too")
 }
 
+func TestPinningAnAxisMayLeaveAKeyOfTheFileWithNoPoint(t *testing.T) {
+	b := newBench(t, shatr+"sweep: {machine: [minor, cva6], core.width: [1, 2]}")
+	assert.Contains(t, b.plan(experiment.Flags{Set: []string{"machine=cva6"}}).plan.Warnings[0], "No point of this sweep is like that")
+	_, err := New(t.Context(), b.path("e.yaml"), experiment.Flags{Set: []string{"machine=cva6", "core.width=1"}}, Options{})
+	assert.ErrorContains(t, err, "--set: core.width: it applies only when")
+}
+
+func TestKeysWithNoEffectAtAnyPointGetAWarning(t *testing.T) {
+	b := newBench(t, `workload: sha3-shatr
+args: [--bytes, "{bytes}"]
+vars: {bytes: 1, spare: 2}
+check: output
+set: {os.context_switch.trap_latency: 50}`)
+	ofTheExperiment := []string{
+		"check has no effect, since there is no baseline to compare the output with.",
+		"vars.spare has no effect, since no path, argument or setting holds {spare}.",
+	}
+	assert.Equal(t, append([]string{"os.context_switch.trap_latency has no effect unless os.context_switch.unit_state is lazy."}, ofTheExperiment...),
+		b.plan(noFlags).plan.Warnings)
+	assert.Equal(t, ofTheExperiment, b.plan(experiment.Flags{Axes: []string{"os.context_switch.unit_state=eager,lazy"}}).plan.Warnings)
+	_, err := New(t.Context(), b.path("e.yaml"), experiment.Flags{Set: []string{"vars.byts=5"}}, Options{})
+	assert.EqualError(t, err, "--set: vars.byts: nothing uses it; did you mean vars.bytes?")
+}
+
+func TestASharedBaselineLeavesEmptyOnlyTheKeysThatItSpans(t *testing.T) {
+	b := newBench(t, shatr+`baselines: sha3-optimized
+sweep:
+  design:
+    units.keccak.round.latency: [1, 2, 3, 4]
+    l1d.size: [1KiB, 1KiB, 2KiB, 2KiB]`)
+	b.sweep(noFlags)
+	assert.Equal(t, []string{"", ""}, b.column("points.csv", latency, "role", "baseline"))
+	assert.Equal(t, []string{"1024", "2048"}, b.column("points.csv", "l1d.size", "role", "baseline"))
+}
+
 func TestDamagedRecordsAreNamedAndSimulatedAgain(t *testing.T) {
 	b := newBench(t, small)
 	b.sweep(noFlags)

@@ -1,11 +1,10 @@
-package configs
+package machinefile
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,15 +17,23 @@ import (
 // maxExtended is the most files that one machine may be made of.
 const maxExtended = 32
 
-// machineFile is all that a machine's file may hold, besides its format.
-type machineFile struct {
-	Extends []string `yaml:"extends" help:"A preset, or a file relative to this one, whose keys this file changes. Several are merged in order."`
-	Machine `yaml:",inline"`
+// Presets are the machines that are built in.
+type Presets struct {
+	Names   []string
+	Default string
+	// Source returns the file of a preset, or of a part that one extends.
+	Source func(name string) ([]byte, bool)
 }
 
-// OpenMachine reads a preset or a file, with all that it extends. A preset's name wins over a file's: write ./minor for that.
-func OpenMachine(nameOrFile string) (*Description, error) {
-	var reader extendsReader
+// machineFile is all that a machine's file may hold, besides its format.
+type machineFile[M any] struct {
+	Extends []string `yaml:"extends" help:"A preset, or a file relative to this one, whose keys this file changes. Several are merged in order."`
+	Machine M        `yaml:",inline"`
+}
+
+// Open reads a preset or a file, with all that it extends. A preset's name wins over a file's: write ./minor for that.
+func Open[M any](presets Presets, nameOrFile string) (*Description[M], error) {
+	reader := extendsReader[M]{Description: Description[M]{example: presets.Default}, presets: presets}
 	if err := reader.add(&yamltree.Node{Text: nameOrFile}, source{path: "."}); err != nil {
 		return nil, err
 	}
@@ -40,48 +47,43 @@ type source struct {
 }
 
 // find returns what a name means when it is written in s.
-func (s source) find(name string) (source, error) {
-	switch {
-	case slices.Contains(Presets(), name):
-		return source{path.Join(presetFolder, name+extension), true}, nil
-	case s.embedded:
-		return source{path.Join(path.Dir(s.path), name), true}, nil
+func (s source) find(name string, presets Presets) (source, error) {
+	if s.embedded || slices.Contains(presets.Names, name) {
+		return source{strings.TrimSuffix(name, ".yaml"), true}, nil
 	}
 	found := source{path: filepath.FromSlash(name)}
 	if !filepath.IsAbs(name) {
 		found.path = filepath.Join(filepath.Dir(s.path), found.path)
 	}
 	if _, err := os.Stat(found.path); errors.Is(err, fs.ErrNotExist) || name == "" {
-		hint := suggest.Hint(filepath.Base(name), Presets(), "the presets are")
+		hint := suggest.Hint(filepath.Base(name), presets.Names, "the presets are")
 		return found, fmt.Errorf("%s is neither a preset nor a file; %s", found.path, hint)
 	}
 	return found, nil
 }
 
-func (s source) read() (*yamltree.Node, error) {
+func (s source) read(presets Presets) (*yamltree.Node, error) {
 	if !s.embedded {
 		return yamltree.ReadFile(s.path)
 	}
-	data, err := bundled.ReadFile(s.path)
-	if err != nil {
-		return nil, err
-	}
-	return yamltree.Parse(path.Join("configs", s.path), data)
+	data, _ := presets.Source(s.path)
+	return yamltree.Parse("configs/machines/"+s.path+".yaml", data)
 }
 
-type extendsReader struct {
-	Description
-	open  []source // the chain of files that are being read
-	files int
+type extendsReader[M any] struct {
+	Description[M]
+	presets Presets
+	open    []source // the chain of files that are being read
+	files   int
 }
 
 // add merges the machine that name, written in from, stands for.
-func (r *extendsReader) add(name *yamltree.Node, from source) error {
+func (r *extendsReader[M]) add(name *yamltree.Node, from source) error {
 	key := ""
 	if len(r.open) > 0 {
 		key = "extends"
 	}
-	file, err := from.find(name.Text)
+	file, err := from.find(name.Text, r.presets)
 	if err != nil {
 		return name.At.Errorf(key, "%w", err)
 	}
@@ -95,7 +97,7 @@ func (r *extendsReader) add(name *yamltree.Node, from source) error {
 	if r.files++; r.files > maxExtended {
 		return name.At.Errorf(key, "the machine is made of more files than the limit of %d", maxExtended)
 	}
-	body, err := readBody(file)
+	body, err := r.readBody(file)
 	if err != nil {
 		return err
 	}
@@ -109,6 +111,7 @@ func (r *extendsReader) add(name *yamltree.Node, from source) error {
 		}
 	}
 	r.open = r.open[:len(r.open)-1]
+	body.Children = slices.DeleteFunc(body.Children, func(n *yamltree.Node) bool { return n.Key == "extends" })
 
 	if file.embedded {
 		r.onPreset = true
@@ -120,18 +123,18 @@ func (r *extendsReader) add(name *yamltree.Node, from source) error {
 	return nil
 }
 
-func readBody(file source) (*yamltree.Node, error) {
-	document, err := file.read()
+func (r *extendsReader[M]) readBody(file source) (*yamltree.Node, error) {
+	document, err := file.read(r.presets)
 	if err != nil {
 		return nil, err
 	}
-	if document, err = keys.Document(document, "extends: "+DefaultMachine); err != nil {
+	if document, err = keys.Document(document, "extends: "+r.presets.Default); err != nil {
 		return nil, err
 	}
 	if workload := document.Get("workload"); workload != nil {
 		return nil, workload.At.Errorf("workload", "this is an experiment, not a machine; give it to `cyclesweep sweep`")
 	}
-	return keys.For[machineFile]().Normalize(document, "", 0)
+	return keys.For[machineFile[M]]().Normalize(document, "", 0)
 }
 
 // setLayer numbers a tree that nothing shares yet. A file's layer is known only once its parents have theirs.
@@ -143,4 +146,6 @@ func setLayer(node *yamltree.Node, layer int) {
 }
 
 // Schema returns a JSON Schema of a machine's file, for editors. It has the keys of every registered unit.
-func Schema() []byte { return keys.For[machineFile]().FileSchema("A cyclesweep machine").JSON() }
+func Schema[M any]() []byte {
+	return keys.For[machineFile[M]]().FileSchema("A cyclesweep machine").JSON()
+}
