@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"slices"
+
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -31,6 +33,8 @@ type bus struct {
 	clock  event.Clock
 	cache  *Cache // or else
 	memory dram.Memory
+	// takesEarly means that the far end can be given a read ahead of the event queue.
+	takesEarly bool
 
 	requestTime, responseTime event.Picoseconds
 	headerTime                event.Picoseconds // zero for plain wires, which are never busy
@@ -74,17 +78,28 @@ func (b *bus) direct() bool { return b.cache == nil && b.headerTime == 0 && b.me
 // send puts a packet on the bus, to go from the given time.
 func (s *station) send(ready event.Picoseconds, kind packetKind, address uint64, size isa.Bytes, pc, token uint64) {
 	b := s.bus
-	b.waiting = append(b.waiting, packet{})
-	p := &b.waiting[len(b.waiting)-1] // filled in place: a literal would be built and then copied
+	n := len(b.waiting)
+	p := grow(&b.waiting)
 	p.ready, p.kind, p.address, p.size, p.pc, p.token, p.from = ready, kind, address, size, pc, token, s
 	at := max(ready, b.free)
 	// If nothing can happen before a read's turn comes, it may as well go now and save an event.
-	early := kind == read && len(b.waiting) == 1 && at < b.queue.Next() && (b.cache != nil || b.memory.Immediate())
+	early := kind == read && n == 0 && b.takesEarly && at < b.queue.Next()
 	if early && b.deliver(at, p) {
 		b.waiting = b.waiting[:0]
 	} else {
 		b.wakeAt(at)
 	}
+}
+
+// grow lengthens a slice, and returns the new element for its caller to fill in. Unlike append it neither clears
+// nor copies one.
+func grow[T any](s *[]T) *T {
+	n := len(*s)
+	if n == cap(*s) {
+		*s = slices.Grow(*s, 1)
+	}
+	*s = (*s)[:n+1]
+	return &(*s)[n]
 }
 
 func (b *bus) wakeAt(at event.Picoseconds) {
@@ -106,11 +121,15 @@ func (b *bus) Handle(now event.Picoseconds, token uint64) {
 	}
 	for !b.refused && b.free <= now {
 		i := b.choose(now)
-		if i < 0 {
+		if i < 0 || !b.deliver(now, &b.waiting[i]) {
 			break
 		}
-		if b.deliver(now, &b.waiting[i]) {
-			b.waiting = append(b.waiting[:i], b.waiting[i+1:]...)
+		last := len(b.waiting) - 1
+		if i < last {
+			copy(b.waiting[i:], b.waiting[i+1:])
+		}
+		if b.waiting = b.waiting[:last]; last == 0 {
+			return
 		}
 	}
 	next := event.Never

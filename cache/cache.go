@@ -126,7 +126,9 @@ func (c *Cache) access(start event.Picoseconds, t *target, pc uint64) (event.Pic
 	case l == nil:
 		c.stats.Misses++
 		c.await(start+c.tagTime, t, pc)
-		c.prefetch(start+c.tagTime, t.address, pc)
+		if c.prefetcher != nil {
+			c.prefetch(start+c.tagTime, t.address, pc)
+		}
 		return 0, Pending
 	}
 
@@ -141,7 +143,7 @@ func (c *Cache) access(start event.Picoseconds, t *target, pc uint64) (event.Pic
 	if t.from != nil && t.from.takesOwnership(t.size == c.config.Line && !t.write) {
 		t.dirty, l.dirty = l.dirty, false
 	}
-	if l.ready <= start+c.readTime {
+	if t.from == nil && l.ready <= start+c.readTime {
 		c.hint(l)
 	}
 	if l.prefetched {
@@ -198,7 +200,7 @@ func (c *Cache) Warm(address uint64, write bool) {
 
 func (c *Cache) warm(address uint64, write, fetch bool) {
 	next, block := c.below.bus.cache, c.block(address)
-	l := c.find(block)
+	l := c.findLikely(block)
 	switch {
 	case l != nil:
 		c.touch(l)

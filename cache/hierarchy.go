@@ -58,11 +58,11 @@ type Hierarchy struct {
 func New(config Config, queue *event.Queue, clock event.Clock, memory dram.Memory) *Hierarchy {
 	h := new(Hierarchy)
 	shared := newBus(config.MemoryBus, queue, clock)
-	shared.memory = memory
+	shared.memory, shared.takesEarly = memory, memory.Immediate()
 	if config.L2 != nil {
 		h.L2 = newCache(*config.L2, shared)
 		shared = newBus(config.L2Bus, queue, clock)
-		shared.cache = h.L2
+		shared.cache, shared.takesEarly = h.L2, true
 	}
 	// Fetch awaits one line at a time and writes none, so it never reaches these two limits.
 	h.L1I = newCache(DataConfig{LevelConfig: config.L1I, Targets: math.MaxInt, WriteBuffers: math.MaxInt}, shared)

@@ -11,7 +11,7 @@ import (
 func (c *Cache) Config() DataConfig { return c.config }
 
 // Holds reports whether the line is present, and changes nothing.
-func (c *Cache) Holds(address uint64) bool { return c.find(c.block(address)) != nil }
+func (c *Cache) Holds(address uint64) bool { return c.findLikely(c.block(address)) != nil }
 
 // Keep takes in the line that an Unkept read has just been answered with.
 func (c *Cache) Keep(now event.Picoseconds, address uint64) {
@@ -55,7 +55,7 @@ func (c *Cache) Fetch(now event.Picoseconds, address uint64, keep bool) (event.P
 func (c *Cache) Bypass(at event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
 	if r.Write {
 		c.stats.Writebacks++
-		if l := c.find(c.block(r.Address)); l != nil {
+		if l := c.findLikely(c.block(r.Address)); l != nil {
 			c.touch(l)
 		} else {
 			c.stats.Misses++

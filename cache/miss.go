@@ -45,7 +45,10 @@ func (c *Cache) await(at event.Picoseconds, t *target, pc uint64) {
 			c.stats.UsefulPrefetches++
 		}
 	}
-	if m.targets = append(m.targets, *t); len(m.targets) == c.config.Targets {
+	kept := grow(&m.targets) // field by field, which spares a call to the collector's copier
+	kept.address, kept.size, kept.since, kept.write, kept.unkept = t.address, t.size, t.since, t.write, t.unkept
+	kept.from, kept.reply, kept.token, kept.dirty = t.from, t.reply, t.token, false
+	if len(m.targets) == c.config.Targets {
 		c.crowded++
 		c.blocked = true
 	}
@@ -69,7 +72,9 @@ func (c *Cache) arrived(now event.Picoseconds, token uint64, kind packetKind, di
 	} else {
 		c.writes--
 	}
-	c.reviewRoom(now)
+	if c.blocked { // or else nobody waits for room
+		c.reviewRoom(now)
+	}
 }
 
 // fill takes in the line that an MSHR awaited, whose first bytes arrive now, and answers its targets.
@@ -100,8 +105,9 @@ func (c *Cache) fill(now event.Picoseconds, block uint64, dirty bool) {
 		c.crowded--
 	}
 	c.awaited--
-	last := &c.misses[c.awaited]
-	m.block, m.targets, last.targets = last.block, last.targets, m.targets
+	if last := &c.misses[c.awaited]; last != m {
+		m.block, m.targets, last.targets = last.block, last.targets, m.targets
+	}
 }
 
 func (c *Cache) answer(at event.Picoseconds, t *target) {

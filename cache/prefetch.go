@@ -45,9 +45,6 @@ func (p *prefetcher) observe(pc, block uint64) int64 {
 // prefetch shows the prefetcher an access, and asks at the given time for the lines that it expects.
 // It stays within the page, since the next frame is anybody's, and leaves one MSHR for a real miss.
 func (c *Cache) prefetch(at event.Picoseconds, address, pc uint64) {
-	if c.prefetcher == nil {
-		return
-	}
 	if c.readOnly {
 		pc = 0 // instruction fetch is one stream
 	}

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/cyclesweep/cyclesweep/event"
@@ -13,6 +14,7 @@ type line struct {
 	block      uint64
 	used       uint64            // tags.uses at its last use
 	ready      event.Picoseconds // when its data is all in the array
+	index      uint32            // in tags.lines
 	dirty      bool
 	prefetched bool // and not yet wanted
 }
@@ -28,7 +30,10 @@ type tags struct {
 	hints [hintSlots]*line
 	none  line
 
-	lines     []line
+	lines []line
+	// marks has a byte for each line, a hash of its block, so that a search takes eight ways at a time.
+	// Both run on past the last set, so that it always can.
+	marks     []byte
 	empty     int // lines
 	ways      uint64
 	sets      uint64
@@ -36,15 +41,25 @@ type tags struct {
 	generator uint8
 }
 
+const (
+	marksAtOnce = 8
+	eachByte    = 0x0101010101010101
+)
+
+func mark(block uint64) uint64 {
+	const goldenRatio = 0x9E3779B97F4A7C15
+	return block * goldenRatio >> 56
+}
+
 func (t *tags) init(config LevelConfig) {
 	t.shift = uint8(bits.TrailingZeros64(uint64(config.Line)))
-	t.lines = make([]line, config.Size/config.Line)
-	t.empty, t.ways = len(t.lines), uint64(config.Ways)
-	t.sets = uint64(len(t.lines)) / t.ways
+	t.empty, t.ways = int(config.Size/config.Line), uint64(config.Ways)
+	t.lines, t.marks = make([]line, t.empty+marksAtOnce), make([]byte, t.empty+marksAtOnce)
+	t.sets = uint64(t.empty) / t.ways
 	t.random, t.generator = config.Replacement == Random, 0xFF
 	t.none.block = noBlock
 	for i := range t.lines {
-		t.lines[i].block = noBlock
+		t.lines[i].block, t.lines[i].index = noBlock, uint32(i)
 	}
 	for i := range t.hints {
 		t.hints[i] = &t.none
@@ -54,26 +69,37 @@ func (t *tags) init(config LevelConfig) {
 func (t *tags) block(address uint64) uint64 { return address >> (t.shift & 63) }
 func (t *tags) address(block uint64) uint64 { return block << (t.shift & 63) }
 
-func (t *tags) set(block uint64) []line {
-	index := block & (t.sets - 1)
+// firstWay returns the index of the first line in the set of block.
+func (t *tags) firstWay(block uint64) uint64 {
 	if t.sets&(t.sets-1) != 0 {
-		index = block % t.sets
+		return block % t.sets * t.ways
 	}
-	return t.lines[index*t.ways:][:t.ways]
+	return block & (t.sets - 1) * t.ways
 }
+
+func (t *tags) set(block uint64) []line { return t.lines[t.firstWay(block):][:t.ways] }
 
 // find returns the line that holds block, or nil.
 func (t *tags) find(block uint64) *line {
+	for i, left := t.firstWay(block), t.ways; ; i, left = i+marksAtOnce, left-marksAtOnce {
+		differences := binary.LittleEndian.Uint64(t.marks[i:i+marksAtOnce]) ^ mark(block)*eachByte
+		for zeros := (differences - eachByte) &^ differences & (eachByte << 7); zeros != 0; zeros &= zeros - 1 {
+			if l := &t.lines[i+uint64(bits.TrailingZeros64(zeros))/8]; l.block == block {
+				return l
+			}
+		}
+		if left <= marksAtOnce {
+			return nil
+		}
+	}
+}
+
+// findLikely is find for a block that the core has probably just used.
+func (t *tags) findLikely(block uint64) *line {
 	if l := t.hints[block%hintSlots]; l.block == block {
 		return l
 	}
-	set := t.set(block)
-	for i := range set {
-		if set[i].block == block {
-			return &set[i]
-		}
-	}
-	return nil
+	return t.find(block)
 }
 
 func (t *tags) touch(l *line) {
@@ -83,15 +109,18 @@ func (t *tags) touch(l *line) {
 
 func (t *tags) hint(l *line) { t.hints[l.block%hintSlots] = l }
 
-func (t *tags) invalidate(l *line) {
-	if l.block == noBlock {
-		return
-	}
+func (t *tags) forgetHint(l *line) {
 	if slot := &t.hints[l.block%hintSlots]; *slot == l {
 		*slot = &t.none
 	}
-	*l = line{block: noBlock}
-	t.empty++
+}
+
+func (t *tags) invalidate(l *line) {
+	if l.block != noBlock {
+		t.forgetHint(l)
+		l.block, l.used, l.dirty = noBlock, 0, false
+		t.empty++
+	}
 }
 
 // victim returns the line that block would replace: the first empty way, or the policy's choice.
@@ -115,8 +144,11 @@ func (t *tags) victim(block uint64) *line {
 
 // replace puts block in l, which victim chose.
 func (t *tags) replace(l *line, block uint64) {
-	t.invalidate(l)
-	l.block = block
-	t.empty--
+	if l.block == noBlock {
+		t.empty--
+	}
+	t.forgetHint(l)
+	l.block, l.ready, l.dirty, l.prefetched = block, 0, false, false
+	t.marks[l.index] = byte(mark(block))
 	t.touch(l)
 }

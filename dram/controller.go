@@ -117,7 +117,7 @@ func (c *controller) read(now event.Picoseconds, r *Request) (event.Picoseconds,
 			c.counts.ForwardedReads++
 			continue
 		}
-		c.reads = append(c.reads, burst{place: c.layout.Place(start), queuedAt: now, read: index})
+		c.enqueue(&c.reads, now, start, end).read = index
 		queued++
 	}
 	if queued == 0 {
@@ -125,7 +125,8 @@ func (c *controller) read(now event.Picoseconds, r *Request) (event.Picoseconds,
 		return now + c.FrontendLatency + r.BusDelay, Answered
 	}
 	c.freePending = c.freePending[:len(c.freePending)-1]
-	c.pending[index] = pendingRead{reply: waiter{r.Reply, r.Token}, busDelay: r.BusDelay, bursts: queued}
+	read := &c.pending[index]
+	read.reply.handler, read.reply.token, read.busDelay, read.bursts = r.Reply, r.Token, r.BusDelay, queued
 	c.wake(now)
 	return 0, Queued
 }
@@ -149,11 +150,29 @@ func (c *controller) write(now event.Picoseconds, r *Request) (event.Picoseconds
 			c.counts.MergedWrites++
 			continue
 		}
-		c.writes = append(c.writes, burst{place: c.layout.Place(start), start: start, end: end, queuedAt: now})
+		c.enqueue(&c.writes, now, start, end)
 		*c.writesLike(start)++
 	}
 	c.wake(now)
 	return now + c.FrontendLatency + r.BusDelay, Answered
+}
+
+// enqueue fills the burst in place: a literal would be built and then copied.
+func (c *controller) enqueue(queue *[]burst, now event.Picoseconds, start, end uint64) *burst {
+	*queue = append(*queue, burst{})
+	b := &(*queue)[len(*queue)-1]
+	b.start, b.end, b.queuedAt = start, end, now
+	b.place = c.layout.Place(start)
+	return b
+}
+
+// remove takes one element out of a queue, which often holds no more.
+func remove[T any](queue *[]T, i int) {
+	last := len(*queue) - 1
+	if i < last {
+		copy((*queue)[i:], (*queue)[i+1:])
+	}
+	*queue = (*queue)[:last]
 }
 
 // queuedWrite returns the waiting write to the burst that holds the address, or nil.
@@ -196,11 +215,9 @@ func (c *controller) answer(b *burst, commandAt event.Picoseconds) {
 }
 
 func (c *controller) freeReturned(now event.Picoseconds) {
-	done := 0
-	for done < len(c.returning) && c.returning[done] <= now {
-		done++
+	for len(c.returning) > 0 && c.returning[0] <= now {
+		remove(&c.returning, 0)
 	}
-	c.returning = c.returning[:copy(c.returning, c.returning[done:])]
 }
 
 func (c *controller) AwaitRoom(h event.Handler, token uint64) {

@@ -1,8 +1,6 @@
 package dram
 
 import (
-	"slices"
-
 	"github.com/cyclesweep/cyclesweep/dram/internal/device"
 	"github.com/cyclesweep/cyclesweep/event"
 )
@@ -86,7 +84,7 @@ func (c *controller) scheduleRead(now event.Picoseconds, chosen int) {
 	}
 	c.freeReturned(now)
 	c.answer(&c.reads[chosen], at)
-	c.reads = slices.Delete(c.reads, chosen, chosen+1)
+	remove(&c.reads, chosen)
 	if len(c.writes) > c.highMark && (c.run >= c.MinReads || len(c.reads) == 0) {
 		c.next = device.WR
 	}
@@ -100,7 +98,7 @@ func (c *controller) scheduleWrite(now event.Picoseconds, chosen int) {
 	}
 	c.sumWriteQueue(now)
 	*c.writesLike(c.writes[chosen].start)--
-	c.writes = slices.Delete(c.writes, chosen, chosen+1)
+	remove(&c.writes, chosen)
 	c.makeRoom = false
 	if len(c.writes) == 0 || len(c.writes)+c.MinWrites < c.lowMark || len(c.reads) > 0 && c.run >= c.MinWrites {
 		c.next = device.RD

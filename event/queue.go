@@ -1,5 +1,7 @@
 package event
 
+import "slices"
+
 // Priority orders the events of one instant: the lower goes first.
 type Priority uint8
 
@@ -44,21 +46,33 @@ func (q *Queue) Next() Picoseconds {
 
 // Schedule has h handle token at the given time, which must not be before Now.
 func (q *Queue) Schedule(at Picoseconds, priority Priority, h Handler, token uint64) {
-	if at < q.now {
-		panic("event: scheduled in the past")
-	}
 	i := len(q.pending)
-	q.pending = append(q.pending, entry{})
-	pending := q.pending
+	if i == cap(q.pending) || at < q.now {
+		q.scheduleRarely(at, priority, h, token)
+		return
+	}
+	q.pending = q.pending[:i+1]
+	e := &q.pending[i]
 	for ; i > 0; i-- {
-		other := &pending[i-1]
+		other := &q.pending[i-1]
 		if other.at > at || other.at == at && other.priority > priority {
 			break
 		}
-		pending[i] = *other
+		e.at, e.handler, e.token, e.priority = other.at, other.handler, other.token, other.priority
+		e = other
 	}
-	e := &pending[i]
 	e.at, e.handler, e.token, e.priority = at, h, token, priority
+}
+
+// scheduleRarely keeps calls out of Schedule, which would otherwise save its arguments every time.
+//
+//go:noinline
+func (q *Queue) scheduleRarely(at Picoseconds, priority Priority, h Handler, token uint64) {
+	if at < q.now {
+		panic("event: scheduled in the past")
+	}
+	q.pending = slices.Grow(q.pending, 1)
+	q.Schedule(at, priority, h, token)
 }
 
 // RunNext runs the earliest event, and reports whether there was one.

@@ -35,7 +35,7 @@ func (f Hertz) Clock() Clock {
 func (c Clock) Time(n Cycles) Picoseconds { return Picoseconds(n) * c.Period }
 
 // Cycle returns the number of the first edge at or after t.
-func (c Clock) Cycle(t Picoseconds) Cycles { return Cycles((t + c.Period - 1) / c.Period) }
+func (c Clock) Cycle(t Picoseconds) Cycles { return Cycles(uint64(t+c.Period-1) / uint64(c.Period)) }
 
 // Edge returns the instant of the first edge at or after t.
 func (c Clock) Edge(t Picoseconds) Picoseconds { return c.Time(c.Cycle(t)) }

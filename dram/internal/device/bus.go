@@ -5,8 +5,8 @@ import "github.com/cyclesweep/cyclesweep/event"
 // CommandBus limits commands as gem5 does: not to clock edges, but to so many in each aligned window.
 type CommandBus struct {
 	Window event.Picoseconds
-	Slots  int // in each window
-	booked []window
+	Slots  int      // in each window
+	booked []window // in order of time
 }
 
 type window struct {
@@ -14,33 +14,29 @@ type window struct {
 	used  int
 }
 
-// forget drops the windows that ended by now.
+// forget drops the windows that ended by now, once there are enough to be worth moving the rest.
 func (b *CommandBus) forget(now event.Picoseconds) {
-	kept := b.booked[:0]
-	for _, w := range b.booked {
-		if w.start+b.Window > now {
-			kept = append(kept, w)
-		}
+	const batch = 64
+	if len(b.booked) > batch && b.booked[batch].start <= now {
+		b.booked = b.booked[:copy(b.booked, b.booked[batch:])]
 	}
-	b.booked = kept
 }
 
 // book takes the first free slot at or after the given time.
 func (b *CommandBus) book(at event.Picoseconds) event.Picoseconds {
-	for start := at - at%b.Window; ; start += b.Window {
-		if w := b.window(start); w.used < b.Slots {
+	start, i := at-event.Picoseconds(uint64(at)%uint64(b.Window)), len(b.booked)
+	for i > 0 && b.booked[i-1].start >= start {
+		i--
+	}
+	for ; i < len(b.booked) && b.booked[i].start == start; i, start = i+1, start+b.Window {
+		if w := &b.booked[i]; w.used < b.Slots {
 			w.used++
 			return max(at, start)
 		}
 	}
-}
-
-func (b *CommandBus) window(start event.Picoseconds) *window {
-	for i := range b.booked {
-		if b.booked[i].start == start {
-			return &b.booked[i]
-		}
+	b.booked = append(b.booked, window{start, 1})
+	for j := len(b.booked) - 1; j > i; j-- {
+		b.booked[j-1], b.booked[j] = b.booked[j], b.booked[j-1]
 	}
-	b.booked = append(b.booked, window{start: start})
-	return &b.booked[len(b.booked)-1]
+	return max(at, start)
 }

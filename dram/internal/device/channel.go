@@ -9,7 +9,8 @@ const Closed = -1
 const activateWindow = 4
 
 // allowed holds the time from which each command may be given.
-type allowed [commands]event.Picoseconds
+// Its length is a power of two, so that a mask can stand in for a check of bounds.
+type allowed [8]event.Picoseconds
 
 // Bank is one row buffer.
 type Bank struct {
@@ -160,6 +161,7 @@ func (c *Channel) issue(at event.Picoseconds, command Command, p Place, implied 
 
 func (a *allowed) hold(from event.Picoseconds, holds []hold) {
 	for _, h := range holds {
-		a[h.command] = max(a[h.command], from+h.wait)
+		at := &a[int(h.command)%len(a)]
+		*at = max(*at, from+h.wait)
 	}
 }
