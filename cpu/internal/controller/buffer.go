@@ -18,6 +18,7 @@ func (s entrySet) first() uint8 { return uint8(bits.TrailingZeros64(uint64(s))) 
 // An entry is one aligned word, with a bit for each of its bytes.
 type entry struct {
 	address        uint64
+	merged         event.Cycles // look-ups that start after this cycle count for its last store
 	dirty, sending uint8
 }
 
@@ -48,6 +49,9 @@ type writeBuffer struct {
 // answerDelay is the cycles from the answer to a write until it can finish: a register, then a queue.
 const answerDelay = 2
 
+// lookUpDelay is the cycles from the start of an entry's tag look-up until it has the answer.
+const lookUpDelay = 3
+
 func (b *writeBuffer) init(entries, flights int) {
 	b.all, b.levels = ^entrySet(0)>>(maxEntries-entries), uint8(bits.Len(uint(entries-1)))
 	b.maxFlying, b.nextRelease = uint8(flights), never
@@ -66,11 +70,14 @@ func (b *writeBuffer) find(address uint64) (uint8, bool) {
 	return (^b.used).first(), b.used != b.all
 }
 
-func (b *writeBuffer) merge(index uint8, address uint64, size uint8) {
+func (b *writeBuffer) merge(now event.Cycles, index uint8, address uint64, size uint8) {
 	e := b.entry(index)
 	b.byPlace[place(e.address)] &^= only(index)
 	b.byPlace[place(address)] |= only(index)
-	e.address = address &^ (wordSize - 1)
+	if now-e.merged <= lookUpDelay+1 { // one is still under way for the store before
+		now -= lookUpDelay - 1
+	}
+	e.address, e.merged = address&^(wordSize-1), now
 	e.dirty |= uint8(uint(1)<<(size%16)-1) << (address % wordSize)
 	b.used |= only(index)
 	if e.sending == 0 {

@@ -84,7 +84,7 @@ func (c *Controller) Store(now event.Cycles) Wait {
 		} else {
 			b.lock()
 		}
-		b.merge(entry, address, size)
+		b.merge(now, entry, address, size)
 		if c.next = c.firstFrom(now + 1); !c.direct {
 			c.plan(now)
 		}
@@ -171,5 +171,19 @@ func (c *Controller) sendWrite(now event.Cycles) {
 // If its line is cached it must update it, in a bank that no load is reading and no fill is writing.
 func (c *Controller) mayRelease(now event.Cycles) bool {
 	e := c.buffer.entry(c.buffer.flight(0).entry)
+	if !c.lookedUp(now, e) {
+		return false
+	}
 	return !c.reading(now, e.address) && now+1 != c.miss.sentUntil || e.sending&^e.dirty == 0 || !c.l1d.Holds(e.address)
+}
+
+// lookedUp reports whether an entry knows if its line is cached. It must ask again after each store, and can only
+// in a cycle in which no load has the tags.
+func (c *Controller) lookedUp(now event.Cycles, e *entry) bool {
+	for at := now - lookUpDelay; at > e.merged; at-- {
+		if c.reads[uint8(at)]>>1 != at && c.reads[uint8(at-1)]>>1 != at-1 {
+			return true
+		}
+	}
+	return false
 }
