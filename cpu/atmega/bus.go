@@ -19,6 +19,7 @@ type bus struct {
 	unmodelled map[string]bool     // the peripherals that have been warned about
 	warned     [avr.SRAMStart]bool // and the registers that belong wholly to them
 	waiting    waiting
+	used       bool // since the check for an idle loop began
 	polling
 }
 
@@ -32,6 +33,7 @@ func (c *Core) UsedUnmodelled() bool { return len(c.unmodelled) > 0 }
 func (b *bus) Read(address uint16) (value byte) {
 	c := b.core
 	c.catchUp()
+	b.used = true
 	steady, until := true, never // the value holds till then
 	switch address {
 	case tcnt1:
@@ -67,7 +69,7 @@ func (b *bus) Read(address uint16) (value byte) {
 
 func (b *bus) Write(address uint16, value byte) {
 	c := b.core
-	b.polls = 0
+	b.polls, b.used = 0, true
 	b.waiting.forget()
 	if b.warned[address] {
 		c.Hart.Data[address] = value

@@ -34,11 +34,12 @@ type Core struct {
 	timed  int                             // instructions of the batch that now includes
 	armed  event.Cycles                    // the earliest of the core's events on the queue
 	bus
+	idling
 }
 
 // New returns a chip that has just been reset. Load its hart's flash before running it.
 func New(config Config, wiring Wiring) *Core {
-	c := &Core{wiring: wiring, armed: never}
+	c := &Core{wiring: wiring, armed: never, idling: idling{untilCheck: idleCheckInterval}}
 	for kind, cost := range costs {
 		c.cycles[kind] = cost.cycles + cost.sramWait(config) + cost.flashWait(config)
 		c.most = max(c.most, c.cycles[kind])
@@ -52,8 +53,16 @@ func New(config Config, wiring Wiring) *Core {
 func (c *Core) Now() event.Cycles { return c.now }
 
 // Run takes an interrupt if one is due, then runs and times up to limit instructions, and returns how many.
-// It reports avr.Slept and avr.Spinning only if nothing can ever end them. An error is an *avr.Fault, or an endless poll.
+// It reports avr.Slept and avr.Spinning only if nothing can ever end them. An error is an *avr.Fault, or an endless wait.
 func (c *Core) Run(limit int) (int, avr.Stop, error) {
+	count, stop, err := c.runBatch(min(limit, max(1, c.untilCheck)))
+	if c.untilCheck -= count; c.untilCheck <= 0 && count > 0 && err == nil && stop != avr.Slept && stop != avr.Spinning {
+		err = c.checkIdleLoop()
+	}
+	return count, stop, err
+}
+
+func (c *Core) runBatch(limit int) (int, avr.Stop, error) {
 	batch := limit
 	if c.Hart.InterruptsEnabled() {
 		c.runEvents()

@@ -1,6 +1,10 @@
 package atmega
 
-import "github.com/cyclesweep/cyclesweep/isa/avr"
+import (
+	"errors"
+
+	"github.com/cyclesweep/cyclesweep/isa/avr"
+)
 
 // stuckError ends a program that polls a register which will never change.
 type stuckError struct{ register string }
@@ -44,4 +48,28 @@ func (b *bus) checkStuck(address uint16) {
 		b.stuck = &stuckError{registers[address].name}
 		h.Pause()
 	}
+}
+
+var errIdleLoop = errors.New("the program goes round a loop that changes nothing, and no interrupt can come to end it")
+
+// idling proves the same of a loop that uses no peripheral, such as one that waits for a handler to set a variable.
+// Now and then the core takes a few instructions one at a time, and looks for the state in which they began.
+type idling struct {
+	untilCheck int // instructions; below zero during a check
+	began      hartState
+}
+
+// In instructions.
+const idleCheckInterval, longestIdleLoop = 1 << 18, 128
+
+func (c *Core) checkIdleLoop() error {
+	switch h := c.Hart; {
+	case c.canBeInterrupted() || c.untilCheck < 0 && c.used || c.untilCheck < -longestIdleLoop:
+		c.untilCheck = idleCheckInterval
+	case c.untilCheck == 0:
+		c.began, c.used = hartState{h.PC, h.SP, h.SREG, h.Data}, false
+	case h.PC == c.began.pc && c.began == hartState{h.PC, h.SP, h.SREG, h.Data}:
+		return errIdleLoop
+	}
+	return nil
 }

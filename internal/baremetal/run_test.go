@@ -72,6 +72,8 @@ func TestHowAProgramEnds(t *testing.T) {
 		{"cli(); sleep_cpu(); return 1", results.OK, 0, ""},
 		{"ticks = descend(5); cli(); for (;;) {}", results.OK, 0, ""},
 		{"sei(); for (;;) sleep_mode()", results.OK, 0, ""},
+		{"TCCR0 = 1; TIMSK = _BV(TOIE0); sei(); while (ticks < 3) {}", results.Fault, 137, "no interrupt can come"},
+		{"TCCR1B = 1; TIMSK = _BV(TOIE1); while (ticks < 3) descend(2)", results.Fault, 137, "no interrupt can come"},
 		{"for (;;) ticks++", results.Limit, 124, "limit of 1000000 instructions"},
 		{"descend(1000)", results.Fault, 139, "the stack ran into the program's data"},
 		{"volatile char frame[4090]; frame[0] = 1", results.Fault, 139, "the stack ran into the program's data"},

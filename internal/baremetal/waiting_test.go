@@ -34,6 +34,7 @@ func TestSkippingAWaitChangesNothing(t *testing.T) {
 		"BODY=UBRR0L = 9; puts(\"ab\"); " + awaitOverflow + " if (UCSR0A & _BV(TXC0)) break; printf(\"%u\", TCNT1)",
 		"BODY=TCCR1B = 5; while (!(TIFR & _BV(TOV1))) {}",                         // into the instruction limit
 		"BODY=TCCR1B = 4; while (TCNT1H < 1) (void)TCNT1L; printf(\"%u\", TCNT1)", // the latch of the lap before
+		"BODY=TCCR1B = 5; while (TCNT1 < 9) {} while (!ticks) {}",
 		"BODY=TCCR1B = 4; while (TCNT1 < 9) SFIOR = 1",
 		"BODY=OCR1A = 9000; TIMSK = _BV(OCIE1A); TCCR1B = 1; sei(); while (!PINA) {}",
 		"BODY=UBRR0L = 50; puts(\"a\"); while (!PINA) (void)UCSR0B",
