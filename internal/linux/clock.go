@@ -58,25 +58,33 @@ func (p *Process) busyTime() event.Picoseconds { return p.machine.Now() - p.idle
 
 // clock returns what a clock has counted, and the seconds that it started from.
 func (p *Process) clock(id uint64) (elapsed event.Picoseconds, origin int64) {
-	const perThread = 4
+	if t := p.timedBy(id); t != nil {
+		return p.threadTime(t), 0
+	}
 	switch id := int32(id); {
 	case id == clockRealtime || id == clockRealtimeCoarse || id == clockTAI:
 		return p.machine.Now(), epoch
-	case id == clockThread:
-		return p.threadTime(p.current), 0
-	case id < 0 && id&perThread != 0: // from pthread_getcpuclockid
-		t := p.current
-		if tid := ^(id >> 3); tid != 0 {
-			t = p.threadByID(tid)
-		}
-		insist(t != nil, errno.EINVAL)
-		return p.threadTime(t), 0
 	case id == clockProcess || id < 0:
 		return p.busyTime(), 0
 	default:
 		insist(id < clockTAI, errno.EINVAL)
 		return p.machine.Now(), 0
 	}
+}
+
+// timedBy returns the thread whose time a clock counts, if it is of that kind.
+func (p *Process) timedBy(clock uint64) *thread {
+	const perThread = 4
+	id := int32(clock)
+	if id != clockThread && (id >= 0 || id&perThread == 0) {
+		return nil
+	}
+	if id == clockThread || ^(id>>3) == 0 {
+		return p.current
+	}
+	t := p.threadByID(^(id >> 3)) // from pthread_getcpuclockid
+	insist(t != nil, errno.EINVAL)
+	return t
 }
 
 func (p *Process) threadTime(t *thread) event.Picoseconds {

@@ -11,6 +11,7 @@ import (
 // timer sends a signal when it is due. Timers are looked at in each system call and at the end of each slice.
 type timer struct {
 	onCPUTime bool              // it stands still while every thread waits
+	timed     *thread           // if it counts the time of only one
 	due       event.Picoseconds // Never while it is off
 	interval  event.Picoseconds
 	sends     siginfo  // nothing, if its signal is zero
@@ -35,6 +36,9 @@ func newIntervalTimers() []*timer {
 func (t *timer) running() bool { return t != nil && t.due != event.Never }
 
 func (p *Process) timeOn(t *timer) event.Picoseconds {
+	if t.timed != nil {
+		return p.threadTime(t.timed)
+	}
 	if t.onCPUTime {
 		return p.busyTime()
 	}
@@ -61,10 +65,13 @@ func (p *Process) ringTimers() {
 			continue
 		}
 		t.overruns = int32(min(periods-1, math.MaxInt32))
-		if t.thread == 0 {
-			p.signalProcess(t.sends)
-		} else {
+		switch running := p.current; {
+		case t.thread != 0:
 			enqueue(&p.threadByID(int32(t.thread)).pending, t.sends)
+		case t.onCPUTime && !running.exited && !running.blocked.has(t.sends.Signal): // a profiler wants the one that spent it
+			enqueue(&running.pending, t.sends)
+		default:
+			p.signalProcess(t.sends)
 		}
 	}
 }
@@ -138,6 +145,7 @@ func (p *Process) timerCreate(a args) result {
 		request = load[sigevent](p, a[1])
 	}
 	t := &timer{clock: a[0], onCPUTime: a[0] == clockProcess || a[0] == clockThread || int32(a[0]) < 0, due: event.Never}
+	t.timed = p.timedBy(a[0])
 	if request.How != toNobody {
 		t.sends = siginfo{Signal: signalArgument(uint64(request.Signal)), Code: fromTimer, Detail: uint64(id), Value: request.Value}
 	}

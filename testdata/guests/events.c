@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/time.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,7 +31,32 @@ static void *queue_signal(void *thread) {
     return NULL;
 }
 
+static volatile pid_t sampled;
+
+static void sample(int signal) { sampled = gettid(); }
+
+static void *work(void *unused) {
+    while (!sampled) {}
+    return NULL;
+}
+
+// A timer on a sleeping thread's clock stands still, and the process's samples fall on the thread that works.
+static void processor_time(void) {
+    timer_t timer;
+    pthread_t worker;
+    struct itimerspec left;
+    timer_create(CLOCK_THREAD_CPUTIME_ID, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGURG}, &timer);
+    timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, 900000000}}, NULL);
+    signal(SIGPROF, sample);
+    pthread_create(&worker, NULL, work, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {0, 20000}}, NULL);
+    pthread_join(worker, NULL);
+    SHOW(sampled != gettid());
+    SHOW(timer_gettime(timer, &left) ?: left.it_value.tv_nsec > 885000000);
+}
+
 int main(void) {
+    processor_time();
     uint64_t expirations;
     int timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK);
     SHOW(read(timer, &expirations, 8));
