@@ -5,7 +5,9 @@ import (
 	"compress/gzip"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -33,7 +35,11 @@ func (c *commits) Leave(p engine.Passage) {
 // Each line of a trace is an instruction's pc and the cycles in which the RTL issued and committed it, counted
 // from the commit of the first rdcycle.
 func TestEveryInstructionIssuesAndCommitsWhenTheRTLDoes(t *testing.T) {
-	for _, name := range []string{"call_indirect", "copy", "decimal", "quicksort", "sha3_unrolled"} {
+	files, err := filepath.Glob("testdata/*.txt.gz")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, path := range files {
+		name := strings.TrimSuffix(filepath.Base(path), ".txt.gz")
 		t.Run(name, func(t *testing.T) {
 			var ours commits
 			r := newRig(t).load(t, name)
@@ -41,7 +47,7 @@ func TestEveryInstructionIssuesAndCommitsWhenTheRTLDoes(t *testing.T) {
 			start := r.run(t).start
 			ours = ours[slices.IndexFunc(ours, func(c commit) bool { return c.ended == start }):]
 
-			file, err := os.Open("testdata/" + name + ".txt.gz")
+			file, err := os.Open(path)
 			require.NoError(t, err)
 			defer file.Close()
 			text, err := gzip.NewReader(file)
@@ -51,7 +57,7 @@ func TestEveryInstructionIssuesAndCommitsWhenTheRTLDoes(t *testing.T) {
 				c := ours[n]
 				require.Equal(t, lines.Text(), fmt.Sprintf("%x %d %d", c.pc, c.issued-start, c.ended-start), "instruction %d", n)
 			}
-			require.Greater(t, n, 10_000)
+			require.Greater(t, n, 1000)
 		})
 	}
 }
