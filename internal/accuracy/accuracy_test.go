@@ -36,6 +36,8 @@ type table struct {
 
 var tables = []table{
 	{name: "cva6", preset: "cva6", title: "CVA6 RTL", bounds: rtlBounds},
+	{name: "cva6_heldout", preset: "cva6", title: "CVA6 RTL, held-out kernels", bounds: rtlBounds},
+	{name: "cva6_extensions", preset: "cva6", title: "CVA6 RTL, extensions", bounds: rtlBounds},
 
 	{name: "minor", preset: "minor", title: "gem5 Minor", bounds: gem5Bounds},
 	{name: "shatr", preset: "minor", title: "gem5 Minor with the Keccak unit", bounds: gem5Bounds, latencies: true},
