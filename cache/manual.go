@@ -54,17 +54,27 @@ func (c *Cache) Fetch(now event.Picoseconds, address uint64, keep bool) (event.P
 // refused. A write counts as an access, and as written through.
 func (c *Cache) Bypass(at event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
 	if r.Write {
-		c.stats.Writebacks++
-		if l := c.findLikely(c.block(r.Address)); l != nil {
-			c.touch(l)
-		} else {
-			c.stats.Misses++
-		}
+		c.countWrite(r.Address)
 	}
 	if !c.direct {
 		return c.bypass.Access(at, r)
 	}
 	return c.sendDirectly(at, r.Address, r.Size, r.Write), Hit
+}
+
+// WriteDirectly is Bypass for a write to a Direct cache.
+func (c *Cache) WriteDirectly(at event.Picoseconds, address uint64, size isa.Bytes) event.Picoseconds {
+	c.countWrite(address)
+	return c.sendDirectly(at, address, size, true)
+}
+
+func (c *Cache) countWrite(address uint64) {
+	c.stats.Writebacks++
+	if l := c.findLikely(c.block(address)); l != nil {
+		c.touch(l)
+	} else {
+		c.stats.Misses++
+	}
 }
 
 func (c *Cache) sendDirectly(at event.Picoseconds, address uint64, size isa.Bytes, write bool) event.Picoseconds {

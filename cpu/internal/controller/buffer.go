@@ -85,6 +85,16 @@ func (b *writeBuffer) merge(now event.Cycles, index uint8, address uint64, size 
 	}
 }
 
+// sendsTo reports whether a write to the line is in flight.
+func (b *writeBuffer) sendsTo(line, lineMask uint64) bool {
+	for s := b.used &^ b.sendable; s != 0; s &= s - 1 {
+		if b.entry(s.first()).address&lineMask == line {
+			return true
+		}
+	}
+	return false
+}
+
 // lock starts a cycle for the arbiter.
 func (b *writeBuffer) lock() {
 	candidates := b.candidates
@@ -102,7 +112,7 @@ var lowHalves = [8]entrySet{
 // choose returns the arbiter's choice. Each level of its tree leans the way of one bit of the pointer.
 func (b *writeBuffer) choose() uint8 {
 	left := b.candidates
-	for level := b.levels; level > 0; {
+	for level := b.levels; left&(left-1) != 0; {
 		level--
 		if favoured := left & (lowHalves[level%8] ^ -entrySet(b.pointer>>(level%8)&1)); favoured != 0 {
 			left = favoured

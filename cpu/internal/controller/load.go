@@ -23,12 +23,14 @@ type loadMiss struct {
 	access    isa.Access
 	width     uint64
 	done      uint64 // bytes, if it crosses into a second line
+	line      uint64 // that it asks for
 	pc        uint64
 	writes    bool
 	lineMask  uint64
 }
 
-func (m *loadMiss) line() uint64 { return m.access.At(m.done) & m.lineMask }
+// skip has the miss ask for the line that is so many bytes into its access.
+func (m *loadMiss) skip(done uint64) { m.done, m.line = done, m.access.At(done)&m.lineMask }
 
 func (m *loadMiss) inFirstLine() uint64 { return -(m.access.Address() | m.lineMask) }
 
@@ -87,7 +89,8 @@ func (c *Controller) Load(now event.Cycles, access isa.Access, width uint8, pc u
 func (c *Controller) startMiss(now event.Cycles, access isa.Access, width uint8, pc uint64, writes bool) {
 	c.advance(now)
 	m := &c.miss
-	m.from, m.access, m.width, m.done, m.pc, m.writes = now+MissDelay-1, access, uint64(width), 0, pc, writes
+	m.from, m.access, m.width, m.pc, m.writes = now+MissDelay-1, access, uint64(width), pc, writes
+	m.skip(0)
 	if c.next = min(c.next, m.from); !c.direct {
 		c.plan(now)
 	}
@@ -110,10 +113,8 @@ func (c *Controller) missReady() event.Cycles {
 	if m.from == never {
 		return never
 	}
-	for i := range b.flying {
-		if b.entry(b.flight(i).entry).address&m.lineMask == m.line() {
-			return max(m.from, b.nextRelease+1, c.next+1)
-		}
+	if b.sendsTo(m.line, m.lineMask) {
+		return max(m.from, b.nextRelease+1, c.next+1)
 	}
 	if b.flying == b.maxFlying {
 		return max(m.from, b.nextRelease-answerDelay)
@@ -126,7 +127,7 @@ func (c *Controller) sendMiss(now event.Cycles) {
 	m.from, m.sentUntil = never, never
 	start := c.clock.Time(c.takePort(now, false) - 1)
 	if !m.crosses() {
-		if done, ok := c.l1d.Fetch(start, m.line(), true); ok {
+		if done, ok := c.l1d.Fetch(start, m.line, true); ok {
 			c.readReturns(c.clock.Cycle(done))
 			c.queue.Schedule(done, event.CorePriority, c.core, c.tokens.Loaded)
 			return
@@ -149,7 +150,8 @@ func (c *Controller) readReturns(at event.Cycles) {
 
 func (c *Controller) loadAnswered(now event.Cycles) {
 	if c.readReturns(now); c.miss.crosses() {
-		c.miss.done, c.miss.from = c.miss.inFirstLine(), now
+		c.miss.skip(c.miss.inFirstLine())
+		c.miss.from = now
 	} else {
 		c.core.Handle(c.clock.Time(now), c.tokens.Loaded)
 	}

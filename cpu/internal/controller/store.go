@@ -63,8 +63,11 @@ const (
 func (c *Controller) Store(now event.Cycles) Wait {
 	q, b := &c.stores, &c.buffer
 	s := &q.stores[uint64(q.oldest)%maxStores]
-	address := s.access.At(uint64(q.done))
-	size := min(s.width-q.done, wordSize-uint8(address%wordSize))
+	address, size := s.access.Address(), s.width
+	if uint8(address%wordSize)+size > wordSize {
+		address = s.access.At(uint64(q.done))
+		size = min(s.width-q.done, wordSize-uint8(address%wordSize))
+	}
 	if c.writeBack {
 		if !c.storeInCache(now, address, size, s.pc) {
 			return UntilRoom
@@ -149,21 +152,23 @@ func (c *Controller) drained(now event.Cycles) bool {
 func (c *Controller) sendWrite(now event.Cycles) {
 	b := &c.buffer
 	index := b.choose()
-	if now < c.miss.sentUntil && b.entry(index).address&c.miss.lineMask == c.miss.line() {
+	if now < c.miss.sentUntil && b.entry(index).address&c.miss.lineMask == c.miss.line {
 		return
 	}
 	address, size, flight := b.send(index)
-	c.describe(address, size, 0, c, writeEvent+flight).Write = true
 	at := c.takePort(now, false)
-	if done, outcome := c.l1d.Bypass(c.clock.Time(at), &c.request); outcome == cache.Hit {
-		trip := &c.roundTrip
-		if time := done - c.clock.Time(at); time != trip.time {
-			trip.time, trip.cycles = time, c.clock.Cycle(time)
-		}
-		b.acknowledge(flight, at+trip.cycles)
-		if now < c.miss.sentUntil && c.miss.sentUntil != never {
-			b.yieldToRead(c.miss.sentUntil - 1)
-		}
+	if !c.direct {
+		c.describe(address, size, 0, c, writeEvent+flight).Write = true
+		c.l1d.Bypass(c.clock.Time(at), &c.request)
+		return
+	}
+	trip := &c.roundTrip
+	if time := c.l1d.WriteDirectly(c.clock.Time(at), address, isa.Bytes(size)) - c.clock.Time(at); time != trip.time {
+		trip.time, trip.cycles = time, c.clock.Cycle(time)
+	}
+	b.acknowledge(flight, at+trip.cycles)
+	if now < c.miss.sentUntil && c.miss.sentUntil != never {
+		b.yieldToRead(c.miss.sentUntil - 1)
 	}
 }
 
