@@ -153,13 +153,14 @@ func (c *Controller) step() {
 	b, now := &c.buffer, c.next
 	release := b.nextRelease <= now && c.mayRelease(now)
 	b.lock()
-	if c.atomic.state != noAtomic {
+	switch {
+	case c.atomic.state != noAtomic:
 		c.stepAtomic(now)
-	} else if c.miss.from <= now { // a load that missed goes first, and holds back writes while it waits
+	case c.miss.from <= now: // a load that missed goes first, and holds back writes while it waits
 		if c.missReady() <= now {
 			c.sendMiss(now)
 		}
-	} else if b.sendable != 0 && b.flying < b.maxFlying {
+	case b.sendable != 0 && b.flying < b.maxFlying:
 		c.sendWrite(now)
 	}
 	if release {
