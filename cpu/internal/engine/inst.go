@@ -91,6 +91,13 @@ func (p *program) At(pc uint64) *Inst {
 	return inst
 }
 
+// Invent returns a micro-op that is not in the program. It must never be issued, committed or charged.
+func (p *program) Invent(shape isa.Shape) *Inst {
+	inst := &Inst{id: uint32(len(p.byID)), Site: Site{Shape: shape}}
+	p.byID = append(p.byID, inst)
+	return inst
+}
+
 // After returns the instruction that follows inst in memory.
 func (p *program) After(inst *Inst) *Inst {
 	if inst.next == nil || inst.next.version != p.version {

@@ -27,7 +27,7 @@ func (p *Pipeline) commit() (first *engine.Inst) {
 			}
 		}
 		if head.path == rightPath {
-			if first == nil {
+			if first == nil && head.inst != p.fence {
 				first = head.inst
 			}
 			if head.stage != notStarted {
@@ -38,7 +38,7 @@ func (p *Pipeline) commit() (first *engine.Inst) {
 			}
 			p.retire(head)
 		} else {
-			p.world.Discard(head.inst, &head.times)
+			p.discard(head.inst, &head.times)
 		}
 		p.removeOldest()
 	}
@@ -60,8 +60,10 @@ func (p *Pipeline) finished(o *operation) bool {
 }
 
 func (p *Pipeline) retire(o *operation) {
-	p.world.Commit(o.inst, &o.times)
-	if o.inst.Class == isa.Store || isFence(o.inst) {
+	if o.inst != p.fence {
+		p.world.Commit(o.inst, &o.times)
+	}
+	if o.inst.Class == isa.Store || o.inst.Class == isa.Fence {
 		p.stores = append(p.stores, bufferedStore{inst: o.inst, word: o.word})
 		p.active = true
 	}
@@ -71,9 +73,19 @@ func (p *Pipeline) retire(o *operation) {
 	}
 }
 
+func (p *Pipeline) discard(inst *engine.Inst, times *engine.Times) {
+	if inst != p.fence {
+		p.world.Discard(inst, times)
+	}
+}
+
 func (p *Pipeline) removeOldest() {
-	if head := &p.inFlight[0]; head.unit != noUnit {
+	head := &p.inFlight[0]
+	if head.unit != noUnit {
 		p.leaveUnit(head)
+	}
+	if head.path != rightPath && p.lastFence() == 0 {
+		p.barrier = false
 	}
 	p.inFlight = remove(p.inFlight, 0)
 	for i := range p.inFlight {

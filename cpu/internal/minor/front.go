@@ -4,6 +4,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // front is the state of the stages before execute.
@@ -45,7 +46,8 @@ const (
 type slot struct {
 	state      slotState
 	inst       *engine.Inst
-	prediction uint64 // for a branch or jump
+	prediction uint64    // for a branch or jump
+	fences     isa.Flags // Release and Acquire, until decode has made their micro-ops
 	times      engine.Times
 }
 
@@ -128,7 +130,7 @@ func (p *Pipeline) split(heard report) {
 
 // take moves past an instruction, to where it is predicted to lead.
 func (p *Pipeline) take(inst *engine.Inst) slot {
-	s := slot{state: live, inst: inst, times: engine.Times{Fetched: p.world.Stamp()}}
+	s := slot{state: live, inst: inst, fences: inst.Flags & (isa.Release | isa.Acquire), times: engine.Times{Fetched: p.world.Stamp()}}
 	if p.report.verdict.redirects() {
 		s.state = stale
 	}
@@ -162,18 +164,30 @@ func (p *Pipeline) closeGroup(buffer []slot, instructions int) []slot {
 	return buffer
 }
 
-// decode passes on a group, squeezing out the bubbles that it meets.
+// decode passes on a group, squeezing out the bubbles that it meets and adding the fences of atomics.
 func (p *Pipeline) decode() {
 	if len(p.toDecode) == 0 || !p.hasRoom(p.toIssue, p.config.IssueBuffer) {
 		return
 	}
 	seen, passed := 0, 0
-	for ; seen < len(p.toDecode) && passed < p.width; seen++ {
-		if s := &p.toDecode[seen]; s.state != bubble {
-			s.times.Decoded = p.world.Stamp()
-			p.toIssue = append(p.toIssue, *s)
-			passed++
+	for seen < len(p.toDecode) && passed < p.width {
+		s := &p.toDecode[seen]
+		if s.state == bubble {
+			seen++
+			continue
 		}
+		decoded := slot{state: s.state, inst: s.inst, prediction: s.prediction, times: s.times}
+		decoded.times.Decoded = p.world.Stamp()
+		switch {
+		case s.fences&isa.Release != 0:
+			decoded.inst, s.fences = p.fence, s.fences&^isa.Release
+		case s.fences&isa.Acquire != 0:
+			s.inst, s.fences = p.fence, 0
+		default:
+			seen++
+		}
+		p.toIssue = append(p.toIssue, decoded)
+		passed++
 	}
 	p.toDecode = p.toDecode[:copy(p.toDecode, p.toDecode[seen:])]
 	p.toIssue = p.closeGroup(p.toIssue, passed)

@@ -54,7 +54,7 @@ func (p *Pipeline) issue() {
 	for seen < len(p.toIssue) && issued < p.width {
 		s := &p.toIssue[seen]
 		if s.state != live {
-			p.world.Discard(s.inst, &s.times)
+			p.discard(s.inst, &s.times)
 			seen++
 			continue
 		}
@@ -105,11 +105,12 @@ func (p *Pipeline) start(s *slot) (started bool, hold engine.Cause) {
 	o.times.Issued = p.world.Stamp()
 	if p.astray {
 		o.path = wrongPath
-	} else {
+	} else if inst != p.fence {
 		o.word = p.world.Issue(inst)
 		o.verdict = p.judge(s, o.word)
 		p.astray = o.verdict.redirects()
 	}
+	p.barrier = p.barrier || inst.Class == isa.Fence
 	p.inFlight = append(p.inFlight, o)
 	return true, engine.Base
 }

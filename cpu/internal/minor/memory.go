@@ -11,7 +11,10 @@ type memory struct {
 	stores   []bufferedStore // oldest first
 	accesses int             // that await the cache's reply
 	refused  engine.Signal   // if the cache has refused an access, the signal on which it will invite another
-	sentHit  bool            // in this cycle
+	// barrier means that the fence issued last has neither been discarded nor left the store buffer.
+	// As in gem5, no earlier one holds anything back.
+	barrier bool
+	sentHit bool // in this cycle
 }
 
 // stage is how far a load, store or atomic has come.
@@ -47,18 +50,10 @@ func (a *access) unsent() bool  { return !a.sent || a.more }
 func (a *access) waiting() bool { return a.replies != [2]reply{} }
 func (a *access) missed() bool  { return a.replies[0].signal != 0 || a.replies[1].signal != 0 }
 
-// isFence covers an atomic with acquire semantics, which ends with a fence.
-func isFence(inst *engine.Inst) bool { return inst.Class == isa.Fence || inst.Flags&isa.Acquire != 0 }
-
 // mustPrecede returns how many instructions must leave before inst may go to memory: all up to its
 // sources' producers and the last fence.
 func (p *Pipeline) mustPrecede(inst *engine.Inst) int {
-	last := -1
-	for i := range p.inFlight {
-		if isFence(p.inFlight[i].inst) {
-			last = i
-		}
-	}
+	last := p.lastFence()
 	for _, r := range inst.Sources {
 		last = max(last, p.producer(r))
 	}
@@ -96,7 +91,7 @@ func (p *Pipeline) answered(o *operation) bool {
 	if o.stage != transferring || o.access.waiting() {
 		return false
 	}
-	return o.inst.Class != isa.Store && !isFence(o.inst) || o.path == abandoned || len(p.stores) < p.config.StoreBuffer
+	return o.inst.Class != isa.Store || o.path == abandoned || len(p.stores) < p.config.StoreBuffer
 }
 
 // survey returns the requested instruction, if any, and counts those that are transferring.
@@ -148,7 +143,7 @@ func (p *Pipeline) transfer(o *operation) {
 }
 
 func (p *Pipeline) atomicMayStart(o *operation) bool {
-	return o == &p.inFlight[0] && (o.inst.Flags&(isa.Conditional|isa.Release) == 0 || len(p.stores) == 0)
+	return o == &p.inFlight[0] && (o.inst.Flags&isa.Conditional == 0 || len(p.stores) == 0)
 }
 
 func (p *Pipeline) maySend() bool { return p.refused == 0 && p.accesses < p.config.Accesses }

@@ -27,6 +27,7 @@ type Pipeline struct {
 	width      int
 	operations [isa.Classes]Operation
 	world      *engine.World
+	fence      *engine.Inst // the micro-op that decode puts before an atomic with rl, and after one with aq
 
 	front
 	execute
@@ -41,7 +42,7 @@ type Pipeline struct {
 
 // New returns an empty pipeline. Restart must come before its first Tick.
 func New(config Config, width int, world *engine.World) *Pipeline {
-	p := &Pipeline{config: config, width: width, world: world}
+	p := &Pipeline{config: config, width: width, world: world, fence: world.Invent(isa.Shape{Class: isa.Fence})}
 	p.operations = [isa.Classes]Operation{
 		isa.Illegal: config.Integer, isa.IntALU: config.Integer, isa.Jump: config.Integer,
 		isa.Branch: config.Integer, isa.JumpIndirect: config.Integer,

@@ -15,8 +15,8 @@ const (
 	wronglyTaken
 	wronglyNotTaken
 	wrongTarget
-	refetches // a CSR instruction. As in gem5, the predictions made after it are never taken back
-	drops     // a system instruction, or a restart
+	refetches // a CSR instruction or fence.i. As in gem5, the predictions made after it are never taken back
+	drops     // any other system instruction, or a restart
 )
 
 func (v verdict) redirects() bool { return v > rightlyTaken }
@@ -38,6 +38,9 @@ func (p *Pipeline) judge(s *slot, word engine.Word) verdict {
 	case isa.CSR:
 		return refetches
 	case isa.System:
+		if inst.Flags&isa.SyncsCode != 0 {
+			return refetches
+		}
 		return drops
 	case isa.Branch, isa.JumpIndirect:
 		next = p.world.Value(word)

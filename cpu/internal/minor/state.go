@@ -7,7 +7,7 @@ import (
 
 // Walk saves or restores the pipeline. It leaves out whatever can no longer matter.
 func (p *Pipeline) Walk(s *engine.State) {
-	s.Bools(&p.asleep, &p.active, &p.astray, &p.predicted, &p.lineStale)
+	s.Bools(&p.asleep, &p.active, &p.astray, &p.predicted, &p.lineStale, &p.barrier)
 	engine.Number(s, &p.awaited)
 	p.report.walk(s)
 
@@ -47,6 +47,7 @@ func (r *report) walk(s *engine.State) {
 
 func (t *slot) walk(s *engine.State) {
 	engine.Byte(s, &t.state)
+	engine.Number(s, &t.fences)
 	if t.state == live {
 		if s.Inst(&t.inst); t.inst.Control() {
 			engine.Number(s, &t.prediction)

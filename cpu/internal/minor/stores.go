@@ -9,8 +9,17 @@ import (
 
 func (s bufferedStore) isFence() bool { return s.inst.Class != isa.Store }
 
-// fenced reports whether a committed fence still waits for older stores.
-func (p *Pipeline) fenced() bool { return slices.ContainsFunc(p.stores, bufferedStore.isFence) }
+// lastFence returns the index of the youngest fence in flight, or -1.
+func (p *Pipeline) lastFence() int {
+	i := len(p.inFlight) - 1
+	for i >= 0 && p.inFlight[i].inst.Class != isa.Fence {
+		i--
+	}
+	return i
+}
+
+// fenced reports whether an access whose older fences have committed must wait for the stores before them.
+func (p *Pipeline) fenced() bool { return p.barrier && p.lastFence() < 0 }
 
 func (p *Pipeline) storesUnsent() bool {
 	return slices.ContainsFunc(p.stores, func(s bufferedStore) bool { return s.access.unsent() })
@@ -20,6 +29,9 @@ func (p *Pipeline) storesUnsent() bool {
 func (p *Pipeline) drainStores() {
 	for len(p.stores) > 0 && p.stores[0].isFence() {
 		p.stores = remove(p.stores, 0)
+		if p.lastFence() < 0 && !slices.ContainsFunc(p.stores, bufferedStore.isFence) {
+			p.barrier = false
+		}
 	}
 	sent := 0
 	for i := 0; i < len(p.stores) && sent < p.config.StoresDrained && p.maySend(); i++ {
