@@ -13,8 +13,9 @@ type memory struct {
 	refused  engine.Signal   // if the cache has refused an access, the signal on which it will invite another
 	// barrier means that the fence issued last has neither been discarded nor left the store buffer.
 	// As in gem5, no earlier one holds anything back.
-	barrier bool
-	sentHit bool // in this cycle
+	barrier   bool
+	heardMiss bool // in the last cycle
+	sentHit   bool // in this cycle
 }
 
 // stage is how far a load, store or atomic has come.
@@ -91,7 +92,8 @@ func (p *Pipeline) answered(o *operation) bool {
 	if o.stage != transferring || o.access.waiting() {
 		return false
 	}
-	return o.inst.Class != isa.Store || o.path == abandoned || len(p.stores) < p.config.StoreBuffer
+	// A store needs room in the buffer even to be discarded, unless it was known to be unwanted before it got here.
+	return o.inst.Class != isa.Store || o.access.sent || len(p.stores) < p.config.StoreBuffer
 }
 
 // survey returns the requested instruction, if any, and counts those that are transferring.
@@ -122,7 +124,9 @@ func (p *Pipeline) transfer(o *operation) {
 	_, transfers, writes := p.survey()
 	switch {
 	case p.refused != 0 || transfers == p.config.Transfers:
-	case o.path == abandoned || o.inst.Class == isa.Store:
+	case o.path == abandoned:
+		o.stage, o.access.sent = transferring, true
+	case o.inst.Class == isa.Store:
 		o.stage = transferring
 	case o.path == wrongPath:
 		if o.inst.Class == isa.Load && p.transferStray(o, writes) {
@@ -191,10 +195,17 @@ func (p *Pipeline) expect(r *reply, inst *engine.Inst, outcome engine.Outcome, s
 
 func (p *Pipeline) receiveData(raised engine.Signals) {
 	if p.refused != 0 && raised.Has(p.refused) {
+		raised &^= 1 << p.refused
 		p.refused, p.active = 0, true
 	}
+	// The second of two replies to one miss comes just after the edge, and so in the next cycle.
+	onEdge := raised&dataSignals != 0 && !p.heardMiss
+	p.heardMiss = onEdge && p.accesses > 1
 	if p.accesses == 0 {
 		return
+	}
+	if onEdge {
+		p.delayHits()
 	}
 	for i := range p.inFlight {
 		if o := &p.inFlight[i]; o.stage != notStarted {
@@ -205,6 +216,24 @@ func (p *Pipeline) receiveData(raised engine.Signals) {
 		a := &p.stores[i].access
 		if p.receiveReplies(a, raised); !a.unsent() && !a.waiting() {
 			p.stores = remove(p.stores, i)
+		}
+	}
+}
+
+// delayHits makes the hits that are due in this cycle give way to a miss's reply.
+func (p *Pipeline) delayHits() {
+	for i := range p.inFlight {
+		p.inFlight[i].access.delayHits()
+	}
+	for i := range p.stores {
+		p.stores[i].access.delayHits()
+	}
+}
+
+func (a *access) delayHits() {
+	for i := range a.replies {
+		if a.replies[i].timer == 1 {
+			a.replies[i].timer++
 		}
 	}
 }

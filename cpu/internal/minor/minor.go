@@ -19,6 +19,8 @@ const (
 	firstDataSignal
 	firstUnitSignal = firstDataSignal + 17
 	signalCount     = 64
+
+	dataSignals engine.Signals = 1<<firstUnitSignal - 1<<firstDataSignal
 )
 
 // Pipeline is the whole core.

@@ -7,7 +7,7 @@ import (
 
 // Walk saves or restores the pipeline. It leaves out whatever can no longer matter.
 func (p *Pipeline) Walk(s *engine.State) {
-	s.Bools(&p.asleep, &p.active, &p.astray, &p.predicted, &p.lineStale, &p.barrier)
+	s.Bools(&p.asleep, &p.active, &p.astray, &p.predicted, &p.lineStale, &p.barrier, &p.heardMiss)
 	engine.Number(s, &p.awaited)
 	p.report.walk(s)
 
