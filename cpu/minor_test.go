@@ -156,9 +156,7 @@ func TestAWrongPathLoadGoesToItsTrueAddress(t *testing.T) {
 		branch.Target, load.Width, load.Offset = textStart+8, 8, -64
 		branch.word, branch.base = func(uint64) uint64 { return branch.Target }, func() isa.Base { return base }
 		r := newRig(t, "minor", []string{"memory.model=fixed", "memory.latency=100"}, []inst{branch, load, op(isa.IntALU, 7)}, false)
-		for line := range uint64(4) {
-			r.caches.L1I.Warm(textStart+64*line, false)
-		}
+		r.warmCode()
 		return r.run(2), r
 	}
 	unknown, r := run(isa.NewBase(7, dataStart+64))
@@ -171,4 +169,38 @@ func TestAWrongPathLoadGoesToItsTrueAddress(t *testing.T) {
 	missed, r := run(isa.NewBase(6, dataStart+64))
 	assert.Greater(t, missed, unknown+100, "the right path commits only after the reply")
 	assert.EqualValues(t, 1, r.caches.L1D.Stats().Misses)
+}
+
+func TestAcquireAndReleaseCostWhatFencesDo(t *testing.T) {
+	atomic := func(flags isa.Flags) inst {
+		in := access(isa.Atomic, dataStart, 5)
+		in.Flags = flags
+		return in
+	}
+	store, fence := access(isa.Store, dataStart+64, 0), op(isa.Fence, 0)
+	cost := func(body ...inst) float64 { return perPass(t, times(3, body...), "l1d.tag_latency=10") }
+	assert.Equal(t, cost(store, fence, atomic(0)), cost(store, atomic(isa.Release)))
+	assert.Equal(t, cost(store, atomic(0), fence), cost(store, atomic(isa.Acquire)))
+	assert.Equal(t, cost(store, fence, atomic(0), fence), cost(store, atomic(isa.Acquire|isa.Release)))
+	assert.Greater(t, cost(store, atomic(isa.Release)), cost(store, atomic(0)))
+}
+
+func TestAWrongPathStoreWaitsForRoomToBeDiscarded(t *testing.T) {
+	// The first store misses and fills the buffer. The branch is predicted to fall through.
+	run := func(skipped inst) event.Cycles {
+		branch := op(isa.Branch, 0)
+		branch.Target, branch.word = textStart+12, func(uint64) uint64 { return textStart + 12 }
+		program := []inst{access(isa.Store, dataStart, 0), branch, skipped, op(isa.IntALU, 7)}
+		r := newRig(t, "minor", []string{"memory.model=fixed", "memory.latency=100", minorKey("store_buffer", 1)}, program, false)
+		r.warmCode()
+		return r.run(3)
+	}
+	assert.Less(t, run(op(isa.IntALU, 6)), event.Cycles(100))
+	assert.Greater(t, run(access(isa.Store, dataStart, 0)), event.Cycles(100))
+}
+
+func (r *rig) warmCode() {
+	for line := range uint64(4) {
+		r.caches.L1I.Warm(textStart+64*line, false)
+	}
 }

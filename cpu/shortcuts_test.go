@@ -48,7 +48,7 @@ func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 	case isa.Load, isa.Store, isa.Atomic:
 		in.Width = pick[uint8](random, 1, 2, 4, 8)
 		if in.Class == isa.Atomic {
-			in.Width, in.Flags = 8, pick(random, 0, isa.Acquire, isa.Release, isa.LoadReserved, isa.Conditional)
+			in.Width, in.Flags = 8, pick(random, 0, isa.Acquire, isa.Release, isa.Acquire|isa.Release, isa.LoadReserved, isa.Conditional)
 		}
 		span, stride, offset := pick[uint64](random, 24, 1<<10, 1<<20), pick[uint64](random, 0, 0, 8, 72), uint64(0)
 		alignment := uint64(in.Width)

@@ -40,6 +40,7 @@ var tables = []table{
 	{name: "cva6_extensions", preset: "cva6", title: "CVA6 RTL, extensions", bounds: rtlBounds},
 
 	{name: "minor", preset: "minor", title: "gem5 Minor", bounds: gem5Bounds},
+	{name: "minor_heldout", preset: "minor", title: "gem5 Minor, held-out kernels", bounds: gem5Bounds},
 	{name: "shatr", preset: "minor", title: "gem5 Minor with the Keccak unit", bounds: gem5Bounds, latencies: true},
 }
 
