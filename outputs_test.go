@@ -116,7 +116,7 @@ func statsBlocks(t *testing.T, job cyclesweep.Job) ([]map[string]float64, *resul
 		require.True(t, closed)
 		block := map[string]float64{}
 		for line := range strings.Lines(text) {
-			require.Regexp(t, `^\S+ +(\d+|\d+\.\d{6}|nan) {23}# .+ \(.+\)\n?$`, line)
+			require.Regexp(t, `^\S+ +(\d+|\d+\.\d{6}|nan)( {22}|( +\d+\.\d\d%){2}) # .+ \(.+\)\n?$`, line)
 			require.GreaterOrEqual(t, strings.Index(line, "#"), 40+1+12+23)
 			fields := strings.Fields(line)
 			require.NotContains(t, block, fields[0])

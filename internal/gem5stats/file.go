@@ -82,8 +82,21 @@ type block struct {
 
 func (b *block) part(name string) { b.prefix = b.machine.prefixes[name] + "." }
 
+const rowFormat = "%-40s %12s %10s %10s # %s (%s)\n"
+
 func (b *block) text(name, value, description, unit string) {
-	fmt.Fprintf(b.output, "%-40s %12s %10s %10s # %s (%s)\n", b.prefix+name, value, "", "", description, unit)
+	fmt.Fprintf(b.output, rowFormat, b.prefix+name, value, "", "", description, unit)
+}
+
+// share writes an element of a vector with its percentage of the total, and that of the elements so far.
+func (b *block) share(name string, value, soFar, total uint64, description string) {
+	percent := func(n uint64) string {
+		if total == 0 {
+			return ""
+		}
+		return fmt.Sprintf("%.2f%%", 100*float64(n)/float64(total))
+	}
+	fmt.Fprintf(b.output, rowFormat, b.prefix+name, strconv.FormatUint(value, 10), percent(value), percent(soFar), description, "Count")
 }
 
 func (b *block) whole(name string, value uint64, description, unit string) {

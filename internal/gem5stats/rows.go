@@ -21,11 +21,13 @@ func (b *block) global(end event.Picoseconds) {
 	b.count("simOps", b.Instructions, "Operations committed, one for each instruction")
 }
 
-// classes maps gem5's operation classes to those of the instruction mix. What is not listed is IntAlu.
+// classes maps gem5's operation classes to those of the instruction mix, in gem5's order.
 var classes = []struct {
 	name    string
 	members []isa.Class
 }{
+	{"No_OpClass", []isa.Class{isa.CSR, isa.System, isa.Fence}},
+	{"IntAlu", []isa.Class{isa.IntALU, isa.BitManip, isa.Crypto, isa.Jump, isa.Branch, isa.JumpIndirect}},
 	{"IntMult", []isa.Class{isa.IntMul}},
 	{"IntDiv", []isa.Class{isa.IntDiv}},
 	{"FloatAdd", []isa.Class{isa.FloatAdd}},
@@ -33,9 +35,8 @@ var classes = []struct {
 	{"FloatDiv", []isa.Class{isa.FloatDiv}},
 	{"FloatMisc", []isa.Class{isa.FloatMisc}},
 	{"FloatSqrt", []isa.Class{isa.FloatSqrt}},
-	{"MemRead", []isa.Class{isa.Load}},
-	{"MemWrite", []isa.Class{isa.Store, isa.Atomic}},
-	{"No_OpClass", []isa.Class{isa.CSR, isa.System, isa.Fence}},
+	{"MemRead", []isa.Class{isa.Load, isa.Atomic}},
+	{"MemWrite", []isa.Class{isa.Store}},
 	{"Custom", []isa.Class{isa.Unit}},
 }
 
@@ -47,9 +48,10 @@ func (b *block) committed(classes ...isa.Class) (n uint64) {
 }
 
 func (b *block) core() {
+	b.part("other")
+	b.whole("cpu_clk_domain.clock", uint64(b.machine.period), "The core's clock period", "Tick")
 	b.part("core")
 	cycles, instructions := float64(b.Cycles), float64(b.Instructions)
-	b.whole("clk_domain.clock", uint64(b.machine.period), "The core's clock period", "Tick")
 	b.whole("numCycles", uint64(b.Cycles), "Core cycles", "Cycle")
 	b.ratio("cpi", cycles, instructions, "Cycles for each instruction", "(Cycle/Count)")
 	b.ratio("ipc", instructions, cycles, "Instructions in each cycle", "(Count/Cycle)")
@@ -59,6 +61,7 @@ func (b *block) core() {
 	b.whole("cpiStack::total", uint64(b.Cycles), "Cycles charged to any cause", "Cycle")
 
 	b.count("branchPred.lookups", b.Counters["predictor.lookups"], "Branches and jumps predicted")
+	b.count("branchPred.lookups_0::total", b.Counters["predictor.lookups"], "The same, under the name that gem5 24 gives it")
 	b.count("branchPred.condPredicted", b.Counters["predictor.conditional"], "Conditional branches predicted")
 	b.count("branchPred.condIncorrect", b.Counters["predictor.mispredicted"], "Predictions corrected, those of jumps included")
 	b.count("branchPred.BTBLookups", b.Counters["predictor.lookups"], "Look-ups in the target buffer")
@@ -69,13 +72,11 @@ func (b *block) core() {
 	b.count("numOps", b.Instructions, "Operations committed, one for each instruction")
 	b.count("numLoadInsts", b.committed(isa.Load), "Loads committed")
 	b.count("numStoreInsts", b.committed(isa.Store, isa.Atomic), "Stores and atomics committed")
-	rest := b.Instructions
+	var sum uint64
 	for _, class := range classes {
-		rest -= b.committed(class.members...)
-	}
-	b.count("committedInstType::IntAlu", rest, "Instructions of this class")
-	for _, class := range classes {
-		b.count("committedInstType::"+class.name, b.committed(class.members...), "Instructions of this class")
+		n := b.committed(class.members...)
+		sum += n
+		b.share("committedInstType::"+class.name, n, sum, b.Instructions, "Instructions of this class")
 	}
 	b.count("committedInstType::total", b.Instructions, "Instructions of any class")
 }
