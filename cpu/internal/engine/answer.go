@@ -50,7 +50,7 @@ func (w *World) answer(q *step) uint64 {
 	case askStrayCoverage:
 		return uint64(w.strayCoverage(q))
 	case askStray:
-		return uint64(w.stray(now, q))
+		return w.stray(q)
 	case askCoverage:
 		return uint64(w.coverage(q))
 	case askApart:
@@ -71,7 +71,9 @@ func (w *World) answer(q *step) uint64 {
 	case doDrop:
 		w.predictor.Drop(uint32(q.extra))
 	case doSleep:
-		return uint64(w.sleep(q))
+		signals, slept := w.sleep(q)
+		w.site(w.byID[q.extra]).Cycles[q.width] += slept
+		return uint64(signals)
 	default:
 		return w.answerControlled(now, q)
 	}
@@ -83,34 +85,30 @@ func (w *World) when(q *step) event.Cycles { return w.start + event.Cycles(q.cyc
 // operand returns the word of the trace at a place in the segment.
 func (w *World) operand(place int16) uint64 { return w.word(w.firstWord + Word(place)) }
 
-func (w *World) spendAtOnce(inst *Inst, cause Cause, n event.Cycles) {
+// pass moves the segment n cycles later, on behalf of the instruction with this id.
+func (w *World) pass(id int32, cause Cause, n event.Cycles) {
 	w.start += n
 	w.checkTime()
-	w.site(inst).Cycles[cause] += n
 	if w.observer != nil {
-		w.observer.Charge(&inst.Site, cause, n)
+		w.observer.Charge(&w.byID[id].Site, cause, n)
 	}
 	if w.auditor != nil {
-		w.auditor.Charge(&inst.Site, cause, n)
+		w.auditor.Charge(&w.byID[id].Site, cause, n)
 	}
 }
 
 func (w *World) fetch(q *step) uint64 {
-	w.request = cache.Request{Address: q.argument, Size: 1, PC: q.argument}
-	outcome, missed := w.send(w.L1I, w.when(q), q.signal, w.L1I.ReadLatency())
-	if missed {
-		w.site(w.byID[q.extra]).FetchMisses++
-	}
-	return uint64(outcome)
+	r := &w.request
+	r.Address, r.Size, r.Write, r.PC = q.argument, 1, false, q.argument
+	return w.send(w.L1I, q, w.L1I.ReadLatency())
 }
 
 func (w *World) access(q *step) uint64 {
-	inst, access := w.byID[q.extra], isa.Access(w.operand(q.word))
-	line := uint64(w.L1D.Line())
+	access, line := isa.Access(w.operand(q.word)), uint64(w.L1D.Line())
 	first := min(uint64(q.width), line-access.Address()&(line-1))
 	var answer uint64
 	r := &w.request
-	r.Address, r.Size, r.Write, r.PC = access.Address(), isa.Bytes(first), inst.Writes(), inst.PC
+	r.Address, r.Size, r.Write, r.PC = access.Address(), isa.Bytes(first), q.extra != 0, q.argument
 	if q.kind == askRest {
 		r.Address, r.Size = access.At(first), isa.Bytes(q.width)-r.Size
 	} else if first < uint64(q.width) {
@@ -120,27 +118,23 @@ func (w *World) access(q *step) uint64 {
 	if r.Write {
 		latency = w.L1D.WriteLatency()
 	}
-	outcome, missed := w.send(w.L1D, w.when(q), q.signal, latency)
-	if missed {
-		w.site(inst).DataMisses++
-	}
-	return answer | uint64(outcome)
+	return answer | w.send(w.L1D, q, latency)
 }
 
 // send gives w.request to a cache. A hit that takes longer than usual comes back as a signal, like a miss.
-func (w *World) send(to *cache.Cache, now event.Cycles, signal Signal, usual event.Cycles) (outcome Outcome, missed bool) {
-	r := &w.request
-	r.Reply, r.Token = w, 1<<signal
+func (w *World) send(to *cache.Cache, q *step, usual event.Cycles) (answer uint64) {
+	r, now := &w.request, w.when(q)
+	r.Reply, r.Token = w, 1<<q.signal
 	switch done, how := to.Access(w.catchUp(now), r); {
 	case how == cache.Refused:
 		to.AwaitRoom(w, r.Token)
-		outcome = Refused
+		answer = uint64(Refused)
 	case how == cache.Pending:
-		outcome, missed = Pending, true
+		answer = uint64(Pending) | missed
 	case done > w.clock.Time(now+usual):
 		w.Queue.Schedule(done, event.CorePriority, w, r.Token)
-		outcome = Pending
+		answer = uint64(Pending)
 	}
 	w.noteDue()
-	return outcome, missed
+	return answer
 }

@@ -50,7 +50,8 @@ func (w *World) HasLine(address uint64) bool {
 // MissLine asks for a line that HasLine did not find, on behalf of inst.
 func (w *World) MissLine(inst *Inst, address uint64) {
 	physical, _ := w.Code.Physical(address)
-	w.ask(step{kind: doMiss, argument: physical, extra: int32(inst.id)})
+	w.ask(step{kind: doMiss, argument: physical})
+	w.tape.count(inst, aFetchMiss)
 }
 
 // KeepLine puts the line that has just come in the L1I.
@@ -58,7 +59,11 @@ func (w *World) KeepLine() { w.ask(step{kind: doKeep}) }
 
 // Load starts a load, unless a queued store holds it back.
 func (w *World) Load(inst *Inst, word Word) controller.Verdict {
-	return controller.Verdict(w.ask(w.controlledStep(askLoad, inst, word)))
+	verdict := controller.Verdict(w.ask(w.controlledStep(askLoad, inst, word)))
+	if verdict == controller.Missed {
+		w.tape.count(inst, aDataMiss)
+	}
+	return verdict
 }
 
 // Proceed follows a load that was not a hit, after controller.MissDelay.
@@ -104,7 +109,7 @@ func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
 	case askDirection:
 		return w.bimodal.Direction(q.argument, q.width)
 	case askOutcome:
-		return w.outcome(q)
+		return w.resolve(q)
 	case askJump:
 		return w.bimodal.Jump(q.argument, q.width, predict.Kind(q.otherWidth), q.argument+uint64(q.extra))
 	case doRetarget:
@@ -118,11 +123,7 @@ func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
 	case askLine:
 		usual = c.Holds(now, q.argument)
 	case askLoad:
-		verdict := c.Load(now, access, q.width, q.argument)
-		if verdict == controller.Missed {
-			w.site(w.byID[q.extra]).DataMisses++
-		}
-		answer = uint64(max(verdict, controller.Missed))
+		answer = uint64(c.Load(now, access, q.width, q.argument))
 	case askConflicts:
 		answer = uint64(c.Conflicts(access.Address()))
 	case doQueue:
@@ -133,7 +134,6 @@ func (w *World) answerControlled(now event.Cycles, q *step) (answer uint64) {
 		c.Proceed(now)
 	case doMiss:
 		c.Miss(now, q.argument)
-		w.site(w.byID[q.extra]).FetchMisses++
 	case doKeep:
 		c.Keep(now)
 	case doUnqueue:

@@ -71,8 +71,8 @@ func (w *World) Resolve(inst *Inst, word Word, foreseen uint64, younger int) (ne
 	return next, right
 }
 
-// outcome trains the bimodal predictor on a conditional branch, and returns where it went.
-func (w *World) outcome(q *step) uint64 {
+// resolve trains the bimodal predictor on a conditional branch, and returns where it went.
+func (w *World) resolve(q *step) uint64 {
 	next := w.operand(q.word)
 	w.bimodal.Resolve(q.argument, next != q.argument+uint64(q.width), next != q.argument+uint64(q.extra))
 	return next

@@ -130,7 +130,9 @@ func (e *Engine) forgetSegments() {
 
 // Stall lets n cycles pass with the pipeline frozen.
 func (e *Engine) Stall(pc uint64, cause Cause, n event.Cycles) {
-	e.spendAtOnce(e.At(pc), cause, n)
+	inst := e.At(pc)
+	e.pass(int32(inst.id), cause, n)
+	e.site(inst).Cycles[cause] += n
 	e.catchUp(e.start)
 	e.noteDue()
 }

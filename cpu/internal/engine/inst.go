@@ -62,32 +62,35 @@ func (i *Inst) Latency() Cause {
 	}
 }
 
+const stretchBytes = 256
+
+// stretch holds the instructions of some consecutive addresses.
+type stretch struct {
+	number uint64
+	insts  [stretchBytes / 2]*Inst
+}
+
 // program holds every instruction that timing has looked at.
 type program struct {
 	code    isa.Code
-	byID    []*Inst // zero is no instruction
-	byPC    map[uint64]*Inst
-	recent  [1 << 10]*Inst // spares most jumps the map
+	byID    []*Inst             // zero is no instruction
+	byPC    map[uint64]*stretch // by pc / stretchBytes
+	recent  [1 << 10]*stretch   // spares most jumps the map
 	version uint32
 	charged []*Inst // those whose Site is not zero
 }
 
 // At returns the instruction at pc, which may be on a wrong path and of class isa.Illegal.
 func (p *program) At(pc uint64) *Inst {
-	recent := &p.recent[pc/2%uint64(len(p.recent))]
-	if inst := *recent; inst != nil && inst.PC == pc && inst.version == p.version {
-		return inst
-	}
-	inst := p.byPC[pc]
-	if inst == nil || inst.version != p.version {
-		if shape := p.code.Shape(pc); inst == nil || inst.Shape != shape {
+	slot := &p.stretch(pc / stretchBytes).insts[pc%stretchBytes/2]
+	inst := *slot
+	if inst == nil || inst.version != p.version || inst.PC != pc {
+		if shape := p.code.Shape(pc); inst == nil || inst.Shape != shape || inst.PC != pc {
 			inst = &Inst{id: uint32(len(p.byID)), Site: Site{Shape: shape, PC: pc}}
-			p.byID = append(p.byID, inst)
-			p.byPC[pc] = inst
+			p.byID, *slot = append(p.byID, inst), inst
 		}
 		inst.version, inst.next = p.version, nil
 	}
-	*recent = inst
 	return inst
 }
 
@@ -96,6 +99,17 @@ func (p *program) Invent(shape isa.Shape) *Inst {
 	inst := &Inst{id: uint32(len(p.byID)), Site: Site{Shape: shape}}
 	p.byID = append(p.byID, inst)
 	return inst
+}
+
+func (p *program) stretch(number uint64) *stretch {
+	recent := &p.recent[number%uint64(len(p.recent))]
+	if *recent == nil || (*recent).number != number {
+		if *recent = p.byPC[number]; *recent == nil {
+			*recent = &stretch{number: number}
+			p.byPC[number] = *recent
+		}
+	}
+	return *recent
 }
 
 // After returns the instruction that follows inst in memory.

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/cyclesweep/cyclesweep/event"
+
 // maxSteps and maxStates bound the memo to some tens of MiB. When it is full it starts again.
 const (
 	maxSteps  = 1 << 20
@@ -12,6 +14,7 @@ const (
 //
 //	begin:        other = the state's number
 //	hear:         cycle, answer = the signals
+//	doSleep:      extra, width = the instruction and the cause to charge; argument = cycles not yet paid for
 //	fork:         answer, extra = the step whose chain it is in
 //	interruption: as hear, with extra as in a fork. It has no signals if that step is a hear whose signals are late
 //	end:          cycle, word, width = the cycles, words and instructions of the segment; answer = replays not yet
@@ -36,7 +39,7 @@ type memo struct {
 	states  []knownState
 	numbers map[string]uint32
 	bills   []charge // each after a line that holds its length
-	unpaid  []uint32 // ends that have been replayed since the last payment
+	unpaid  []uint32 // ends and sleeps that have been replayed since the last payment
 }
 
 type knownState struct {
@@ -86,6 +89,19 @@ func (m *memo) retrace(question uint32, answers []knownAnswer) (uint32, []knownA
 
 func (s *step) isSignals() bool { return s.kind == hear || s.kind == interruption }
 
+// findFork returns the fork for an answer to a question, or 0. It moves it to the front of the chain, which is
+// long for a return or an indirect jump.
+func (m *memo) findFork(question *step, answer uint64) uint32 {
+	for link := &question.other; *link != 0 && m.steps[*link].kind == fork; link = &m.steps[*link].other {
+		if i := *link; m.steps[i].answer == answer {
+			*link = m.steps[i].other
+			m.steps[i].other, question.other = question.other, i
+			return i
+		}
+	}
+	return 0
+}
+
 // afterSignals returns the step that follows when these signals come in a cycle up to that of step i, or 0.
 func (m *memo) afterSignals(i uint32, cycle int16, signals Signals) uint32 {
 	for ; i != 0; i = m.steps[i].other {
@@ -110,7 +126,7 @@ func (m *memo) addFork(question uint32, answer knownAnswer) {
 	}
 	// Forks stay ahead of interruptions, since they are looked for more often.
 	last := question
-	for next := m.steps[last].other; next != 0 && m.steps[next].kind <= branch.kind; next = m.steps[next].other {
+	for next := m.steps[last].other; next != 0 && m.steps[next].kind < branch.kind; next = m.steps[next].other {
 		last = next
 	}
 	branch.other, m.steps[last].other = m.steps[last].other, uint32(len(m.steps))
@@ -143,9 +159,13 @@ func (m *memo) bill(last *step) []charge {
 // payAll adds the segments replayed so far to the instructions' accounts.
 func (m *memo) payAll(p *program) {
 	for _, i := range m.unpaid {
-		s := &m.steps[i]
-		p.pay(m.bill(s), s.answer)
-		s.answer = 0
+		if s := &m.steps[i]; s.kind == end {
+			p.pay(m.bill(s), s.answer)
+			s.answer = 0
+		} else {
+			p.site(p.byID[s.extra]).Cycles[s.width] += event.Cycles(s.argument)
+			s.argument = 0
+		}
 	}
 	m.unpaid = m.unpaid[:0]
 }

@@ -28,7 +28,7 @@ type Auditor interface {
 func (w *World) audit(bill []charge) {
 	for _, line := range bill {
 		site := &w.byID[line.inst].Site
-		if line.commits != 0 {
+		if line.counts&aCommit != 0 {
 			w.auditor.Commit(site)
 		}
 		if line.cycles != 0 {

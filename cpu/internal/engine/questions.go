@@ -11,8 +11,18 @@ const (
 	Pending                // the signal will be raised with the reply
 	Refused                // the signal will be raised when it is worth trying again
 
-	crosses = 1 << 2 // added to an outcome
+	// These are added to an outcome in an answer.
+	crosses = 1 << 2
+	missed  = 1 << 3
 )
+
+// outcome takes a cache's answer apart, and puts a miss on the bill.
+func (w *World) outcome(answer uint64, inst *Inst, miss counts) Outcome {
+	if answer&missed != 0 {
+		w.tape.count(inst, miss)
+	}
+	return Outcome(answer &^ (crosses | missed))
+}
 
 // Fetch reads the L1I at a virtual address, on behalf of inst. What cannot be fetched counts as a hit.
 func (w *World) Fetch(inst *Inst, address uint64, signal Signal) Outcome {
@@ -20,7 +30,7 @@ func (w *World) Fetch(inst *Inst, address uint64, signal Signal) Outcome {
 	if !mapped {
 		return Hit
 	}
-	return Outcome(w.ask(step{kind: askFetch, argument: physical, signal: signal, extra: int32(inst.id)}))
+	return w.outcome(w.ask(step{kind: askFetch, argument: physical, signal: signal}), inst, aFetchMiss)
 }
 
 // Access sends a load, store or atomic to the L1D. If it crosses a line, only the first part goes.
@@ -30,16 +40,20 @@ func (w *World) Access(inst *Inst, word Word, signal Signal) (outcome Outcome, m
 		q.kind = askWrite
 	}
 	answer := w.ask(q)
-	return Outcome(answer &^ crosses), answer&crosses != 0
+	return w.outcome(answer, inst, aDataMiss), answer&crosses != 0
 }
 
 // AccessRest sends the part of an access that is in the second line.
 func (w *World) AccessRest(inst *Inst, word Word, signal Signal) Outcome {
-	return Outcome(w.ask(w.accessStep(askRest, inst, word, signal)))
+	return w.outcome(w.ask(w.accessStep(askRest, inst, word, signal)), inst, aDataMiss)
 }
 
 func (w *World) accessStep(k kind, inst *Inst, word Word, signal Signal) step {
-	return step{kind: k, word: w.place(word), width: inst.Width, signal: signal, extra: int32(inst.id)}
+	q := step{kind: k, word: w.place(word), width: inst.Width, signal: signal, argument: inst.PC}
+	if inst.Writes() {
+		q.extra = 1
+	}
+	return q
 }
 
 // Value returns an issued instruction's word of the trace: where a branch went, or a divide's work.

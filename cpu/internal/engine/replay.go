@@ -71,7 +71,7 @@ func (e *Engine) replay(i uint32) (question uint32, answer knownAnswer) {
 			case k == doConfirm:
 				w.predictor.Confirm(uint32(s.extra))
 			case k == doSleep:
-				got = uint64(w.sleep(s))
+				got = e.replaySleep(i)
 			case k == hear: // but nothing came
 				next := e.memo.afterSignals(i, s.cycle, 0)
 				if next == 0 {
@@ -105,19 +105,30 @@ func (e *Engine) replay(i uint32) (question uint32, answer knownAnswer) {
 			case k == askJump:
 				got = w.bimodal.Jump(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
 			default:
-				got = w.answer(s)
+				got = w.answerControlled(w.when(s), s)
 			}
 		}
 		if got != s.answer {
 			branch := s.other
-			for branch != 0 && (steps[branch].answer != got || steps[branch].kind != fork) {
-				branch = steps[branch].other
-			}
-			if branch == 0 {
-				return i, knownAnswer{value: got}
+			if branch == 0 || steps[branch].answer != got || steps[branch].kind != fork {
+				if branch = e.memo.findFork(s, got); branch == 0 {
+					return i, knownAnswer{value: got}
+				}
 			}
 			i = branch
 		}
 		i++
 	}
+}
+
+// replaySleep keeps the cycles in the step until the next payment: the instruction's account is rarely in the
+// host's cache.
+func (e *Engine) replaySleep(i uint32) uint64 {
+	s := &e.memo.steps[i]
+	signals, slept := e.sleep(s)
+	if s.argument == 0 && slept > 0 {
+		e.memo.unpaid = append(e.memo.unpaid, i)
+	}
+	s.argument += uint64(slept)
+	return uint64(signals)
 }

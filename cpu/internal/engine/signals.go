@@ -72,16 +72,18 @@ func (w *World) deliveryCycle(last event.Cycles) event.Cycles {
 	return cycle
 }
 
-// sleep moves the segment later, so that its next cycle is one that brings signals, and returns them.
-func (w *World) sleep(q *step) Signals {
+// sleep moves the segment later, so that its next cycle is one that brings signals. It returns them, and the cycles
+// that its caller must charge.
+func (w *World) sleep(q *step) (Signals, event.Cycles) {
 	now := w.when(q)
 	for w.signals == 0 {
 		if !w.Queue.RunNext() {
 			panic("cpu: the pipeline waits for a reply that nothing will send")
 		}
 	}
-	w.spendAtOnce(w.byID[q.extra], Cause(q.width), w.deliveryCycle(now)-now-1)
-	return w.takeSignals()
+	slept := w.deliveryCycle(now) - now - 1
+	w.pass(q.extra, Cause(q.width), slept)
+	return w.takeSignals(), slept
 }
 
 // catchUp runs the events up to cycle now, and returns its time. Whoever does so, or schedules more, calls noteDue.

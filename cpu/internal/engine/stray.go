@@ -2,7 +2,6 @@ package engine
 
 import (
 	"github.com/cyclesweep/cyclesweep/cache"
-	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -31,7 +30,7 @@ func (w *World) StrayCoverage(store *Inst, storeWord Word) Coverage {
 
 // Stray sends the load that Locate last found Mapped to the L1D.
 func (w *World) Stray(load *Inst, signal Signal) Outcome {
-	return Outcome(w.ask(step{kind: askStray, signal: signal, extra: int32(load.id)}))
+	return w.outcome(w.ask(step{kind: askStray, signal: signal, argument: load.PC}), load, aDataMiss)
 }
 
 // strayLoad is what Locate last found. If it crosses a line, it is only the first part.
@@ -60,12 +59,7 @@ func (w *World) strayCoverage(q *step) Coverage {
 	return covers(w.address(q.word), q.width, w.located.address, w.located.width)
 }
 
-func (w *World) stray(now event.Cycles, q *step) Outcome {
-	load := w.byID[q.extra]
-	w.request = cache.Request{Address: w.located.address, Size: isa.Bytes(w.located.width), PC: load.PC}
-	outcome, missed := w.send(w.L1D, now, q.signal, w.L1D.ReadLatency())
-	if missed {
-		w.site(load).DataMisses++
-	}
-	return outcome
+func (w *World) stray(q *step) uint64 {
+	w.request = cache.Request{Address: w.located.address, Size: isa.Bytes(w.located.width), PC: q.argument}
+	return w.send(w.L1D, q, w.L1D.ReadLatency())
 }

@@ -14,10 +14,26 @@ const (
 
 // charge is one line of a segment's bill.
 type charge struct {
-	inst    uint32
-	cycles  uint16
-	cause   Cause
-	commits uint8
+	inst   uint32
+	cycles uint16
+	cause  Cause
+	counts counts
+}
+
+// counts are what a line of a bill adds one to.
+type counts uint8
+
+const (
+	aCommit counts = 1 << iota
+	aFetchMiss
+	aDataMiss
+)
+
+func (c counts) times(which counts, n uint64) uint64 {
+	if c&which == 0 {
+		return 0
+	}
+	return n
 }
 
 // tape is the record of the segment that the pipeline is working out.
@@ -41,8 +57,12 @@ type knownAnswer struct {
 	heardIn int16 // that cycle, or 0
 }
 
+func (t *tape) count(inst *Inst, which counts) {
+	t.bill = append(t.bill, charge{inst: inst.id, counts: which})
+}
+
 func (t *tape) commit(inst *Inst) {
-	t.bill = append(t.bill, charge{inst: inst.id, commits: 1})
+	t.count(inst, aCommit)
 	t.progress = true
 	if inst.Control() || inst.PC/landmarkBytes != inst.End()/landmarkBytes {
 		t.landmark = true
@@ -65,7 +85,9 @@ func (t *tape) spend(inst *Inst, cause Cause) {
 func (p *program) pay(bill []charge, times uint64) {
 	for _, line := range bill {
 		site := p.site(p.byID[line.inst])
-		site.Instructions += uint64(line.commits) * times
+		site.Instructions += line.counts.times(aCommit, times)
+		site.FetchMisses += line.counts.times(aFetchMiss, times)
+		site.DataMisses += line.counts.times(aDataMiss, times)
 		site.Cycles[line.cause] += event.Cycles(uint64(line.cycles) * times)
 	}
 }

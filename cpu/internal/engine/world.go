@@ -56,7 +56,7 @@ type World struct {
 // NewWorld returns the world of a core that has not started.
 func NewWorld(wiring Wiring, clock event.Clock, predictor *predict.Predictor) *World {
 	w := &World{Wiring: wiring, clock: clock, lastCycle: clock.Cycle(longestRun), predictor: predictor, bimodal: predictor.Bimodal}
-	w.program = program{code: wiring.Code, byID: []*Inst{nil}, byPC: map[uint64]*Inst{}}
+	w.program = program{code: wiring.Code, byID: []*Inst{nil}, byPC: map[uint64]*stretch{}}
 	w.firstWord = Word(wiring.Trace.Written)
 	w.nextWord = w.firstWord
 	return w
