@@ -18,7 +18,7 @@ func BenchmarkTiming(b *testing.B) {
 		machine, err := configs.LoadMachine(preset)
 		require.NoError(b, err)
 		for _, program := range []string{
-			"long_hashtable", "long_quicksort", "long_sha3_unrolled", "long_table_cipher", "copy", "large_code", "call_indirect",
+			"long_hashtable", "long_quicksort", "long_sha3_unrolled", "long_table_cipher", "copy", "chase_128k", "large_code", "call_indirect",
 		} {
 			elf, err := os.ReadFile(testenv.Program(b, program))
 			require.NoError(b, err)
