@@ -40,7 +40,7 @@ func randomProgram(random *rand.Rand) []inst {
 
 var classTraits = [isa.Classes]isa.Flags{
 	isa.FloatAdd: isa.Single, isa.FloatMul: isa.Single, isa.FloatDiv: isa.Single, isa.FloatSqrt: isa.Single,
-	isa.FloatMisc: isa.Single | isa.Converts, isa.Crypto: isa.Carryless, isa.CSR: isa.WritesCSR, isa.System: isa.SyncsCode,
+	isa.FloatMisc: isa.Single | isa.Converts, isa.Crypto: isa.Carryless, isa.System: isa.SyncsCode,
 }
 
 func randomize(random *rand.Rand, in *inst, addresses []uint64) {
@@ -73,6 +73,11 @@ func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 				return in.Target
 			}
 			return pc + uint64(in.Size)
+		}
+	case isa.CSR:
+		in.Flags = pick(random, 0, isa.WritesCSR)
+		in.word = func(uint64) uint64 {
+			return uint64(isa.NewBase(isa.Reg(random.IntN(8)), dataStart+random.Uint64N(1<<20)))
 		}
 	case isa.JumpIndirect:
 		in.Flags = pick(random, 0, isa.Call, isa.Return)

@@ -27,7 +27,6 @@ const (
 	FloatMisc // compare, convert, move, sign injection
 	Jump      // to a target that the instruction holds
 	Fence
-	CSR
 	System // ecall, ebreak, fence.i and gem5's markers
 
 	Load         // word: an Access
@@ -38,6 +37,7 @@ const (
 	IntDiv       // word: the quotient bits that a serial divider works out, 0 to 64
 	FloatDiv     // word: 0 if an operand is zero, infinite or NaN, which leaves nothing to work out, and else 1
 	FloatSqrt    // word: likewise, and 0 for a negative operand too
+	CSR          // word: a second Base
 	Unit         // word: the ticket that the unit's Execute returned
 
 	Classes = iota
@@ -45,7 +45,7 @@ const (
 
 var classNames = [Classes]string{
 	"illegal", "int_alu", "bit_manip", "crypto", "int_mul", "float_add", "float_mul", "float_misc", "jump", "fence",
-	"csr", "system", "load", "store", "atomic", "branch", "jump_indirect", "int_div", "float_div", "float_sqrt", "unit",
+	"system", "load", "store", "atomic", "branch", "jump_indirect", "int_div", "float_div", "float_sqrt", "csr", "unit",
 }
 
 func (c Class) String() string { return classNames[c] }

@@ -11,12 +11,12 @@ const MaxBatch = TraceWords / 2
 // With the Code and a starting pc, it is enough to follow the program.
 type Trace struct {
 	Words   [TraceWords]uint64
-	Bases   [TraceWords]Base // beside the word of each conditional branch
+	Bases   [TraceWords]Base // beside the word of each conditional branch and CSR instruction
 	Written uint64           // words ever written; the next goes to Written % TraceWords
 }
 
-// Base is a register as a branch saw it: the one that the first load on the side not taken makes its address from.
-// It lets timing send that load to the cache if the branch was mispredicted.
+// Base is a register that a load on a wrong path would make its address from, as the last instruction of the right
+// path saw it. That load is the first on the side that a branch did not take, or the first after a CSR instruction.
 type Base uint64
 
 // NewBase drops the top byte of the value, which no address has.

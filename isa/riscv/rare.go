@@ -40,6 +40,7 @@ func (h *Hart) record(word uint64) {
 func (h *Hart) executeSystem(p *op) error {
 	switch p.code {
 	case decode.CSRRW, decode.CSRRS, decode.CSRRC:
+		h.recordBases(p)
 		h.accessCSR(p)
 	case decode.ECALL:
 		h.stop.Reason, h.reservation = Ecall, reservation{}

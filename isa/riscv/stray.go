@@ -9,14 +9,14 @@ import (
 const strayReach = 8
 
 // strayBase returns the base register of the first load from pc on that could go to memory before anything on its
-// path has committed, or zero. It passes over the stack's loads, which nearly always hit.
-func (h *Hart) strayBase(pc uint64) uint8 {
-	var written uint64
+// path has committed, or zero. It passes over a set of registers, and over the stack's loads, which nearly always hit.
+func (h *Hart) strayBase(pc, passed uint64) uint8 {
+	passed |= 1 << SP
 	for range strayReach {
 		i, _ := decode.Decode(h.peekWord(pc), h.extensions)
 		switch i.Class() {
 		case isa.Load:
-			if written>>i.Rs1&1 == 0 && i.Rs1 != SP {
+			if passed>>i.Rs1&1 == 0 {
 				return i.Rs1
 			}
 		case isa.Jump:
@@ -24,10 +24,16 @@ func (h *Hart) strayBase(pc uint64) uint8 {
 		case isa.JumpIndirect, isa.Illegal:
 			return 0
 		}
-		written |= 1 << i.Rd
+		passed |= 1 << i.Rd
 		pc += uint64(i.Size)
 	}
 	return 0
+}
+
+// recordBases writes a CSR instruction's part of the trace.
+func (h *Hart) recordBases(p *op) {
+	h.trace.Bases[h.trace.Written%isa.TraceWords] = isa.NewBase(isa.Reg(p.rs2), h.X[p.rs2])
+	h.record(uint64(isa.NewBase(isa.Reg(p.rs3), h.X[p.rs3])))
 }
 
 // peekWord reads code that may never run, so it is neither copied nor watched.

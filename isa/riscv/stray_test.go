@@ -8,6 +8,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
+	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
 )
 
 func TestABranchLeavesTheBaseOfTheLoadThatItAvoids(t *testing.T) {
@@ -23,6 +24,14 @@ func TestABranchLeavesTheBaseOfTheLoadThatItAvoids(t *testing.T) {
 		g.Run(1)
 		assert.Equal(t, want, g.trace.Bases[0])
 	}
+}
+
+func TestACSRInstructionLeavesTheBasesOfTheNextTwoLoads(t *testing.T) {
+	g := running(t, csrrs(a0, decode.FFlags, zero), ld(a3, a0, 0), ld(a3, a1, 0), ld(a3, a1, 8), ld(a3, a2, 0))
+	g.X[a1], g.X[a2] = 111, 222
+	g.Run(1)
+	assert.Equal(t, isa.NewBase(a1, 111), g.trace.Bases[0])
+	assert.Equal(t, []uint64{uint64(isa.NewBase(a2, 222))}, g.traced())
 }
 
 func TestAPageIsNotReadableBeforeItsFirstTouch(t *testing.T) {

@@ -5,22 +5,22 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// The questions here are about a stray load: one on the wrong path after a conditional branch, whose base
-// register nothing on that path has written. No hart runs it, but the branch may have left that register in the trace.
+// The questions here are about a stray load: one on the wrong path after a conditional branch or a CSR instruction,
+// whose base register nothing on that path has written. No hart runs it, but the trace may hold that register.
 
 // Place is what can be told of a stray load's address.
 type Place uint8
 
 // The places.
 const (
-	Unknown  Place = iota // the branch left some other register
+	Unknown  Place = iota // the trace holds some other register
 	Unmapped              // the load would fault
 	Mapped
 )
 
-// Locate looks for the address of a load that strays past the branch with this word.
-func (w *World) Locate(load *Inst, branch Word) Place {
-	return Place(w.ask(step{kind: askPlace, word: w.place(branch), extra: int32(load.id)}))
+// Locate looks for the address of a load that strays past the instruction last, which has this word.
+func (w *World) Locate(load, last *Inst, word Word) Place {
+	return Place(w.ask(step{kind: askPlace, word: w.place(word), extra: int32(load.id), argument: uint64(last.Class)}))
 }
 
 // StrayCoverage is Coverage for the load that Locate last found Mapped.
@@ -40,12 +40,15 @@ type strayLoad struct {
 }
 
 func (w *World) locate(q *step) Place {
-	load, branch := w.byID[q.extra], w.firstWord+Word(q.word)
-	base := w.Trace.Bases[branch%isa.TraceWords]
+	load, word := w.byID[q.extra], w.firstWord+Word(q.word)
+	base := w.Trace.Bases[word%isa.TraceWords]
+	if base.Register() != load.Sources[0] && isa.Class(q.argument) == isa.CSR {
+		base = isa.Base(w.word(word))
+	}
 	if base.Register() != load.Sources[0] {
 		return Unknown
 	}
-	written := w.Trace.Written - uint64(Word(w.Trace.Written)-branch)
+	written := w.Trace.Written - uint64(Word(w.Trace.Written)-word)
 	address, mapped := w.Code.Readable(base.Value()+uint64(load.Offset), written)
 	if !mapped {
 		return Unmapped

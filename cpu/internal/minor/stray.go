@@ -37,13 +37,13 @@ func (p *Pipeline) transferStray(o *operation, writes int) bool {
 func (p *Pipeline) locate(load *engine.Inst) engine.Place {
 	for i := range p.inFlight {
 		if o := &p.inFlight[i]; o.leadsAstray() {
-			return p.world.Locate(load, o.word)
+			return p.world.Locate(load, o.inst, o.word)
 		}
 	}
 	return engine.Unknown
 }
 
-// leadsAstray reports whether this is a mispredicted conditional branch.
+// leadsAstray reports whether this is a mispredicted conditional branch, or a CSR instruction.
 func (o *operation) leadsAstray() bool {
-	return o.path == rightPath && o.verdict.redirects() && o.inst.Class == isa.Branch
+	return o.path == rightPath && o.verdict.redirects() && (o.inst.Class == isa.Branch || o.inst.Class == isa.CSR)
 }
