@@ -171,6 +171,20 @@ func TestAWrongPathLoadGoesToItsTrueAddress(t *testing.T) {
 	assert.EqualValues(t, 1, r.caches.L1D.Stats().Misses)
 }
 
+func TestTheLoadAfterACSRInstructionGoesToTheCacheTwice(t *testing.T) {
+	// The divide holds the CSR instruction back, so the load goes before the refetch and again after it.
+	accesses := func(base isa.Base) uint64 {
+		csr := op(isa.CSR, 0)
+		csr.word = func(uint64) uint64 { return uint64(base) }
+		r := newRig(t, "minor", nil, []inst{op(isa.IntDiv, 7), csr, access(isa.Load, dataStart, 5, 6)}, false)
+		r.warmCode()
+		r.run(3)
+		return r.caches.L1D.Stats().Hits + r.caches.L1D.Stats().Misses
+	}
+	assert.EqualValues(t, 2, accesses(isa.NewBase(6, dataStart)))
+	assert.EqualValues(t, 1, accesses(isa.NewBase(8, dataStart)))
+}
+
 func TestAcquireAndReleaseCostWhatFencesDo(t *testing.T) {
 	atomic := func(flags isa.Flags) inst {
 		in := access(isa.Atomic, dataStart, 5)
