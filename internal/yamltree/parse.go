@@ -31,7 +31,28 @@ func ParseValue(source, text string) (*Node, error) {
 	if isPlain(text) {
 		return &Node{Text: text, At: Place{Source: source}}, nil
 	}
+	if node := parseFlat(source, text); node != nil {
+		return node, nil
+	}
 	return (&parser{source: source}).parse(text)
+}
+
+// parseFlat reads a mapping of plain words, such as {a: 1, b: 2}, or returns nil. Many defaults are like that,
+// and every start of the tool reads them.
+func parseFlat(source, text string) *Node {
+	const longest = 200 // YAML limits the length of a key
+	if len(text) > longest || !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
+		return nil
+	}
+	node := &Node{Kind: Map, At: Place{Source: source}}
+	for entry := range strings.SplitSeq(text[1:len(text)-1], ", ") {
+		key, value, _ := strings.Cut(entry, ": ")
+		if !isPlain(key) || !isPlain(value) || node.Get(key) != nil {
+			return nil
+		}
+		node.Children = append(node.Children, &Node{Key: key, Text: value, At: node.At})
+	}
+	return node
 }
 
 // isPlain reports whether YAML would read text as one scalar, unchanged.
@@ -154,12 +175,6 @@ func (p *parser) fillMap(node *Node, y *yaml.Node, depth int) error {
 	return nil
 }
 
-var (
-	numberedProblem = regexp.MustCompile(`^line (\d+): `)
-	unknownAnchor   = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
-	tabIndent       = regexp.MustCompile(`(?m)^ *\t\s*[^\s#]`)
-)
-
 // syntaxFixes adds the usual cure to the parser's words.
 var syntaxFixes = []struct{ problem, fix string }{
 	{"mapping values are not allowed", "check the indentation here and the space after the colon above, or quote text that holds a colon"},
@@ -173,6 +188,11 @@ var syntaxFixes = []struct{ problem, fix string }{
 }
 
 func (p *parser) syntaxError(err error, text string) error {
+	var (
+		numberedProblem = regexp.MustCompile(`^line (\d+): `)
+		unknownAnchor   = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+		tabIndent       = regexp.MustCompile(`(?m)^ *\t\s*[^\s#]`)
+	)
 	lineOf := func(offset int) int { return 1 + strings.Count(text[:max(0, offset)], "\n") }
 	problem, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
 	if found := numberedProblem.FindStringSubmatch(problem); found != nil {

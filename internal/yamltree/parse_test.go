@@ -93,3 +93,15 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func FuzzTheShortcutsForAValueAgreeWithTheParser(f *testing.F) {
+	for _, seed := range []string{"{latency: 3, early: -1}", "{a: 1, a: 2}", "{a: -b, .: /}", "{a}", "{}", "1.5GHz"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		want, wantErr := (&parser{source: "flag"}).parse(text)
+		got, err := ParseValue("flag", text)
+		require.Equal(t, wantErr, err)
+		require.Equal(t, want, got)
+	})
+}

@@ -28,7 +28,7 @@ func ourReading(word uint32) reading {
 		return reading{}
 	}
 	r := reading{name: strings.Fields(i.Text(0))[0], immediate: i.Imm}
-	for _, name := range operandName.FindAllString(i.definition.syntax, -1) {
+	for _, name := range operandNames(i.definition.syntax) {
 		if number, ok := map[string]uint8{"d": i.Rd, "s1": i.Rs1, "s2": i.Rs2, "s3": i.Rs3}[name[1:]]; ok {
 			r.registers += fmt.Sprintf("%c%d ", "xf"[number/FloatRegister], number%FloatRegister)
 		}

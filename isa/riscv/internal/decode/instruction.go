@@ -2,7 +2,9 @@ package decode
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/cyclesweep/cyclesweep/isa"
 )
@@ -139,6 +141,8 @@ func (i Instruction) Text(pc uint64) string {
 	if d.class == isa.Atomic {
 		name += [...]string{"", ".rl", ".aq", ".aqrl"}[i.Word/releaseBit%4]
 	}
-	text := operandName.ReplaceAllStringFunc(d.syntax, func(operand string) string { return operands[operand].text(&i, pc) })
+	text := operandName().ReplaceAllStringFunc(d.syntax, func(operand string) string { return operands[operand].text(&i, pc) })
 	return strings.TrimSuffix(strings.TrimSpace(name+" "+text), ", dyn")
 }
+
+var operandName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z0-9]+`) })

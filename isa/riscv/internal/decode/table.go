@@ -2,7 +2,6 @@
 package decode
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -63,7 +62,10 @@ func inFormat(rows []row, suffix, bits string, within Extensions) []row {
 	return rows
 }
 
-var operandName = regexp.MustCompile(`[a-z0-9]+`)
+// operandNames returns the words of a syntax such as "rd, imm(rs1)".
+func operandNames(syntax string) []string {
+	return strings.FieldsFunc(syntax, func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') })
+}
 
 // Definitions is every 32-bit instruction, in the order of matching.
 var Definitions = define(slices.Concat(
@@ -76,7 +78,7 @@ func define(rows []row) []*Definition {
 	definitions := make([]*Definition, len(rows))
 	for i, r := range rows {
 		d := &Definition{row: r, pattern: parsePattern(r.encoding)}
-		for _, name := range operandName.FindAllString(r.syntax, -1) {
+		for _, name := range operandNames(r.syntax) {
 			d.operands = append(d.operands, operands[name])
 		}
 		d.width = operandWidth(r.class, d.Match)
