@@ -53,6 +53,7 @@ func runRISCV(ctx context.Context, job *Job, record *results.Run) error {
 	if err := s.build(); err != nil {
 		return err
 	}
+	defer s.memory.Release()
 	if err := s.watch(); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package sweep
 import (
 	"encoding/json"
 	"path/filepath"
+	"sync"
 
 	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/configs"
@@ -35,9 +36,10 @@ type point struct {
 }
 
 type resolvedMachine struct {
-	machine *configs.Machine
-	uses    []experiment.Use
-	views   []view // from the least to the whole
+	machine   *configs.Machine
+	uses      []experiment.Use
+	encodings func() ([]byte, error) // only a plan needs them
+	views     []view                 // from the least to the whole
 }
 
 // shownViews returns the views that the point's result may be stored under.
@@ -88,11 +90,8 @@ func (r resolver) machine(role *experiment.Role, preset string) (*resolvedMachin
 	if err != nil {
 		return nil, err
 	}
-	encodings, err := encodingsOf(machine)
-	if err != nil {
-		return nil, err
-	}
-	resolved := &resolvedMachine{machine, uses, viewsOf(machine, encodings)}
+	encodings := sync.OnceValues(func() ([]byte, error) { return encodingsOf(machine) })
+	resolved := &resolvedMachine{machine, uses, encodings, viewsOf(machine, encodings)}
 	r.machines[machineFor{role, preset}] = resolved
 	return resolved, nil
 }
@@ -103,6 +102,9 @@ func (r resolver) requests(role *experiment.Role) ([]request, error) {
 	for seed := range requests {
 		p, err := r.point(role, seed)
 		if err != nil {
+			return nil, err
+		}
+		if _, err := p.encodings(); err != nil {
 			return nil, err
 		}
 		requests[seed].Workload = p.label()

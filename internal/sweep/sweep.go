@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/experiment"
@@ -45,7 +46,7 @@ type Sweep struct {
 
 // New reads an experiment and all that it names, and checks every point's machine. It writes nothing.
 func New(ctx context.Context, nameOrFile string, flags experiment.Flags, options Options) (*Sweep, error) {
-	makeRoomForGarbage()
+	makeRoomForGarbage(0)
 	simulator, err := simulatorDigest()
 	if err != nil {
 		return nil, fmt.Errorf("results are stored under a hash of this executable, which cannot be read: %w", err)
@@ -53,10 +54,11 @@ func New(ctx context.Context, nameOrFile string, flags experiment.Flags, options
 	return newSweep(ctx, nameOrFile, flags, options, simulator)
 }
 
-// makeRoomForGarbage gives each core the same room, so that the collector costs each job the same.
-func makeRoomForGarbage() {
-	const perCore, most = 32 << 20, 128 << 20
-	heap.Allow(min(isa.Bytes(runtime.GOMAXPROCS(0))*perCore, most))
+// makeRoomForGarbage gives each core the same room, so that the collector costs each job the same. Each
+// collection also marks the whole plan, so a longer one gets fewer.
+func makeRoomForGarbage(requests int) {
+	const perCore, perRequest, most = 32 << 20, 4 << 10, 128 << 20
+	heap.Allow(min(isa.Bytes(runtime.GOMAXPROCS(0))*perCore, most) + min(isa.Bytes(requests)*perRequest, most))
 }
 
 func newSweep(ctx context.Context, nameOrFile string, flags experiment.Flags, options Options, simulator store.Key) (*Sweep, error) {
@@ -86,12 +88,12 @@ func newSweep(ctx context.Context, nameOrFile string, flags experiment.Flags, op
 	return s, s.expand(ctx, nameOrFile, flags)
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN_.+-]+`)
+var unsafeInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\pL\pN_.+-]+`) })
 
 // folderName keeps any name to one folder that every host can make.
 func folderName(name string) string {
 	const longest = 100
-	safe := strings.Trim(unsafeInName.ReplaceAllString(name, "_"), ".")
+	safe := strings.Trim(unsafeInName().ReplaceAllString(name, "_"), ".")
 	if safe == "" {
 		return "_"
 	}
@@ -125,6 +127,7 @@ func (s *Sweep) Run(ctx context.Context, shard Shard) (Tally, error) {
 		return Tally{}, err
 	}
 	defer s.spares.remove()
+	makeRoomForGarbage(len(s.plan.Settings) * len(s.experiment.Roles) * s.experiment.Seeds)
 	return newRunner(s).run(ctx, shard)
 }
 

@@ -27,15 +27,18 @@ type view struct {
 	digest func() store.Key
 }
 
-func newView(tree *yamltree.Node, encodings []byte, shown ...string) view {
+func newView(tree *yamltree.Node, encodings func() ([]byte, error), shown ...string) view {
 	const usualSize = 8 << 10
-	digest := func() store.Key { return store.Hash(tree.AppendJSON(make([]byte, 0, usualSize)), encodings) }
+	digest := func() store.Key {
+		words, _ := encodings() // the plan has checked them
+		return store.Hash(tree.AppendJSON(make([]byte, 0, usualSize)), words)
+	}
 	return view{shown, tree, sync.OnceValue(digest)}
 }
 
 // viewsOf returns the view of no unit, that of each alone, and then the whole machine.
-func viewsOf(machine *configs.Machine, encodings []byte) []view {
-	whole := newView(keys.Encode(machine), nil)
+func viewsOf(machine *configs.Machine, encodings func() ([]byte, error)) []view {
+	whole := newView(keys.Encode(machine), encodings)
 	if len(machine.Units) == 0 {
 		return []view{whole}
 	}

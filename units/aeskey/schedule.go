@@ -43,7 +43,7 @@ func (s schedule) recipes(keyWords int) []recipe {
 		run /= 2
 	}
 
-	var recipes []recipe
+	recipes := make([]recipe, 0, 4*(rounds+1)-keyWords)
 	chain, start, constant := 0, keyWords, word(1)
 	for i := keyWords; i < 4*(rounds+1); i++ {
 		if s == forkJoin && i == fork {

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"math/bits"
+	"sync"
 	"unsafe"
 )
 
@@ -10,6 +11,23 @@ const tlbEntries = 1 << 14
 // TLB lets a hart reach memory without a call. Both halves are direct mapped.
 type TLB struct {
 	Loads, Stores Windows
+}
+
+// spareTLBs saves a sweep of small runs a third of its garbage.
+var spareTLBs sync.Pool
+
+func newTLB() *TLB {
+	if t, ok := spareTLBs.Get().(*TLB); ok {
+		*t = TLB{} // only now, so that a process with one run never touches all of it
+		return t
+	}
+	return new(TLB)
+}
+
+// Release lets a later Memory take over this one's TLB. Neither it nor its hart may be used again.
+func (m *Memory) Release() {
+	spareTLBs.Put(m.tlb)
+	m.tlb = nil
 }
 
 // Windows is one half of a TLB.
@@ -59,7 +77,7 @@ type Port struct {
 // Attach connects a Memory to its one hart. Progress is a count that grows as the hart runs.
 func Attach(m *Memory, progress *uint64, watcher Watcher) Port {
 	m.progress, m.watcher = progress, watcher
-	return Port{Memory: m, TLB: &m.tlb}
+	return Port{Memory: m, TLB: m.tlb}
 }
 
 // Refill is Translate for a Read or a Write, and also opens a window around the address if there can be one.

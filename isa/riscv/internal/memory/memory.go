@@ -69,7 +69,7 @@ type Options struct {
 
 // Memory is one address space. Ranges start on a page boundary, and sizes are rounded up to whole pages.
 type Memory struct {
-	tlb      TLB
+	tlb      *TLB
 	regions  []region // sorted and disjoint
 	pages    pageTable
 	frames   frameAllocator
@@ -91,6 +91,7 @@ func New(options Options) *Memory {
 		limit = min(limit, options.Limit)
 	}
 	return &Memory{
+		tlb:      newTLB(),
 		pages:    pageTable{leaves: map[uint64]*leaf{}},
 		frames:   newFrameAllocator(uint64(physical/PageSize), options.Seed),
 		limit:    int(limit / PageSize),
