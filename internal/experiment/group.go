@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/yamltree"
 )
 
@@ -39,6 +40,9 @@ func columnsAxis(name string, node *yamltree.Node) (*Axis, error) {
 // rowsAxis reads keys that move together, written as a mapping for each value of the axis.
 func rowsAxis(name string, rows *yamltree.Node) (*Axis, error) {
 	axis, named := &Axis{Key: name, group: true, at: rows.At}, hasNamedRows(rows)
+	if named && report.HasColumn(name) {
+		return nil, rows.At.Errorf(name, "the tables already have a column of that name; call the axis something else, such as design")
+	}
 	for _, row := range rows.Children {
 		label := row.Get(rowName)
 		if row.Kind != yamltree.Map || named != (label != nil) || named && label.Kind != yamltree.Scalar {

@@ -23,6 +23,11 @@ var (
 	}
 )
 
+// HasColumn reports whether a table has a column of that name beside those of the axes.
+func HasColumn(name string) bool {
+	return slices.Contains(slices.Concat(pointsBefore, pointsAfter, summaryAfter), name)
+}
+
 // writeRuns reads every record, and writes points.csv and stats.csv as it goes.
 func (a *Analysis) writeRuns(pointsFile, statsFile io.Writer) error {
 	points, stats := newSheet(pointsFile), newSheet(statsFile)
