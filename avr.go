@@ -22,6 +22,9 @@ func runAVR(ctx context.Context, job *Job, record *results.Run) error {
 	case len(job.Env) > 0 || len(job.Folders) > 0:
 		return errors.New("an AVR program has no operating system to give it an environment or folders: pass arguments or standard input")
 	}
+	if job.FastForward == FastForwardWarm || job.FastForward == FastForwardCold {
+		record.Warnings = append(record.Warnings, "fast-forwarding has no effect on the AVR, which times every instruction")
+	}
 	bare := baremetal.Job{
 		Machine: &job.Machine, ELF: job.ELF, Args: job.Args, Random: linux.Random(job.Seed),
 		Stdin: cmp.Or[io.Reader](job.Stdin, strings.NewReader("")), Stdout: cmp.Or(job.Stdout, io.Discard), Stderr: cmp.Or(job.Stderr, io.Discard),
