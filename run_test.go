@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/results"
+	"github.com/cyclesweep/cyclesweep/workloads"
 )
 
 func TestWrongJobsAreErrors(t *testing.T) {
@@ -63,5 +65,23 @@ func TestShortcutsChangeNothingAcrossThreadsRegionsAndOffloads(t *testing.T) {
 			_, plain := succeed(t, job, "--bytes", "1000")
 			assert.Equal(t, want, plain, "%s on %s", job.Program, preset)
 		}
+	}
+}
+
+// A run takes over the TLB of an earlier one, whose pages lay at the same addresses.
+func TestARunSeesNothingOfTheOneBefore(t *testing.T) {
+	machine, err := configs.LoadMachine("minor")
+	require.NoError(t, err)
+	run := func(name string, seed uint64) *results.Run {
+		workload, _ := workloads.Lookup(name)
+		record, err := cyclesweep.Run(t.Context(), cyclesweep.Job{Machine: *machine, Program: name, ELF: workload.ELF(), Seed: seed})
+		require.NoError(t, err)
+		require.Equal(t, results.OK, record.Status, record.Reason)
+		return record
+	}
+	first := run("sha3-shatr", 0)
+	for seed := range uint64(4) {
+		run("aes-engine", seed)
+		assert.Equal(t, first, run("sha3-shatr", 0))
 	}
 }

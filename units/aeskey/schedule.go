@@ -64,7 +64,7 @@ func (s schedule) recipes(keyWords int) []recipe {
 		switch {
 		case chain == 1 && i == fork:
 			r.feed = 2
-		case r.substitutes && s != standard:
+		case r.substitutes && (s == pipelined || s == forkJoin):
 			r.feed = back(run)
 		}
 		recipes = append(recipes, r)
