@@ -49,7 +49,7 @@ func (s *system) spend(instructions int, outside FastForward) {
 		s.core.Drop()
 		s.core.Resume(s.hart.PC)
 	case outside == FastForwardOff || s.meter.measuring():
-		s.outputs.timeBatch()
+		s.outputs.timeBatch(instructions)
 		s.core.Advance(instructions)
 	case outside == FastForwardWarm:
 		s.core.Warm(instructions)

@@ -28,13 +28,19 @@ type outputs struct {
 	profiler  *profile.Profiler
 	commitLog *riscv.CommitLog
 	stats     *statsFile
+	stepped   int // instructions of the batch that the commit log has taken
 }
 
 func newOutputs(s *system) (o *outputs, err error) {
 	o = &outputs{system: s}
 	want := &s.job.Outputs
 	if want.Profile != nil {
-		o.profiler = profile.New(s.calls.isGo)
+		o.profiler = profile.New(s.hart, s.hart.Trace(), s.calls.isGo)
+		var stackOwner isa.Reg
+		if s.calls.isGo {
+			stackOwner = 27 // the goroutine
+		}
+		s.hart.Follow(stackOwner, o.turn)
 		s.core.Audit(o.profiler)
 	}
 	if want.CommitLog != nil {
@@ -46,48 +52,53 @@ func newOutputs(s *system) (o *outputs, err error) {
 	return o, err
 }
 
-// execute is the hart's Run, taken a step at a time if an output must see each instruction.
+// execute is the hart's Run, with the outputs looking on.
 func (o *outputs) execute(budget int) riscv.Stop {
-	if o.profiler == nil && o.commitLog == nil {
-		return o.hart.Run(budget)
+	if o.profiler == nil {
+		return o.runAndLog(budget)
 	}
-	if o.profiler != nil {
-		o.profiler.BeginBatch()
-	}
-	for retired := 0; ; {
-		stop := o.step()
-		if retired += stop.Retired; retired == budget || stop.Reason != riscv.Budget {
-			stop.Retired = retired
-			return stop
-		}
-	}
-}
-
-func (o *outputs) step() (stop riscv.Stop) {
-	pc := o.hart.PC
-	if o.commitLog != nil {
-		stop = o.commitLog.Step()
-	} else {
-		stop = o.hart.Run(1)
-	}
-	if o.profiler != nil && stop.Retired > 0 {
-		var shape isa.Shape
-		if onward := o.hart.PC - pc; onward != 2 && onward != 4 { // only a jump's shape matters, and decoding is slow
-			shape = o.hart.Shape(pc)
-		}
-		place := o.calls.place()
-		if o.calls.isGo && place.height > 0 { // in the middle of a switch, the goroutine is not the stack's
-			place.height = math.MinInt64
-		}
-		o.profiler.Retire(pc, &shape, o.hart.PC, profile.Place{Owner: place.owner, Height: place.height})
+	o.profiler.BeginBatch(o.hart.PC&^1, o.stack())
+	stop := o.runAndLog(budget)
+	if stop.Reason == riscv.CodeChanged {
+		o.profiler.CodeChanged()
 	}
 	return stop
 }
 
+// runAndLog takes a step at a time if there is a commit log.
+func (o *outputs) runAndLog(budget int) riscv.Stop {
+	if o.commitLog == nil {
+		return o.hart.Run(budget)
+	}
+	for o.stepped = 0; ; {
+		stop := o.commitLog.Step()
+		if o.stepped += stop.Retired; o.stepped == budget || stop.Reason != riscv.Budget {
+			stop.Retired = o.stepped
+			return stop
+		}
+		if o.profiler != nil { // the step may have changed the stack's owner
+			o.turn(isa.Turn{})
+		}
+	}
+}
+
+func (o *outputs) turn(turn isa.Turn) {
+	turn.Retired += o.stepped
+	o.profiler.Turn(turn, o.hart.PC, o.stack())
+}
+
+func (o *outputs) stack() profile.Place {
+	place := o.calls.place()
+	if o.calls.isGo && place.height > 0 { // in the middle of a switch, the goroutine is not the stack's
+		place.height = math.MinInt64
+	}
+	return profile.Place{Owner: place.owner, Height: place.height}
+}
+
 // timeBatch comes before the core is given what execute retired.
-func (o *outputs) timeBatch() {
+func (o *outputs) timeBatch(instructions int) {
 	if o.profiler != nil {
-		o.profiler.TimeBatch()
+		o.profiler.TimeBatch(instructions)
 	}
 }
 

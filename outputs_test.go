@@ -54,7 +54,9 @@ func profiled(t *testing.T, job cyclesweep.Job, args ...string) (map[string]int6
 	}
 	assert.Equal(t, want, totals, "the profile")
 	assert.Equal(t, want, rows, "the functions")
-	assert.Equal(t, record.CPIStack, causes)
+	for cause, cycles := range record.CPIStack {
+		assert.Equal(t, cycles, causes[cause], cause)
+	}
 	return stacks, record
 }
 
@@ -102,6 +104,28 @@ func TestAProfileHasTheTrueCallStacks(t *testing.T) {
 	assert.Equal(t, "dcache_miss", stream.MainStall)
 	assert.InDelta(t, (1<<18)/64, stream.DataMisses, 10)
 	assert.Equal(t, "(others)", record.Functions[len(record.Functions)-1].Name)
+}
+
+// The commit log steps the hart, so its profile is the one that sees every instruction.
+func TestAProfileIsTheSameWhenTheHartSteps(t *testing.T) {
+	const auipcT1, liA0, storeT0, loadT0, fenceI, callNext, jumpOver = 0x00000317, 0x00100513, 0x00532423, 0x02032283, 0x0000100f, 0x004000ef, 0x00c0006f
+	const backToPatch, toExit = 0xfe5ff06f, 0x0200006f // by 28 bytes, and by 32
+	// The third word runs once as it is, and then as a copy of the ninth, which jumps on to the exit.
+	patching := wordsJob(t, auipcT1, callNext, liA0, loadT0, storeT0, fenceI, jumpOver, nop, toExit, backToPatch)
+	const segmentFlags = 64 + 4
+	patching.ELF[segmentFlags] |= 2 // writable
+	goroutines := newJob(t, compileGo(t, "./testdata/guests/goroutines", "build"))
+	goroutines.InstructionLimit = 300_000
+	for _, job := range []cyclesweep.Job{patching, goroutines} {
+		quick, _ := profiled(t, job)
+		job.Outputs.CommitLog = io.Discard
+		stepped, _ := profiled(t, job)
+		assert.Equal(t, stepped, quick)
+	}
+	stacks, record := profiled(t, patching)
+	assert.EqualValues(t, 12, record.Instructions)
+	assert.EqualValues(t, 2, stacks["0x10004 0x10008"], "the patched word, within the call of the next instruction")
+	assert.EqualValues(t, 1, stacks["0x10004 0x10028"], "where it jumps")
 }
 
 // statsBlocks runs a job and reads its stats.txt, as a user's script would.

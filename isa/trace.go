@@ -49,3 +49,12 @@ func (a Access) At(offset uint64) uint64 {
 	}
 	return a.Address() + offset
 }
+
+// Turn is a point at which the call stack may have changed: a jump, or else a change of stack, whose Size is zero.
+type Turn struct {
+	Retired int // instructions of the batch, up to and including this one
+	PC      uint64
+	Size    uint8
+	Flags   Flags
+	LinksRA bool // and not the register of a millicode call
+}

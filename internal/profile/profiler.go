@@ -11,9 +11,7 @@ import (
 // Profiler is a cpu.Auditor that knows the call stack of each instruction.
 type Profiler struct {
 	stacks
-	locations map[call]*location
-	latest    *location   // of the last instruction that the hart retired
-	batch     []*location // what the hart has retired, and the core may or may not be given
+	path
 	timed     []*location // the last few that the core has committed, and then all that it has yet to
 	committed int         // of timed
 
@@ -29,45 +27,33 @@ type siteState struct {
 
 // New returns a profiler for a program that has not started. framed says that every function which makes a call
 // has a stack frame, as in Go, whose scheduler abandons calls without unwinding them.
-func New(framed bool) *Profiler {
+func New(code isa.Code, trace *isa.Trace, framed bool) *Profiler {
 	return &Profiler{
-		stacks: newStacks(framed), locations: map[call]*location{}, latest: new(location),
-		samples: Samples{}, sites: map[*cpu.Site]*siteState{},
+		stacks: newStacks(framed), path: path{code: code, trace: trace, version: 1}, samples: Samples{}, sites: map[*cpu.Site]*siteState{},
 	}
 }
 
-func (p *Profiler) location(key call) *location {
-	at := p.locations[key]
-	if at == nil {
-		at = &location{call: key}
-		p.locations[key] = at
-	}
-	return at
-}
-
-// BeginBatch comes before the hart steps through a batch.
-func (p *Profiler) BeginBatch() { p.batch = p.batch[:0] }
-
-// Retire follows an instruction that the hart has just executed, leaving the pc and the stack pointer as given.
-func (p *Profiler) Retire(pc uint64, shape *isa.Shape, nextPC uint64, stack Place) {
+// BeginBatch comes before the hart runs a batch from pc.
+func (p *Profiler) BeginBatch(pc uint64, stack Place) {
 	p.switchTo(stack.Owner)
-	if key := (call{p.current(), pc}); p.latest.next == nil || p.latest.next.call != key {
-		p.latest.next = p.location(key)
+	p.begin(call{p.current(), pc})
+}
+
+// Turn follows a turn in the batch, which has left the pc and the stack pointer as given.
+func (p *Profiler) Turn(turn isa.Turn, pc uint64, stack Place) {
+	if p.switchTo(stack.Owner); turn.Size != 0 {
+		p.jump(turn, pc, stack.Height)
 	}
-	p.latest = p.latest.next
-	p.batch = append(p.batch, p.latest)
-	if shape.Class == isa.Jump || shape.Class == isa.JumpIndirect {
-		p.jump(pc, shape, nextPC, stack.Height)
-	}
+	p.changes = append(p.changes, change{turn.Retired, p.current()})
 }
 
 // reach is how far from the point of commit an instruction can be, and yet be charged.
 const reach = 16
 
-// TimeBatch says that the core is about to be given the batch.
-func (p *Profiler) TimeBatch() {
+// TimeBatch says that the core is about to be given the batch, of so many instructions.
+func (p *Profiler) TimeBatch(instructions int) {
 	forgotten := max(0, p.committed-reach)
-	p.timed, p.committed = append(slices.Delete(p.timed, 0, forgotten), p.batch...), p.committed-forgotten
+	p.timed, p.committed = p.retrace(slices.Delete(p.timed, 0, forgotten), instructions), p.committed-forgotten
 }
 
 // Commit implements cpu.Auditor.

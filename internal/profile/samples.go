@@ -11,9 +11,17 @@ type Samples map[*location]*costs
 // location is an instruction within a chain of calls. There is one for each that has been met.
 type location struct {
 	call
-	next  *location  // what followed it last time, which spares most instructions a look-up
+	step
 	site  *siteState // of its pc, once it has committed
 	costs *costs     // since the last Take, if there are any
+}
+
+// step is what it takes to find the location after one.
+type step struct {
+	version          uint32       // of the code that the rest describes
+	traced, branches bool         // it leaves a word in the trace, which may be the next pc
+	onward           uint64       // the next pc, if it does not
+	next             [2]*location // what followed it lately, which spares most instructions a look-up
 }
 
 type costs struct {

@@ -1,5 +1,5 @@
 // Package profile charges cycles, instructions and misses to call stacks, and writes them for go tool pprof.
-// The stacks are followed as the hart steps, and matched with each instruction when the core commits it.
+// The stacks are followed as the hart runs, and matched with each instruction when the core commits it.
 package profile
 
 import (
@@ -34,14 +34,14 @@ type frame struct {
 type stacks struct {
 	framed   bool   // every function that makes a call has a frame
 	calls    []call // by context
-	contexts map[call]context
+	contexts table[context]
 	owner    uint64
 	frames   []frame // of that owner
 	others   map[uint64][]frame
 }
 
 func newStacks(framed bool) stacks {
-	return stacks{framed: framed, calls: make([]call, 1), contexts: map[call]context{}, others: map[uint64][]frame{}}
+	return stacks{framed: framed, calls: make([]call, 1), others: map[uint64][]frame{}}
 }
 
 func (s *stacks) current() context {
@@ -62,23 +62,22 @@ func (s *stacks) switchTo(owner uint64) {
 	delete(s.others, owner)
 }
 
-// jump follows a jump at pc, which went to target.
-func (s *stacks) jump(pc uint64, shape *isa.Shape, target uint64, height int64) {
-	const ra = 1
+// jump follows a call or an indirect jump, which went to target.
+func (s *stacks) jump(turn isa.Turn, target uint64, height int64) {
 	switch top := len(s.frames) - 1; {
-	case shape.Flags&isa.Call == 0 && top >= 0 && s.frames[top].returnTo == target:
+	case turn.Flags&isa.Call == 0 && top >= 0 && s.frames[top].returnTo == target:
 		s.frames = s.frames[:top]
-	case shape.Flags&isa.Return != 0: // to somewhere else, so it ends a longjmp or an exception
+	case turn.Flags&isa.Return != 0: // to somewhere else, so it ends a longjmp or an exception
 		s.abandonUpTo(height)
-	case shape.Results[0] == ra && s.framed:
+	case turn.LinksRA && s.framed:
 		s.abandonUpTo(height)
 	}
-	if shape.Flags&isa.Call != 0 {
+	if turn.Flags&isa.Call != 0 {
 		const deepest = 1 << 20 // a program that uses a call as a jump would otherwise fill the host's memory
 		if len(s.frames) == deepest {
 			s.frames = slices.Delete(s.frames, 0, deepest/2)
 		}
-		s.frames = append(s.frames, frame{s.extend(call{s.current(), pc}), pc + uint64(shape.Size), height})
+		s.frames = append(s.frames, frame{s.extend(call{s.current(), turn.PC}), turn.PC + uint64(turn.Size), height})
 	}
 }
 
@@ -92,8 +91,8 @@ func (s *stacks) abandonUpTo(height int64) {
 // extend returns the context that a call leads to. A call from a pc that is already in the chain leads back to
 // where that one did, so that recursion cannot make contexts without end.
 func (s *stacks) extend(c call) context {
-	callee, known := s.contexts[c]
-	if known {
+	callee := s.contexts.get(c)
+	if callee != 0 {
 		return callee
 	}
 	for callee = c.caller; callee != 0 && s.calls[callee].pc != c.pc; {
@@ -102,6 +101,6 @@ func (s *stacks) extend(c call) context {
 	if callee == 0 {
 		callee, s.calls = context(len(s.calls)), append(s.calls, c)
 	}
-	s.contexts[c] = callee
+	s.contexts.put(c, callee)
 	return callee
 }

@@ -21,12 +21,20 @@ func (p *Profiler) Write(w io.Writer, samples Samples, program string, symbols e
 	for _, name := range []string{"instructions", "l1i_misses", "l1d_misses", "cycles"} { // pprof shows the last
 		b.SampleType = append(b.SampleType, &pprof.ValueType{Type: name, Unit: "count"})
 	}
+	for cause := range b.labels {
+		b.labels[cause] = map[string][]string{"cause": {cpu.Cause(cause).String()}}
+	}
+	var within context
+	var callers []*pprof.Location
 	for _, at := range slices.SortedFunc(maps.Keys(samples), compareLocations) {
-		stack := []*pprof.Location{b.location(at.pc)}
-		for c := at.caller; c != 0; c = p.calls[c].caller {
-			stack = append(stack, b.location(p.calls[c].pc))
+		leaf := b.location(at.pc)
+		if at.caller != within {
+			within, callers = at.caller, callers[:0]
+			for c := within; c != 0; c = p.calls[c].caller {
+				callers = append(callers, b.location(p.calls[c].pc))
+			}
 		}
-		b.addSamples(stack, samples[at])
+		b.addSamples(append([]*pprof.Location{leaf}, callers...), samples[at])
 	}
 	return b.Write(w)
 }
@@ -43,8 +51,7 @@ func (b *builder) addSamples(stack []*pprof.Location, sum *costs) {
 			values[0], values[1], values[2] = int64(sum.instructions), int64(sum.fetchMisses), int64(sum.dataMisses)
 		}
 		if values != [4]int64{} {
-			label := map[string][]string{"cause": {cause.String()}}
-			b.Sample = append(b.Sample, &pprof.Sample{Location: stack, Value: slices.Clone(values[:]), Label: label})
+			b.Sample = append(b.Sample, &pprof.Sample{Location: stack, Value: slices.Clone(values[:]), Label: b.labels[cause]})
 		}
 	}
 }
@@ -53,6 +60,7 @@ func (b *builder) addSamples(stack []*pprof.Location, sum *costs) {
 type builder struct {
 	pprof.Profile
 	symbols   elffile.Symbols
+	labels    [cpu.Causes]map[string][]string
 	locations map[uint64]*pprof.Location
 	functions map[uint64]*pprof.Function
 }

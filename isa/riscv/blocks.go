@@ -66,7 +66,7 @@ const recentOps = 1 << 13
 // enter returns the op at the pc. If there can be none, it stops the hart and returns nil.
 func (h *Hart) enter() *op {
 	recent := &h.recent[h.PC/2%recentOps]
-	if recent.key == ^h.PC {
+	if recent.key == ^h.PC^h.recentSalt && recent.op != nil {
 		return recent.op
 	}
 	if err := h.touchInstruction(h.PC); err != nil {
@@ -80,7 +80,7 @@ func (h *Hart) enter() *op {
 			return nil
 		}
 	}
-	*recent = recentOp{^h.PC, p}
+	*recent = recentOp{^h.PC ^ h.recentSalt, p}
 	return p
 }
 
@@ -133,7 +133,7 @@ func (h *Hart) translate(start uint64) *op {
 		}
 		p := h.newOp(pc, word)
 		ops, pc = append(ops, p), pc+uint64(p.size)
-		if mayPrecedeData(p.code) {
+		if mayPrecedeData(p.code) || h.writesFollowed(p.pc) {
 			break
 		}
 	}
@@ -143,6 +143,9 @@ func (h *Hart) translate(start uint64) *op {
 	}
 	if last := ops[count-1].code; last != decode.JAL && last != decode.JALR {
 		ops = append(ops, op{code: opLink, rd: discardRegister, imm: pc, pc: pc})
+		if h.writesFollowed(ops[count-1].pc) {
+			ops[count].scale = afterFollowedWrite
+		}
 	}
 	block := slices.Clone(ops)
 	h.scratch = ops

@@ -58,6 +58,7 @@ type Hart struct {
 	breakpoints map[uint64]bool
 	scratch     []op // the block being translated
 	recent      [recentOps]recentOp
+	following
 }
 
 // NewHart returns a hart with zeroed registers. A Memory serves only one. custom may be nil.
@@ -79,7 +80,7 @@ func (h *Hart) registers() *[256]uint64 { return (*[256]uint64)(unsafe.Pointer(h
 // Run executes until it has retired budget instructions, or something needs the driver. Under a timing model
 // the budget is at most isa.MaxBatch.
 func (h *Hart) Run(budget int) Stop {
-	h.X[0], h.PC, h.stop = 0, h.PC&^1, Stop{}
+	h.X[0], h.PC, h.stop, h.budget = 0, h.PC&^1, Stop{}, budget
 	if h.stale {
 		return Stop{Reason: CodeChanged}
 	}
@@ -119,6 +120,9 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 		pause.code = paused
 	}
 	if jumped {
+		if h.follower != nil && h.reportTurn(p, remaining) {
+			return nil, remaining
+		}
 		return h.link(p, remaining), remaining
 	}
 	h.PC = p.pc

@@ -104,7 +104,7 @@ func (i Instruction) Shape(pc uint64) isa.Shape {
 		shape.Target = pc + uint64(i.Imm)
 		shape.Flags = flagIf(isLink(i.Rd), isa.Call)
 	case isa.JumpIndirect:
-		shape.Flags = flagIf(isLink(i.Rd), isa.Call) | flagIf(isLink(i.Rs1) && i.Rs1 != i.Rd, isa.Return)
+		shape.Flags = JumpFlags(i.Rd, i.Rs1)
 	case isa.FloatAdd, isa.FloatMul, isa.FloatDiv, isa.FloatSqrt, isa.FloatMisc:
 		shape.Flags = flagIf(i.Width == 4, isa.Single) | flagIf(i.Op >= FCVTW && i.Op <= FCVTFF, isa.Converts)
 	case isa.Crypto:
@@ -119,6 +119,11 @@ func (i Instruction) Shape(pc uint64) isa.Shape {
 		shape.Sources, shape.Results[0] = [3]isa.Reg{a0, a1}, a0
 	}
 	return shape
+}
+
+// JumpFlags says whether a jump with these registers calls, returns or both.
+func JumpFlags(rd, rs1 uint8) isa.Flags {
+	return flagIf(isLink(rd), isa.Call) | flagIf(isLink(rs1) && rs1 != rd, isa.Return)
 }
 
 // isLink reports whether the specification's hints treat a register as holding a return address.
