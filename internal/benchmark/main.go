@@ -3,9 +3,9 @@
 // Benchmark times cyclesweep beside the yardstick, which is QEMU made to take one instruction at a time, and
 // prints the tables of docs/performance.md. Run it from the root of the module, on an idle machine:
 //
-//	go run ./internal/benchmark [-runs N] [-only REGEX]
+//	go run ./internal/benchmark [-runs N] [-only REGEX] [-gem5 PATH]
 //
-// It needs qemu-riscv64 and taskset. The two C programs are left out without riscv64-linux-gnu-gcc.
+// It needs qemu-riscv64 and taskset. The C programs are left out without riscv64-linux-gnu-gcc.
 package main
 
 import (
@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -24,14 +25,15 @@ var presets = []string{"minor", "cva6"}
 func main() {
 	runs := flag.Int("runs", 3, "how often to run each command; the quickest run counts")
 	only := flag.String("only", "", "run only the programs, or the part named start-up, scaling or sweep, that match")
+	gem5 := flag.String("gem5", "", "a RISC-V build of gem5.fast, to time the minor preset against too")
 	flag.Parse()
-	if err := benchmark(max(*runs, 1), *only); err != nil {
+	if err := benchmark(max(*runs, 1), *only, *gem5); err != nil {
 		fmt.Fprintln(os.Stderr, "benchmark:", err)
 		os.Exit(1)
 	}
 }
 
-func benchmark(runs int, only string) error {
+func benchmark(runs int, only, gem5 string) error {
 	wanted, err := regexp.Compile(only)
 	if err != nil {
 		return fmt.Errorf("-only: %w", err)
@@ -42,8 +44,11 @@ func benchmark(runs int, only string) error {
 	}
 	defer os.RemoveAll(folder)
 	b := &bench{folder: folder, runs: runs}
-	programs := b.build()
-	b.speed(programs, wanted)
+	programs := slices.DeleteFunc(b.build(), func(program string) bool { return !wanted.MatchString(nameOf(program)) })
+	b.speed(programs)
+	if gem5 != "" {
+		b.besideGem5(gem5, programs)
+	}
 	fmt.Print("\n| Case | Time | Peak memory |\n|---|--:|--:|\n")
 	for _, part := range []struct {
 		name string
@@ -56,15 +61,14 @@ func benchmark(runs int, only string) error {
 	return b.err
 }
 
+func nameOf(program string) string { return strings.TrimSuffix(filepath.Base(program), ".elf") }
+
 // speed prints each program's rate and its ratio to the yardstick, timed on each preset and fast-forwarded.
-func (b *bench) speed(programs []string, wanted *regexp.Regexp) {
+func (b *bench) speed(programs []string) {
 	fmt.Print("| Program | Instructions | Yardstick | minor | cva6 | Fast-forward | Peak memory |\n|---|--:|--:|--:|--:|--:|--:|\n")
 	var long [3][]float64
 	for _, program := range programs {
-		name := strings.TrimSuffix(filepath.Base(program), ".elf")
-		if !wanted.MatchString(name) {
-			continue
-		}
+		name := nameOf(program)
 		yardstick := b.yardstick(program)
 		ours := [3]measurement{b.simulate(program, "--machine", presets[0]), b.simulate(program, "--machine", presets[1]), b.fastForward(program)}
 		if b.err != nil {

@@ -49,6 +49,7 @@ func (b *bench) build() []string {
 	if _, err := exec.LookPath(compiler); err == nil {
 		b.once(0, compiler, "-O2", "-static", "-o", guest("glibc_float"), sources+"glibc_float.c", "-lm")
 		b.once(0, compiler, "-O2", "-static", "-o", guest("dram_bound"), sources+"dram_bound.c")
+		b.once(0, compiler, "-O2", "-static", "-o", guest("pointer_chase"), sources+"pointer_chase.c")
 	} else {
 		fmt.Fprintf(os.Stderr, "benchmark: leaving out the C programs, since %s is not installed\n", compiler)
 	}
@@ -113,7 +114,7 @@ func (b *bench) simulate(program string, args ...string) measurement {
 func (b *bench) fastForward(program string) measurement {
 	printer := "field"
 	switch filepath.Base(program) {
-	case "glibc_float", "dram_bound":
+	case "glibc_float", "dram_bound", "pointer_chase":
 		printer = "exit"
 	case "go_mixed":
 		printer = "fmt.Fprintln"
