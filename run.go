@@ -60,7 +60,7 @@ func runOnMachine(ctx context.Context, job *Job, record *results.Run) error {
 	case job.Machine.Core.Pipeline == avrPipeline:
 		return runAVR(ctx, job, record)
 	case DefaultMachine(job.ELF) == avrPreset:
-		return fmt.Errorf("it is a program for AVR, and the machine is RISC-V: use the machine %s", avrPreset)
+		return &elffile.UnfitError{Err: fmt.Errorf("it is a program for AVR, and the machine is RISC-V: use the machine %s", avrPreset)}
 	}
 	return runRISCV(ctx, job, record)
 }

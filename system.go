@@ -72,7 +72,7 @@ func runRISCV(ctx context.Context, job *Job, record *results.Run) error {
 func (s *system) build() (err error) {
 	machine := &s.job.Machine
 	if s.program, err = linux.Check(s.job.ELF); err != nil {
-		return err
+		return &elffile.UnfitError{Err: err}
 	}
 	if s.units, err = attach.New(machine.Units); err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/cpu/atmega"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/elffile"
 	"github.com/cyclesweep/cyclesweep/isa/avr"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -85,7 +86,7 @@ func newSystem(job Job, record *results.Run) (s *system, err error) {
 		Queue: new(event.Queue), Clock: s.clock, Receive: &s.console, Transmit: s.console.transmit, Host: &s.host, Warn: s.warn,
 	})
 	if s.image, err = load(job.ELF, s.core.Hart); err != nil {
-		return nil, err
+		return nil, &elffile.UnfitError{Err: err}
 	}
 	if s.image.exit != 0 {
 		s.core.Hart.SetBreakpoint(s.image.exit)

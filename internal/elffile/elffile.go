@@ -39,7 +39,9 @@ type Segment struct {
 	Flags    elf.ProgFlag
 }
 
-var errTruncated = errors.New("the ELF file is truncated or damaged")
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("the ELF file is truncated or damaged: %s; build or copy it again", fmt.Sprintf(format, args...))
+}
 
 // Machine returns the processor that an ELF file is for, or EM_NONE if it is not one.
 func Machine(data []byte) elf.Machine {
@@ -77,19 +79,19 @@ func Parse(data []byte) (*File, error) {
 		return nil, errors.New("not an ELF file: give the linked executable, not its source or a script")
 	}
 	if len(data) < elf.EI_NIDENT {
-		return nil, fmt.Errorf("%w: it ends inside its header", errTruncated)
+		return nil, damaged("it ends inside its header")
 	}
 	if elf.Data(data[elf.EI_DATA]) == elf.ELFDATA2MSB {
 		return nil, fmt.Errorf("a big-endian ELF file for %s: only little-endian programs can run", Describe(Machine(data)))
 	}
 	class := elf.Class(data[elf.EI_CLASS])
 	if class != elf.ELFCLASS32 && class != elf.ELFCLASS64 {
-		return nil, fmt.Errorf("%w: it is neither 32-bit nor 64-bit", errTruncated)
+		return nil, damaged("it is neither 32-bit nor 64-bit")
 	}
 	r := reader{data: data, wide: class == elf.ELFCLASS64}
 	header, ok := r.header()
 	if !ok {
-		return nil, fmt.Errorf("%w: it ends inside its header", errTruncated)
+		return nil, damaged("it ends inside its header")
 	}
 	f := &File{
 		Machine: elf.Machine(header.Machine), Class: class, Type: elf.Type(header.Type),
@@ -105,12 +107,12 @@ func (f *File) readSegments(r reader, header elf.Header64) error {
 	var ok bool
 	f.Headers, ok = r.slice(header.Phoff, uint64(header.Phnum)*uint64(header.Phentsize))
 	if !ok {
-		return fmt.Errorf("%w: its program headers lie past its end", errTruncated)
+		return damaged("its program headers lie past its end")
 	}
 	for i := range int(header.Phnum) {
 		p, ok := r.program(f.Headers[i*int(header.Phentsize):][:header.Phentsize])
 		if !ok {
-			return fmt.Errorf("%w: its program headers are too short", errTruncated)
+			return damaged("its program headers are too short")
 		}
 		switch elf.ProgType(p.Type) {
 		case elf.PT_INTERP:
@@ -120,10 +122,10 @@ func (f *File) readSegments(r reader, header elf.Header64) error {
 		case elf.PT_LOAD:
 			data, ok := r.slice(p.Off, p.Filesz)
 			if !ok {
-				return fmt.Errorf("%w: segment %d lies past its end", errTruncated, i)
+				return damaged("segment %d lies past its end", i)
 			}
 			if p.Filesz > p.Memsz || p.Vaddr+p.Memsz < p.Vaddr {
-				return fmt.Errorf("%w: segment %d has an impossible size", errTruncated, i)
+				return damaged("segment %d has an impossible size", i)
 			}
 			if p.Memsz > 0 {
 				f.Segments = append(f.Segments, Segment{p.Vaddr, p.Paddr, p.Memsz, p.Off, data, elf.ProgFlag(p.Flags)})

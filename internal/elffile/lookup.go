@@ -17,7 +17,7 @@ import (
 // A C++ or Rust function answers to its plain name, as in "ns::name", when no symbol is spelt so.
 func (s Symbols) Entries(name string) ([]uint64, error) {
 	if len(s) == 0 {
-		return nil, fmt.Errorf("no symbol %q: the program has no symbols, so link it without -s and do not strip it", name)
+		return nil, &UnfitError{name, fmt.Errorf("no symbol %q: the program has no symbols, so link it without -s and do not strip it", name)}
 	}
 	for _, spelling := range []func(string) string{withoutCopySuffix, plainName} {
 		var entries []uint64
@@ -30,7 +30,7 @@ func (s Symbols) Entries(name string) ([]uint64, error) {
 			return slices.Compact(entries), nil
 		}
 	}
-	return nil, fmt.Errorf("no function %q (if it was inlined, mark it __attribute__((noinline))); %s", name, s.hint(name))
+	return nil, &UnfitError{name, fmt.Errorf("no function %q (if it was inlined, mark it __attribute__((noinline))); %s", name, s.hint(name))}
 }
 
 // withoutCopySuffix takes off what compilers add to a whole copy of a function. It leaves .part and .cold,

@@ -26,13 +26,13 @@ const maxName = 4096
 func (f *File) readSymbols(r reader, header elf.Header64) error {
 	table, ok := r.slice(header.Shoff, uint64(header.Shnum)*uint64(header.Shentsize))
 	if !ok {
-		return fmt.Errorf("%w: its section headers lie past its end", errTruncated)
+		return damaged("its section headers lie past its end")
 	}
 	var sections []elf.Section64
 	for i := range int(header.Shnum) {
 		section, ok := r.section(table[i*int(header.Shentsize):][:header.Shentsize])
 		if !ok {
-			return fmt.Errorf("%w: its section headers are too short", errTruncated)
+			return damaged("its section headers are too short")
 		}
 		sections = append(sections, section)
 	}
@@ -43,7 +43,7 @@ func (f *File) readSymbols(r reader, header elf.Header64) error {
 	entries, entriesFit := r.slice(sections[i].Off, sections[i].Size)
 	names, namesFit := r.slice(sections[sections[i].Link].Off, sections[sections[i].Link].Size)
 	if !entriesFit || !namesFit {
-		return fmt.Errorf("%w: its symbols lie past its end", errTruncated)
+		return damaged("its symbols lie past its end")
 	}
 	f.table = symbolTable{r, entries, string(names)}
 	f.Symbols = codeSymbols(r, entries, f.table.names, sections).ordered()

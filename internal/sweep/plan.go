@@ -69,6 +69,9 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 		return err
 	}
 	s.plan.Warnings = append(s.plan.Warnings, unused...)
+	if err := s.checkWorkloadStarts(ctx); err != nil {
+		return err
+	}
 	s.planSearches(combinations)
 	s.planData, err = json.Marshal(s.plan)
 	return err
