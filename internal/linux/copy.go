@@ -1,9 +1,6 @@
 package linux
 
-import (
-	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
-)
+import "github.com/cyclesweep/cyclesweep/internal/linux/errno"
 
 // copyEnd is one end of a copy between descriptors.
 type copyEnd struct {
@@ -20,9 +17,13 @@ func (p *Process) copyEnd(d *description, offsetAt uint64) copyEnd {
 	return copyEnd{f, offsetAt}
 }
 
-// copyFrom moves up to count bytes. The source's offset passes only those that were written.
-func (p *Process) copyFrom(source copyEnd, write mover, count uint64) result {
-	t, failure := transfer{spans: []span{{Size: min(count, uint64(max(0, source.unread())))}}}, errno.Errno(0)
+// upTo returns the transfer of count bytes, or of as many as are left.
+func (source copyEnd) upTo(count uint64) *transfer {
+	return &transfer{spans: []span{{Size: min(count, uint64(max(0, source.unread())))}}}
+}
+
+// copyFrom goes on with a transfer until either end stops it. The source's offset passes only what was written.
+func (p *Process) copyFrom(source copyEnd, write mover, t *transfer) (failure errno.Errno) {
 	for _, data := t.next(p); len(data) > 0; _, data = t.next(p) {
 		var got, put int
 		if got, failure = source.read(data); got > 0 {
@@ -34,21 +35,21 @@ func (p *Process) copyFrom(source copyEnd, write mover, count uint64) result {
 		}
 	}
 	storeIfAsked(p, source.offsetAt, source.offset)
-	return t.outcome(failure)
+	return failure
 }
 
 func (p *Process) sendfile(a args) result {
-	out, in, writer := p.description(a[0]), p.description(a[1]), p.current
+	out, in := p.description(a[0]), p.description(a[1])
 	insist(in.canRead() && out.canWrite(), errno.EBADF)
 	insist(out.flags&oAppend == 0, errno.EINVAL)
 	source := p.copyEnd(in, a[2])
-	return p.block(wait{what: "room to write", deadline: event.Never, restartable: true, try: func() (result, bool) {
-		r := p.copyFrom(source, out.write, a[3])
-		if r == fail(errno.EPIPE) {
-			enqueue(&writer.pending, siginfo{Signal: sigPipe, Detail: fromSelf})
+	t := source.upTo(a[3])
+	return p.awaitRoom(out, t, func() errno.Errno {
+		if failure := p.copyFrom(source, out.write, t); t.done == 0 {
+			return failure
 		}
-		return r, r != fail(errno.EAGAIN) || out.flags&oNonblock != 0
-	}})
+		return 0 // unlike write, it waits only for its first byte
+	})
 }
 
 func (p *Process) copyFileRange(a args) result {
@@ -56,9 +57,9 @@ func (p *Process) copyFileRange(a args) result {
 	insist(uint32(a[5]) == 0, errno.EINVAL)
 	source, target := p.copyEnd(in, a[1]), p.copyEnd(out, a[3])
 	insist(in.canRead() && out.canWrite() && out.flags&oAppend == 0, errno.EBADF)
-	count, apart := min(a[4], uint64(max(0, source.unread()))), max(source.offset-target.offset, target.offset-source.offset)
-	insist(source.node != target.node || count <= uint64(apart), errno.EINVAL)
-	r := p.copyFrom(source, target.write, count)
+	t, apart := source.upTo(a[4]), max(source.offset-target.offset, target.offset-source.offset)
+	insist(source.node != target.node || t.spans[0].Size <= uint64(apart), errno.EINVAL)
+	failure := p.copyFrom(source, target.write, t)
 	storeIfAsked(p, target.offsetAt, target.offset)
-	return r
+	return t.outcome(failure)
 }

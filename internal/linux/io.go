@@ -85,16 +85,22 @@ func (p *Process) readSpans(fd uint64, spans []span) result {
 }
 
 func (p *Process) writeSpans(fd uint64, spans []span) result {
-	d, writer, t := p.description(fd), p.current, &transfer{spans: spans}
+	d, t := p.description(fd), &transfer{spans: spans}
 	insist(d.canWrite(), errno.EBADF)
 	if f, ok := d.file.(*regular); ok && d.flags&oAppend != 0 {
 		f.offset = f.size()
 	}
+	return p.awaitRoom(d, t, func() errno.Errno { return p.drain(t, d.write) })
+}
+
+// awaitRoom carries a transfer to a description through. Each try goes as far as it can, and says what stopped it.
+func (p *Process) awaitRoom(d *description, t *transfer, try func() errno.Errno) result {
+	writer := p.current
 	return p.block(wait{
 		what: "room to write", deadline: event.Never, restartable: true,
 		interrupted: func() result { return t.outcome(errno.EINTR) },
 		try: func() (result, bool) {
-			failure := p.drain(t, d.write)
+			failure := try()
 			if failure == errno.EPIPE {
 				enqueue(&writer.pending, siginfo{Signal: sigPipe, Detail: fromSelf})
 			}

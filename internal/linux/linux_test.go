@@ -44,7 +44,8 @@ func start(data []byte, grants ...sandbox.Grant) (*Process, error) {
 	}
 	memory := riscv.NewMemory(riscv.MemoryOptions{Physical: 8 * isa.GiB, Limit: testMemory})
 	hart := riscv.NewHart(memory, riscv.AllExtensions, nil, new(isa.Trace))
-	return Start(file, hart, memory, new(clockOnly), Options{Config: Config{Slice: 100, Stack: isa.MiB}, Args: []string{"guest"}, Grants: grants})
+	config := Config{MemoryLimit: testMemory, Slice: 100, Stack: isa.MiB}
+	return Start(file, hart, memory, new(clockOnly), Options{Config: config, Args: []string{"guest"}, Grants: grants})
 }
 
 func TestStructuresHaveLinuxsSizes(t *testing.T) {
@@ -104,13 +105,14 @@ func TestWrongFilesAreNamed(t *testing.T) {
 	}
 }
 
+func allocated() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
 // loadWithinBounds loads any bytes at all, with no panic and in bounded memory.
 func loadWithinBounds(t *testing.T, data []byte) {
-	allocated := func() uint64 {
-		sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-		metrics.Read(sample)
-		return sample[0].Value.Uint64()
-	}
 	before := allocated()
 	if p, err := start(data); err == nil {
 		_, _ = p.symbols.Entries("main")

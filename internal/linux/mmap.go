@@ -98,6 +98,10 @@ func (p *Process) munmap(a args) result {
 
 func (p *Process) mprotect(a args) result {
 	address, size := a[0], pages(a[0], a[1])
+	for _, m := range p.files {
+		locked := m.shared && !m.source.canWrite() && !m.within(address, address+size).empty()
+		insist(!locked || riscv.Permission(a[2])&riscv.Write == 0, errno.EACCES)
+	}
 	p.writeBack(address, address+size) // while it can still be read
 	insist(p.memory.Protect(address, size, riscv.Permission(a[2])&allPermissions) == nil, errno.ENOMEM)
 	return 0

@@ -100,6 +100,6 @@ func (p *Process) memfdCreate(a args) result {
 func (p *Process) installInMemory(flags uint64, mode uint32) result {
 	info := p.tree.Unnamed(sandbox.Regular, mode)
 	info.Links = 0
-	content := &memoryFile{used: &p.inMemory, limit: int64(p.config.MemoryLimit)}
+	content := newMemoryFile(&p.inMemory, int64(p.config.MemoryLimit))
 	return p.install(&regular{process: p, node: info.Node, content: content}, info, flags)
 }

@@ -103,10 +103,13 @@ func (p *Process) pselect6(a args) result {
 	}})
 }
 
-// storeTimeLeft updates the timeout of select, as a loop that calls it again expects.
+// storeTimeLeft updates the timeout of select, as a loop that calls it again expects. As in Linux, it may be read-only.
 func (p *Process) storeTimeLeft(address uint64, deadline event.Picoseconds) {
 	if deadline != event.Never {
-		store(p, address, toTimespec(max(0, deadline-p.machine.Now())))
+		p.attempt(func() (result, bool) {
+			store(p, address, toTimespec(max(0, deadline-p.machine.Now())))
+			return 0, true
+		})
 	}
 }
 

@@ -2,7 +2,6 @@ package linux
 
 import (
 	"io"
-	"math"
 	"os"
 
 	"github.com/cyclesweep/cyclesweep/internal/linux/errno"
@@ -59,8 +58,11 @@ func (f *regular) overlayMapped(data []byte, offset int64) {
 	})
 }
 
+// mayReach reports whether the file may end at an offset. Hosts differ in their own limits, and some fill a hole.
+func (f *regular) mayReach(end uint64) bool { return end <= diskSize || end <= uint64(f.size()) }
+
 func (f *regular) write(data []byte) (int, errno.Errno) {
-	if f.offset > math.MaxInt64-int64(len(data)) {
+	if !f.mayReach(uint64(f.offset) + uint64(len(data))) {
 		return 0, errno.EFBIG
 	}
 	p, start := f.process, f.offset
@@ -74,6 +76,9 @@ func (f *regular) write(data []byte) (int, errno.Errno) {
 }
 
 func (f *regular) resize(size int64) errno.Errno {
+	if !f.mayReach(uint64(size)) {
+		return errno.EFBIG
+	}
 	p, old := f.process, f.size()
 	if err := f.content.Truncate(size); err != nil {
 		return errno.Of(err, errno.EIO)

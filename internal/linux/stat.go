@@ -8,7 +8,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/linux/sandbox"
 )
 
-const blockSize = 4096
+const blockSize, diskSize = 4096, 64 << 30
 
 type stat struct {
 	Device, Inode               uint64
@@ -64,7 +64,7 @@ type fileSystem struct {
 }
 
 func fileSystemOf(info sandbox.Info) fileSystem {
-	const tmpfs, room, flagsAreValid, readOnly = 0x01021994, 1 << 24, 0x20, 1
+	const tmpfs, room, flagsAreValid, readOnly = 0x01021994, diskSize / blockSize, 0x20, 1
 	s := fileSystem{
 		Type: tmpfs, BlockSize: blockSize, Blocks: room, Free: room, Available: room, Files: room, FreeFiles: room,
 		LongestName: 255, FragmentSize: blockSize, Flags: flagsAreValid,

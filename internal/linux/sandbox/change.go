@@ -107,17 +107,21 @@ func (t *Tree) Rename(from, to string) errno.Errno {
 	}
 	t.leave(from)
 	t.enter(to, source.Node)
+	m.relink(newName, source.Node)
 	if source.Kind == Folder {
-		t.moveNodes(t.key(from), t.key(to))
+		t.moveNodes(m, oldName, newName)
 	}
 	return 0
 }
 
-func (t *Tree) moveNodes(from, to nodeKey) {
-	moved := map[nodeKey]*Node{}
+// moveNodes follows what was in a folder that has been renamed.
+func (t *Tree) moveNodes(m *mount, oldName, newName string) {
+	moved, from := map[nodeKey]*Node{}, m.key(oldName)
 	for key, node := range t.nodes {
 		if rest, ok := Below(from.path, key.path); ok && key.onHost {
-			moved[nodeKey{true, path.Join(to.path, rest)}] = node
+			name := path.Join(newName, rest)
+			m.relink(name, node)
+			moved[m.key(name)] = node
 			delete(t.nodes, key)
 		}
 	}
@@ -134,6 +138,7 @@ func (t *Tree) Link(from, to string) errno.Errno {
 		node := t.node(from)
 		node.Links++
 		t.enter(to, node)
+		m.relink(newName, node)
 	}
 	return failure
 }

@@ -24,6 +24,9 @@ func (t *Tree) Resolve(folder, name string, follow bool) (string, errno.Errno) {
 		if node := t.nodes[t.key(folder)]; node != nil && node.mode != nil && *node.mode&MaySearch == 0 {
 			return next, errno.EACCES
 		}
+		if filepath.Base(element) != element { // Windows would walk a\b by itself, past any grant within this one
+			return next, errno.ENOENT
+		}
 		info, failure := t.Stat(next)
 		switch {
 		case failure == errno.ENOENT && !isFolder:
@@ -77,22 +80,34 @@ func (t *Tree) shownTarget(link Info) (string, errno.Errno) {
 	return target, failure
 }
 
-// Symlink makes a link. If it points out of the grant it means nothing on the host, where it is left dangling.
+// Symlink makes a link.
 func (t *Tree) Symlink(target, name string) errno.Errno {
 	m, rest, failure := t.changeable(name)
 	if failure != 0 {
 		return failure
 	}
-	onHost := filepath.FromSlash(target)
-	if !staysInside(rest, target) {
-		onHost = "target-outside-this-folder"
-	}
-	if failure = refusal(m.root.Symlink(onHost, rest)); failure == 0 {
+	if failure = refusal(m.root.Symlink(hostTarget(rest, target), rest)); failure == 0 {
 		link := t.Unnamed(Link, 0o777)
 		link.target = target
 		t.enter(name, link.Node)
 	}
 	return failure
+}
+
+// hostTarget is what the host gets for the guest's link. One that points out of the grant is left dangling there.
+// The rest are cleaned, since ".." after another link could climb further than it seems to.
+func hostTarget(link, target string) string {
+	if !staysInside(link, target) {
+		return "target-outside-this-folder"
+	}
+	return filepath.Clean(target)
+}
+
+// relink makes the guest's link again under its new name, from which its target may lead out of the grant, or no longer.
+func (m *mount) relink(name string, node *Node) {
+	if node.target != "" && m.root.Remove(name) == nil {
+		_ = m.root.Symlink(hostTarget(name, node.target), name) // the host has just had one there
+	}
 }
 
 func staysInside(link, target string) bool {

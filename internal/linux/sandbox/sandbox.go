@@ -101,9 +101,11 @@ func (t *Tree) find(name string) (*mount, string) {
 	return nil, ""
 }
 
+func (m *mount) key(name string) nodeKey { return nodeKey{true, path.Join(m.host, name)} }
+
 func (t *Tree) key(name string) nodeKey {
 	if m, rest := t.find(name); m != nil {
-		return nodeKey{true, path.Join(m.host, rest)}
+		return m.key(rest)
 	}
 	return nodeKey{false, name}
 }
