@@ -9,6 +9,9 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
+// goroutineRegister is where a Go program keeps the address of the running goroutine.
+const goroutineRegister = 27
+
 // function is one that a region or an offload watches.
 type function struct {
 	enter   func() (follow bool) // if follow is false, leave is not called
@@ -88,10 +91,9 @@ func (c *calls) watchRuntime() {
 func (c *calls) place() stackPlace {
 	sp := c.hart.X[riscv.SP]
 	if c.isGo {
-		// Go moves a stack to grow it. x27 points to the goroutine, whose second word is the top of its stack.
-		const goroutine = 27
+		// Go moves a stack to grow it. The goroutine's second word is the top of its stack.
 		var top [8]byte
-		if g := c.hart.X[goroutine]; c.memory.Read(g+8, top[:]) == nil {
+		if g := c.hart.X[goroutineRegister]; c.memory.Read(g+8, top[:]) == nil {
 			return stackPlace{g, int64(sp - binary.LittleEndian.Uint64(top[:]))}
 		}
 	}

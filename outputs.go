@@ -38,7 +38,7 @@ func newOutputs(s *system) (o *outputs, err error) {
 		o.profiler = profile.New(s.hart, s.hart.Trace(), s.calls.isGo)
 		var stackOwner isa.Reg
 		if s.calls.isGo {
-			stackOwner = 27 // the goroutine
+			stackOwner = goroutineRegister
 		}
 		s.hart.Follow(stackOwner, o.turn)
 		s.core.Audit(o.profiler)
