@@ -22,7 +22,7 @@ const (
 type inst struct {
 	isa.Shape
 	word func(pc uint64) uint64
-	base func() isa.Base // of a branch; may be nil
+	base func() isa.Base // of a branch or a CSR instruction; may be nil
 }
 
 // rig is a core with its memory system, and a stand-in for the hart.
@@ -36,6 +36,7 @@ type rig struct {
 	queue  *event.Queue
 	clock  event.Clock
 	busy   event.Cycles // until when the stand-in unit takes nothing
+	batch  int          // the most instructions that run retires at a time
 }
 
 func newRig(t testing.TB, preset string, settings []string, program []inst, plain bool) *rig {
@@ -43,6 +44,7 @@ func newRig(t testing.TB, preset string, settings []string, program []inst, plai
 	machine, err := configs.LoadMachine(preset, settings...)
 	require.NoError(t, err)
 	r := &rig{code: map[uint64]inst{}, pc: textStart, trace: new(isa.Trace), queue: new(event.Queue), clock: machine.Core.Clock.Clock()}
+	r.batch = isa.MaxBatch
 	pc := uint64(textStart)
 	for _, in := range program {
 		r.code[pc] = in
@@ -104,9 +106,9 @@ func (r *rig) retire(n int) {
 // run times n instructions to their commit, and returns the cycles that they took.
 func (r *rig) run(n int) event.Cycles {
 	start := r.Now()
-	for ; n > 0; n -= isa.MaxBatch {
-		r.retire(min(n, isa.MaxBatch))
-		r.Advance(min(n, isa.MaxBatch))
+	for ; n > 0; n -= r.batch {
+		r.retire(min(n, r.batch))
+		r.Advance(min(n, r.batch))
 	}
 	r.Drain()
 	r.Resume(r.pc)

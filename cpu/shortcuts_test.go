@@ -1,6 +1,7 @@
 package cpu_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -13,6 +14,8 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
+var seeds = flag.Uint64("seeds", 200, "how many random programs and machines to run with and without shortcuts")
+
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 // randomProgram has every class of instruction. Its branches and addresses are drawn as it runs, some in
@@ -24,9 +27,13 @@ func randomProgram(random *rand.Rand) []inst {
 		program[i].Size, addresses[i] = pick[uint8](random, 2, 4), pc
 		pc += uint64(program[i].Size)
 	}
+	anyClass := func() isa.Class { return isa.Class(1 + random.IntN(isa.Classes-1)) }
+	favourites := pick(random, // so that rare instructions meet each other
+		[]isa.Class{isa.IntALU}, []isa.Class{anyClass(), anyClass()}, []isa.Class{isa.Atomic, isa.Fence, isa.CSR, isa.System, isa.Unit},
+		[]isa.Class{isa.FloatAdd, isa.FloatMul, isa.FloatDiv, isa.FloatSqrt, isa.FloatMisc})
 	for i := range program {
 		in := &program[i]
-		in.Class = pick(random, isa.IntALU, isa.IntALU, isa.IntALU, isa.Load, isa.Store, isa.Branch, isa.Class(1+random.IntN(isa.Classes-1)))
+		in.Class = pick(random, isa.IntALU, pick(random, favourites...), pick(random, favourites...), isa.Load, isa.Store, isa.Branch, anyClass())
 		in.Sources = [3]isa.Reg{isa.Reg(random.IntN(8)), isa.Reg(random.IntN(8))}
 		if in.Class != isa.Store && in.Class != isa.Branch && in.Class != isa.Fence {
 			in.Results[0] = isa.Reg(random.IntN(8))
@@ -64,9 +71,7 @@ func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 	case isa.Jump:
 		in.Target, in.Flags = pick(random, addresses...), pick(random, 0, isa.Call)
 	case isa.Branch:
-		in.Target = pick(random, addresses...)
-		register, span := isa.Reg(random.IntN(8)), pick[uint64](random, 32, 1<<20)
-		in.base = func() isa.Base { return isa.NewBase(register, dataStart-8+random.Uint64N(span)) }
+		in.Target, in.base = pick(random, addresses...), randomBase(random)
 		bias := pick(random, 0.02, 0.02, 0.5, 0.9)
 		in.word = func(pc uint64) uint64 {
 			if random.Float64() < bias {
@@ -76,9 +81,8 @@ func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 		}
 	case isa.CSR:
 		in.Flags = pick(random, 0, isa.WritesCSR)
-		in.word = func(uint64) uint64 {
-			return uint64(isa.NewBase(isa.Reg(random.IntN(8)), dataStart+random.Uint64N(1<<20)))
-		}
+		first, second := randomBase(random), randomBase(random)
+		in.base, in.word = first, func(uint64) uint64 { return uint64(second()) }
 	case isa.JumpIndirect:
 		in.Flags = pick(random, 0, isa.Call, isa.Return)
 		targets := []uint64{pick(random, addresses...), pick(random, addresses...)}
@@ -98,6 +102,12 @@ func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 	}
 }
 
+// randomBase draws addresses that are sometimes unmapped, and sometimes those of recent stores.
+func randomBase(random *rand.Rand) func() isa.Base {
+	register, span := isa.Reg(random.IntN(8)), pick[uint64](random, 32, 1<<20)
+	return func() isa.Base { return isa.NewBase(register, dataStart-8+random.Uint64N(span)) }
+}
+
 func randomMachine(random *rand.Rand) (preset string, settings []string) {
 	set := func(key string, values ...string) {
 		if random.IntN(3) == 0 {
@@ -115,7 +125,14 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 	set("l1d.prefetcher.degree", "1", "4")
 	set("l1i.prefetcher.degree", "2")
 	set("l2.size", "8KiB")
-	set("memory.model", "fixed", "ddr3")
+	set("l1i.mshrs", "1", "2")
+	set("l1d.targets", "1", "2")
+	set("l1d.ways", "1", "2")
+	if random.IntN(3) == 0 {
+		settings = append(settings, pick(random, []string{"memory.model=ddr3"}, []string{"memory.model=fixed"},
+			[]string{"memory.model=fixed", "memory.latency=1"}, []string{"memory.model=fixed", "memory.latency=400"},
+			[]string{"memory.model=ddr3", "memory.controller.read_queue=2", "memory.controller.write_queue=2"})...)
+	}
 	if preset == "minor" {
 		set("core.width", "1")
 		set("l1d.tag_latency", "1", "5")
@@ -127,6 +144,9 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 		set("core.minor.store_buffer", "1", "32")
 		set("core.minor.transfers", "1", "8")
 		set("core.minor.accesses", "1", "16")
+		set("core.minor.stores_per_cycle", "1", "8")
+		set("core.minor.decode_buffer", "1", "16")
+		set("core.minor.address.latency", "4")
 		set("core.minor.crypto.latency", "1", "7")
 		set("core.minor.float_div.latency", "300")
 	} else {
@@ -143,18 +163,40 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 		set("core.cva6.committed_stores", "1", "16")
 		set("core.cva6.writes_in_flight", "1", "64")
 		set("core.cva6.latency.multiply", "1", "7")
-		set("core.cva6.latency.float_add", "1", "9")
+		for _, class := range []string{"add", "mul", "add_single", "mul_single", "convert", "misc"} {
+			set("core.cva6.latency.float_"+class, "1", "2", "9")
+		}
+		for _, class := range []string{"div", "sqrt", "div_single", "sqrt_single", "special"} {
+			set("core.cva6.latency.float_"+class, "4", "5", "40")
+		}
+		set("memory_bus", "{request_latency: 0, response_latency: 0, width: 4B}", "{request_latency: 8, response_latency: 2, width: 64B}")
 	}
 	return preset, settings
 }
+
+// tally is an auditor that only adds up.
+type tally struct {
+	commits int
+	cycles  event.Cycles
+}
+
+func (t *tally) Commit(*cpu.Site)                                { t.commits++ }
+func (t *tally) Charge(_ *cpu.Site, _ cpu.Cause, n event.Cycles) { t.cycles += n }
 
 // history drives a random machine as a driver might, and returns every statistic after each stop.
 func history(t *testing.T, seed uint64, plain bool) (statistics []string) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 1))
 	preset, settings := randomMachine(random)
+	t.Log(preset, settings)
 	r := newRig(t, preset, settings, randomProgram(random), plain)
 	var charged event.Cycles
+	var audited tally
+	if plain {
+		r.batch = 1 + int(seed%7)
+	} else if seed%2 == 0 {
+		r.Audit(&audited)
+	}
 	for stop := range 60 {
 		n := 1 + random.IntN(20) // many short runs try a drain in many places
 		if stop%10 == 0 {
@@ -184,19 +226,25 @@ func history(t *testing.T, seed uint64, plain bool) (statistics []string) {
 				charged += cycles
 			}
 		})
-		require.Equal(t, n, committed, "seed %d", seed)
-		require.Equal(t, r.Now(), charged, "seed %d", seed)
+		require.Equal(t, n, committed)
+		require.Equal(t, r.Now(), charged)
+		if !plain && seed%2 == 0 {
+			require.Equal(t, tally{n, charged}, audited)
+			audited.commits = 0
+		}
 		statistics = append(statistics, fmt.Sprint(r.Now(), *r.Stats(), r.caches.L1I.Stats(), r.caches.L1D.Stats(), sites))
 	}
 	return statistics
 }
 
 func TestShortcutsChangeNoStatistic(t *testing.T) {
-	for seed := range uint64(200) {
-		plain, quick := history(t, seed, true), history(t, seed, false)
-		for stop := range plain {
-			require.True(t, plain[stop] == quick[stop], "seed %d, stop %d:\n%.300s\n%.300s", seed, stop, plain[stop], quick[stop])
-		}
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			plain, quick := history(t, seed, true), history(t, seed, false)
+			for stop := range plain {
+				require.True(t, plain[stop] == quick[stop], "stop %d:\n%.300s\n%.300s", stop, plain[stop], quick[stop])
+			}
+		})
 	}
 }
 
