@@ -12,14 +12,13 @@ var _ isa.Code = (*Hart)(nil)
 
 const pageHalfwords = PageSize / 2
 
-// codePage is a page as it was first seen, by the hart or by the timing model. Timing lags behind the hart and
-// remembers what it is told, so both decode from this copy, and the hart stops when memory comes to differ.
+// codePage is a page as it was when the hart or the timing model first looked at it, or the hart was first about to
+// change it. Timing lags behind the hart and remembers what it is told, so both decode from this copy, and the hart
+// stops when memory comes to differ. What a wrong path finds thus does not depend on how far the hart has run ahead.
 type codePage struct {
+	memory.Frame
 	number    uint64
 	fetchable bool
-	physical  uint64
-	seen      [pageHalfwords / 64]uint64 // a bit for each halfword that has been copied
-	halfwords [pageHalfwords]uint16
 	ops       *[pageHalfwords]*op // where execution can enter; nil until something is translated
 }
 
@@ -31,11 +30,22 @@ func (h *Hart) codePage(pc uint64) *codePage {
 	page := h.code[number]
 	if page == nil {
 		frame, ok := h.memory.Peek(pc)
-		page = &codePage{number: number, fetchable: ok, physical: frame.Physical}
+		page = &codePage{Frame: memory.Frame{Physical: frame.Physical}, number: number, fetchable: ok}
+		if ok && frame.Data != nil {
+			data := *frame.Data
+			page.Data = &data
+		}
 		h.code[number] = page
 	}
 	h.lastPage = page
 	return page
+}
+
+// keepCode comes before an executable page changes. Between Runs there is no need, since timing has caught up.
+func (h *Hart) keepCode(address uint64) {
+	if h.running {
+		h.codePage(address)
+	}
 }
 
 func halfwordIn(frame memory.Frame, pc uint64) uint16 {
@@ -46,13 +56,8 @@ func halfwordIn(frame memory.Frame, pc uint64) uint16 {
 }
 
 func (h *Hart) halfword(pc uint64) (uint16, bool) {
-	page, i := h.codePage(pc), pc%PageSize/2
-	if page.fetchable && page.seen[i/64]>>(i%64)&1 == 0 {
-		frame, _ := h.memory.Peek(pc)
-		page.halfwords[i] = halfwordIn(frame, pc)
-		page.seen[i/64] |= 1 << (i % 64)
-	}
-	return page.halfwords[i], page.fetchable
+	page := h.codePage(pc)
+	return halfwordIn(page.Frame, pc), page.fetchable
 }
 
 // word returns the bits of the instruction at pc, or false if not all of them can be fetched.
@@ -81,7 +86,7 @@ func (h *Hart) Shape(pc uint64) isa.Shape {
 // Physical implements isa.Code.
 func (h *Hart) Physical(pc uint64) (uint64, bool) {
 	if page := h.codePage(pc); page.fetchable {
-		return page.physical + pc%PageSize, true
+		return page.Physical + pc%PageSize, true
 	}
 	return 0, false
 }
@@ -101,6 +106,9 @@ func (h *Hart) Disassemble(pc uint64) string {
 
 // RefreshCode answers CodeChanged. Until it is called, Shape and Physical describe the code as it was.
 func (h *Hart) RefreshCode() {
+	for number := range h.code {
+		h.memory.Rearm(number * PageSize)
+	}
 	clear(h.code)
 	clear(h.recent[:])
 	h.memory.UnwatchAll()
@@ -114,7 +122,7 @@ func (h *Hart) fetch(pc uint64) (uint32, bool) {
 	end := pc + uint64(decode.Size(uint16(word)))
 	for at := pc; ok && at != end; at += 2 {
 		frame, executable := h.memory.Peek(at)
-		ok = executable && frame.Data != nil && frame.Physical == h.codePage(at).physical &&
+		ok = executable && frame.Data != nil && frame.Physical == h.codePage(at).Physical &&
 			halfwordIn(frame, at) == uint16(word>>(8*(at-pc)))
 	}
 	for at := pc; ok && at != end; at += 2 {

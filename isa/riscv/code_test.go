@@ -38,7 +38,25 @@ func TestOnlyAStoreThatOverlapsCodeIsAChange(t *testing.T) {
 func TestCodeThatWasDataIsWatchedOnceItRuns(t *testing.T) {
 	g := running(t, sw(a1, a2, 0), jalr(ra, a2, 0), sw(zero, a2, 0), ecall)
 	g.X[a1], g.X[a2] = uint64(jalr(zero, ra, 0)), codeAddress+512
-	assert.Equal(t, riscv.Stop{Reason: riscv.CodeChanged, Retired: 4}, g.Run(99))
+	assert.Equal(t, riscv.Stop{Reason: riscv.CodeChanged, Retired: 2}, g.Run(99))
+	g.RefreshCode()
+	assert.Equal(t, riscv.Stop{Reason: riscv.CodeChanged, Retired: 2}, g.Run(99))
+}
+
+func TestAWrongPathDoesNotSeeWhatTheHartHasWrittenSince(t *testing.T) {
+	const buffer, loaded = 1 << 30, 1<<30 + riscv.PageSize
+	g := running(t, sw(a1, a2, 0), ld(a3, a0, 0), ecall, sw(zero, a2, 0), ecall)
+	require.NoError(t, g.memory.Map(buffer, 2*riscv.PageSize, everything))
+	g.X[a0], g.X[a1], g.X[a2] = loaded, uint64(ecall), buffer
+	require.Equal(t, riscv.Stop{Reason: riscv.Ecall, Retired: 3}, g.Run(99))
+	for _, pc := range []uint64{buffer, loaded} {
+		_, fetchable := g.Physical(pc)
+		assert.False(t, fetchable, "%#x had no frame when the batch began", pc)
+	}
+
+	g.RefreshCode()
+	require.Equal(t, riscv.Stop{Reason: riscv.Ecall, Retired: 2}, g.Run(99))
+	assert.Equal(t, "ecall", g.Disassemble(buffer), "though the hart had a quick way to store there")
 }
 
 func TestTheHartNeverRunsWhatTimingWasNotTold(t *testing.T) {
@@ -68,6 +86,10 @@ func TestAMappingChangeOverCodeStopsTheHart(t *testing.T) {
 		still, ok := g.Physical(codeAddress)
 		assert.True(t, ok && still == physical, name)
 		g.RefreshCode()
+		if name == "discard" { // the page has no frame until the fetch gives it one
+			require.Equal(t, riscv.Stop{Reason: riscv.CodeChanged}, g.Run(9))
+			g.RefreshCode()
+		}
 		assert.Equal(t, riscv.Faulted, g.Run(9).Reason, name)
 	}
 }

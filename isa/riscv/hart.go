@@ -51,6 +51,7 @@ type Hart struct {
 	supplied    uint64 // what it last wrote
 	stale       bool   // the code is no longer what has been decoded or told
 	stop        Stop   // of the Run in progress
+	running     bool
 
 	custom      customTable
 	code        map[uint64]*codePage // by page number
@@ -70,7 +71,7 @@ func NewHart(mem *Memory, extensions Extensions, custom Custom, trace *isa.Trace
 		code:        map[uint64]*codePage{},
 		breakpoints: map[uint64]bool{},
 	}
-	h.memory = memory.Attach(mem, &trace.Written, func() { h.stale = true })
+	h.memory = memory.Attach(mem, &trace.Written, memory.Watcher{Changed: func() { h.stale = true }, Changing: h.keepCode})
 	return h
 }
 
@@ -84,6 +85,7 @@ func (h *Hart) Run(budget int) Stop {
 	if h.stale {
 		return Stop{Reason: CodeChanged}
 	}
+	h.running = true
 	remaining := budget
 	var next *op // nil if it has to be looked up
 	for remaining > 0 && h.stop.Reason == Budget {
@@ -93,7 +95,7 @@ func (h *Hart) Run(budget int) Stop {
 			next, remaining = h.advance(next, remaining, remaining == budget)
 		}
 	}
-	h.stop.Retired = budget - remaining
+	h.stop.Retired, h.running = budget-remaining, false
 	if h.stop.Reason == AtBreakpoint {
 		h.reportedBreakpoint = ^h.PC
 	} else if h.stop.Retired > 0 {

@@ -64,8 +64,14 @@ func (t *TLB) forget(address uint64) {
 	t.Stores.For(address).Fits = [4]uint16{}
 }
 
-// Watcher is told when watched instructions are written, moved, unmapped or made not executable.
-type Watcher func()
+// Watcher hears of changes to code.
+type Watcher struct {
+	// Changed follows when watched instructions are written, moved, unmapped or made not executable.
+	Changed func()
+	// Changing comes before an executable page is written, or first touched. It may not come again for that page
+	// until Rearm.
+	Changing func(address uint64)
+}
 
 // Port is the side of a Memory that only its hart uses.
 type Port struct {
@@ -140,8 +146,11 @@ func (port *Port) Watch(address uint64) {
 		port.watched = append(port.watched, address)
 	}
 	p.watched[address%PageSize/128] |= 1 << (address / 2 % 64)
-	port.TLB.Stores.For(address).Fits = [4]uint16{}
+	port.Rearm(address)
 }
+
+// Rearm has the next store to a page take the slow way, where the Watcher hears of it.
+func (port *Port) Rearm(address uint64) { port.TLB.Stores.For(address).Fits = [4]uint16{} }
 
 // UnwatchAll undoes every Watch.
 func (port *Port) UnwatchAll() {

@@ -96,6 +96,7 @@ func New(options Options) *Memory {
 		frames:   newFrameAllocator(uint64(physical/PageSize), options.Seed),
 		limit:    int(limit / PageSize),
 		progress: new(uint64),
+		watcher:  Watcher{Changing: func(uint64) {}},
 	}
 }
 
@@ -143,7 +144,7 @@ func (m *Memory) copyIn(address uint64, data []byte, need Permission) error {
 		p := m.pages.find(address)
 		n := copy(p.data[address%PageSize:], data)
 		if p.watched != nil && p.watched.overlaps(address%PageSize, uint64(n)) {
-			m.watcher()
+			m.watcher.Changed()
 		}
 		address, data = address+uint64(n), data[n:]
 	}
@@ -153,6 +154,9 @@ func (m *Memory) copyIn(address uint64, data []byte, need Permission) error {
 // touch returns the page of an address, giving it a frame and zeroed contents on first use.
 func (m *Memory) touch(address uint64, need Permission) (*page, error) {
 	if p := m.pages.find(address); p != nil && p.permission.allows(need) {
+		if need == Write && p.permission&Execute != 0 {
+			m.watcher.Changing(address)
+		}
 		return p, nil
 	}
 	p, err := m.populate(address, need)
@@ -171,6 +175,9 @@ func (m *Memory) populate(address uint64, need Permission) (*page, error) {
 		return nil, ErrProtected
 	case m.touched >= m.limit:
 		return nil, fmt.Errorf("%w: the guest may touch %d KiB", ErrOutOfMemory, m.limit*PageSize>>10)
+	}
+	if r.Permission&Execute != 0 {
+		m.watcher.Changing(address)
 	}
 	frame, ok := m.placedFrame(r, address)
 	if !ok {

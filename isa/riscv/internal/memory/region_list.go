@@ -107,6 +107,6 @@ func (m *Memory) retire(address uint64, p *page) {
 	m.tlb.forget(address)
 	if p.watched != nil {
 		p.watched = nil
-		m.watcher()
+		m.watcher.Changed()
 	}
 }

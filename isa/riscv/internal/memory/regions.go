@@ -57,7 +57,7 @@ func (m *Memory) Protect(address, size uint64, permission Permission) error {
 	}
 	m.pages.each(address, end, func(at uint64, p *page) {
 		if p.watched != nil && permission&Execute == 0 {
-			m.watcher()
+			m.watcher.Changed()
 		}
 		p.permission = permission
 		m.tlb.forget(at)
