@@ -2,8 +2,8 @@ package cpu
 
 import (
 	"fmt"
-	"github.com/cyclesweep/cyclesweep/cpu/internal/cva6"
 
+	"github.com/cyclesweep/cyclesweep/cpu/internal/cva6"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/minor"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"

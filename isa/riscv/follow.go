@@ -21,9 +21,6 @@ func (h *Hart) Follow(register isa.Reg, follower func(isa.Turn)) {
 	h.dropBlocks()
 }
 
-// Trace returns the trace that the hart writes.
-func (h *Hart) Trace() *isa.Trace { return h.trace }
-
 func (h *Hart) writesFollowed(pc uint64) bool {
 	return h.followed != 0 && h.Shape(pc).Results[0] == h.followed
 }

@@ -75,6 +75,9 @@ func NewHart(mem *Memory, extensions Extensions, custom Custom, trace *isa.Trace
 	return h
 }
 
+// Trace returns the trace that the hart writes.
+func (h *Hart) Trace() *isa.Trace { return h.trace }
+
 // registers views X, F and discard as one array, which an op indexes with no bounds check.
 func (h *Hart) registers() *[256]uint64 { return (*[256]uint64)(unsafe.Pointer(h)) }
 

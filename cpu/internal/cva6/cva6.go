@@ -2,7 +2,7 @@
 //
 // Fetch reads a word a cycle, splits it into instructions, predicts their branches and queues them. They issue
 // in order into a scoreboard, finish in any order, and commit in order. A branch is resolved in the cycle after it
-// issues, so nothing on a wrong path ever issues.
+// issues, so nothing on a wrong path ever issues. What follows a fence may issue twice (flush.go).
 //
 // What commits in a cycle follows from the state in which the cycle begins. So each Tick ends by deciding the
 // commits of the next cycle, and a hart that has stopped for a commit can go on in time to issue beside it.

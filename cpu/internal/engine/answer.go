@@ -7,7 +7,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// kind says what a step asks or does. questions.go fills in the operands of each.
+// kind says what a step asks or does. The World's method that asks it fills in the operands.
 type kind uint8
 
 const (

@@ -80,7 +80,7 @@ func (w *World) QueueStore(inst *Inst, word Word) { w.ask(w.controlledStep(doQue
 // UnqueueStores takes back the youngest n of those.
 func (w *World) UnqueueStores(n int) { w.ask(step{kind: doUnqueue, extra: int32(n)}) }
 
-// EmptyL1I drops every line of the L1I.
+// EmptyL1I drops every line of the L1I. The token Fetched follows.
 func (w *World) EmptyL1I() { w.ask(step{kind: doEmpty}) }
 
 // Store offers the oldest queued store to the cache.

@@ -56,7 +56,7 @@ func (w *World) accessStep(k kind, inst *Inst, word Word, signal Signal) step {
 	return q
 }
 
-// Value returns an issued instruction's word of the trace: where a branch went, or a divide's work.
+// Value returns an issued instruction's word of the trace: where a branch went, or the work of a divide or root.
 func (w *World) Value(word Word) uint64 { return w.ask(step{kind: askValue, word: w.place(word)}) }
 
 // Predict returns where fetch goes after a branch or jump, or predict.FallThrough.

@@ -12,6 +12,8 @@ const activateWindow = 4
 // Its length is a power of two, so that a mask can stand in for a check of bounds.
 type allowed [8]event.Picoseconds
 
+var _ = allowed{commands - 1: 0} // every command has a place
+
 // Bank is one row buffer.
 type Bank struct {
 	Row      int32 // or Closed
