@@ -80,15 +80,12 @@ func (m *meter) sample() {
 	m.core.Drain()
 	m.core.Stall(m.hart.PC, cpu.Base, 0) // brings the memory system up to the core's time
 	var interval tally
-	addToFunction, profiler := interval.functions.siteAdder(m.program.Symbols), m.outputs.profiler
+	addToFunction := interval.functions.siteAdder(m.program.Symbols)
 	m.core.Collect(func(site *cpu.Site) {
 		interval.addSite(site)
 		addToFunction(site)
-		if profiler != nil {
-			profiler.Collect(site)
-		}
 	})
-	if profiler != nil {
+	if profiler := m.outputs.profiler; profiler != nil {
 		interval.samples = profiler.Take()
 	}
 	interval.counters = m.counters.changes(m.system)

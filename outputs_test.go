@@ -229,3 +229,25 @@ func TestAnOutputThatCannotBeWrittenIsAnError(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestAMissGoesToTheCallStackThatMadeIt(t *testing.T) {
+	job := newJob(t, compile(t, "misses.c"))
+	var quick, plain bytes.Buffer
+	job.Outputs.Profile = &quick
+	succeed(t, job)
+	job.Outputs.Profile, job.NoShortcuts = &plain, true
+	succeed(t, job)
+	assert.True(t, bytes.Equal(quick.Bytes(), plain.Bytes()), "the same profile without shortcuts")
+
+	p, err := profile.Parse(&quick)
+	require.NoError(t, err)
+	misses := map[string]int64{}
+	for _, sample := range p.Sample {
+		if stack := sample.Location; len(stack) > 1 {
+			misses[stack[1].Line[0].Function.Name+" "+stack[0].Line[0].Function.Name] += sample.Value[2]
+		}
+	}
+	for stack, want := range map[string]int64{"cold load": 500, "cold store": 500, "warm load": 0, "warm store": 0} {
+		assert.Equal(t, want, misses[stack], stack)
+	}
+}

@@ -21,7 +21,7 @@ type (
 	Cause = engine.Cause
 	// Site is what one instruction of the program has cost.
 	Site = engine.Site
-	// Auditor is told of every cycle and every commit.
+	// Auditor is told of every cycle, commit and miss.
 	Auditor = engine.Auditor
 	// Stats are the branch predictor's counters.
 	Stats = predict.Stats
@@ -116,5 +116,5 @@ func (c *Core) Collect(visit func(*Site)) { c.engine.Collect(visit) }
 // Stats returns the predictor's running counters.
 func (c *Core) Stats() *Stats { return &c.predictor.Stats }
 
-// Audit tells a of every cycle and commit from now on.
+// Audit tells a of every cycle, commit and miss from now on.
 func (c *Core) Audit(a Auditor) { c.engine.Audit(a) }

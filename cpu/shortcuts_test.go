@@ -183,6 +183,8 @@ type tally struct {
 func (t *tally) Commit(*cpu.Site)                                { t.commits++ }
 func (t *tally) Charge(_ *cpu.Site, _ cpu.Cause, n event.Cycles) { t.cycles += n }
 
+func (*tally) Miss(*cpu.Site, uint64, uint64) {}
+
 // history drives a random machine as a driver might, and returns every statistic after each stop.
 func history(t *testing.T, seed uint64, plain bool) (statistics []string) {
 	t.Helper()

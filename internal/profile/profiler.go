@@ -19,10 +19,10 @@ type Profiler struct {
 	sites   map[*cpu.Site]*siteState
 }
 
+// siteState follows one store.
 type siteState struct {
-	site                    *cpu.Site
-	committedAt             *location // most recently
-	fetchMisses, dataMisses uint64    // those that are in the samples already
+	site        *cpu.Site
+	committedAt *location // most recently
 }
 
 // New returns a profiler for a program that has not started. framed says that every function which makes a call
@@ -61,11 +61,26 @@ func (p *Profiler) Commit(site *cpu.Site) {
 	at := p.timed[p.committed]
 	p.committed++
 	p.costs(at).instructions++
-	if at.site == nil || at.site.site != site {
-		at.site = p.state(site)
+	if site.Class == isa.Store {
+		if at.site == nil || at.site.site != site {
+			at.site = p.state(site)
+		}
+		at.site.committedAt = at
 	}
-	at.site.committedAt = at
-	p.addMisses(at.site)
+}
+
+// Miss implements cpu.Auditor.
+func (p *Profiler) Miss(site *cpu.Site, fetches, data uint64) {
+	var at *location
+	if site.Class == isa.Store && data != 0 { // it may have waited in a buffer since long before
+		at = p.state(site).committedAt
+	}
+	if at == nil {
+		at = p.nearest(site.PC)
+	}
+	sum := p.costs(at)
+	sum.fetchMisses += fetches
+	sum.dataMisses += data
 }
 
 // Charge implements cpu.Auditor.
@@ -107,26 +122,7 @@ func (p *Profiler) state(site *cpu.Site) *siteState {
 	return state
 }
 
-// addMisses charges the misses that the core has counted at a site since the last look.
-func (p *Profiler) addMisses(state *siteState) {
-	site, sum := state.site, p.costs(state.committedAt)
-	sum.fetchMisses += site.FetchMisses - state.fetchMisses
-	sum.dataMisses += site.DataMisses - state.dataMisses
-	state.fetchMisses, state.dataMisses = site.FetchMisses, site.DataMisses
-}
-
-// Collect must see each site that the core's Collect visits and clears. It takes in the misses that came after
-// the site's last commit, as those of a buffered store or a wrong path do.
-func (p *Profiler) Collect(site *cpu.Site) {
-	state := p.state(site)
-	if state.committedAt == nil {
-		state.committedAt = p.location(call{0, site.PC})
-	}
-	p.addMisses(state)
-	state.fetchMisses, state.dataMisses = 0, 0
-}
-
-// Take returns the samples since the last call. It comes after the core's Collect.
+// Take returns the samples since the last call.
 func (p *Profiler) Take() Samples {
 	samples := p.samples
 	for at := range samples {

@@ -40,7 +40,7 @@ func (e *Engine) Now() event.Cycles { return e.start }
 // Observe shows o everything from now on. It may be nil.
 func (e *Engine) Observe(o Observer) { e.observer = o }
 
-// Audit tells a of every cycle and commit from now on.
+// Audit tells a of every cycle, commit and miss from now on.
 func (e *Engine) Audit(a Auditor) { e.auditor = a }
 
 // Uncommitted returns how many of the instructions given to Advance have yet to commit.
