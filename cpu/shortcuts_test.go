@@ -242,6 +242,7 @@ func history(t *testing.T, seed uint64, plain bool) (statistics []string) {
 func TestShortcutsChangeNoStatistic(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
 			plain, quick := history(t, seed, true), history(t, seed, false)
 			for stop := range plain {
 				require.True(t, plain[stop] == quick[stop], "stop %d:\n%.300s\n%.300s", stop, plain[stop], quick[stop])
