@@ -4,12 +4,14 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
@@ -248,6 +250,14 @@ func TestShortcutsChangeNoStatistic(t *testing.T) {
 				require.True(t, plain[stop] == quick[stop], "stop %d:\n%.300s\n%.300s", stop, plain[stop], quick[stop])
 			}
 		})
+	}
+}
+
+func TestAFullMemoStartsAgainAndChangesNothing(t *testing.T) {
+	defer func(usual int) { engine.MaxSteps = usual }(engine.MaxSteps)
+	engine.MaxSteps = 512
+	for seed := range uint64(20) {
+		require.True(t, slices.Equal(history(t, seed, true), history(t, seed, false)), "seed %d", seed)
 	}
 }
 

@@ -2,11 +2,10 @@ package engine
 
 import "github.com/cyclesweep/cyclesweep/event"
 
-// maxSteps and maxStates bound the memo to some tens of MiB. When it is full it starts again.
-const (
-	maxSteps  = 1 << 20
-	maxStates = 1 << 17
-)
+// MaxSteps and maxStates bound the memo to some tens of MiB. When it is full it starts again. Only a test lowers it.
+var MaxSteps = 1 << 20
+
+const maxStates = 1 << 17
 
 // step is one question and the answer that it had. The step for that answer follows it in the memo. Those for
 // other answers, and for signals that came before it, hang off a chain through other. What the operands mean
@@ -51,7 +50,7 @@ func newMemo() memo {
 	return memo{steps: make([]step, 1), numbers: map[string]uint32{}}
 }
 
-func (m *memo) full() bool { return len(m.steps) > maxSteps || len(m.states) > maxStates }
+func (m *memo) full() bool { return len(m.steps) > MaxSteps || len(m.states) > maxStates }
 
 func (m *memo) clear() {
 	m.steps, m.states, m.bills = m.steps[:1], m.states[:0], m.bills[:0]
@@ -148,7 +147,7 @@ func reserve[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, max(len(s)+n, min(8*cap(s), maxSteps+maxSteps/16), cap(s)+cap(s)/4)), s...)
+	return append(make([]T, 0, max(len(s)+n, min(8*cap(s), MaxSteps+MaxSteps/16), cap(s)+cap(s)/4)), s...)
 }
 
 func (m *memo) bill(last *step) []charge {
