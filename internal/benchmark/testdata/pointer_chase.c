@@ -1,4 +1,4 @@
-// The simulator's worst case: every third instruction is a load that misses, mostly all the way to DRAM.
+// Hard on the simulator: every third instruction is a load that misses, mostly all the way to DRAM.
 #include <stdint.h>
 #include <stdio.h>
 
