@@ -14,7 +14,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/traffic"
+	"github.com/cyclesweep/cyclesweep/internal/sim/traffic"
 )
 
 func init() { register(newDRAMCommand) }

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/keys"
-	"github.com/cyclesweep/cyclesweep/internal/machines"
+	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config/machines"
 )
 
 // countValue is a flag that reads a number as YAML files do: 1e6 is a million, and 010 is refused, not taken for 8.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep"
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 // grantedFolders shows each folder at its path as typed. Whatever part of the working folder a grant covers also

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep"
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
-	"github.com/cyclesweep/cyclesweep/internal/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 func runRun(t *testing.T, args ...string) (status int, stdout, stderr string) {

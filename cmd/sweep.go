@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	_ "github.com/cyclesweep/cyclesweep/internal/studies" // the sections that bundled experiments add to their reports
 	"github.com/cyclesweep/cyclesweep/internal/sweep"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 // statusFailedPoints is the exit status of a sweep or report in which a point failed or is missing.

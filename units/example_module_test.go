@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cyclesweep/cyclesweep/internal/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 )
 
 func inExample(t *testing.T, program string, args ...string) (string, error) {

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep"
-	"github.com/cyclesweep/cyclesweep/internal/testenv"
-	"github.com/cyclesweep/cyclesweep/internal/testenv/model"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv/model"
 )
 
 var aesBuilds = []string{"aes-software", "aes-zkn", "aes-keyunit", "aes-engine"}

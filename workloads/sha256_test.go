@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep"
-	"github.com/cyclesweep/cyclesweep/internal/testenv"
-	"github.com/cyclesweep/cyclesweep/internal/testenv/model"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv/model"
 )
 
 var sha256Builds = []string{"sha256-software", "sha256-zknh", "sha256-splitadd", "sha256-engine"}

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 func TestChainingAddsFewerLoadsThanItSavesStores(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 func TestEachFileOfAReportSaysWhatIsNotTheStandard(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
-	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config/keys"
 	"github.com/cyclesweep/cyclesweep/internal/report"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 const (

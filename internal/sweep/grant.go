@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/internal/sim"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 )
 
 // A grant is a folder for the guest.
 type grant struct {
-	cyclesweep.Folder
+	sim.Folder
 	contents
 }
 

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cyclesweep/cyclesweep"
-	"github.com/cyclesweep/cyclesweep/internal/elffile"
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
+	"github.com/cyclesweep/cyclesweep/internal/sim"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 // checkWorkloadStarts refuses a sweep in which the workload's file, or a symbol that it lacks, stops it at every
@@ -45,7 +45,7 @@ func (s *Sweep) checkWorkloadStarts(ctx context.Context) error {
 func (p *point) tryStart(ctx context.Context) *elffile.UnfitError {
 	stopped, stop := context.WithCancel(ctx)
 	stop()
-	_, err := cyclesweep.Run(stopped, p.job())
+	_, err := sim.Run(stopped, p.job())
 	unfit, _ := errors.AsType[*elffile.UnfitError](err)
 	return unfit
 }
@@ -57,7 +57,7 @@ func (s *Sweep) blame(unfit *elffile.UnfitError, p *point, setting experiment.Se
 	for _, name := range slices.Sorted(maps.Keys(p.machine.Offload)) {
 		if unfit.Symbol != "" && p.machine.Offload[name].Symbol == unfit.Symbol {
 			key = "offload." + name + ".symbol"
-			at = e.MachineKeyPlace(setting, role, cyclesweep.DefaultMachine(p.elf.data), key)
+			at = e.MachineKeyPlace(setting, role, sim.DefaultMachine(p.elf.data), key)
 		}
 	}
 	for _, region := range p.Regions {

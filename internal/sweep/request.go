@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/sim"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 )
 
@@ -75,7 +75,7 @@ func (r resolver) point(role *experiment.Role, seed int) (*point, error) {
 	if err := r.inputs.read(p); err != nil {
 		return nil, err
 	}
-	p.resolvedMachine, err = r.machine(role, cyclesweep.DefaultMachine(p.elf.data))
+	p.resolvedMachine, err = r.machine(role, sim.DefaultMachine(p.elf.data))
 	return p, err
 }
 

@@ -11,9 +11,9 @@ import (
 	"regexp"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
+	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
-	"github.com/cyclesweep/cyclesweep/internal/yamltree"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/internal/sim"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 )
 
@@ -58,7 +58,7 @@ type scratchFolder struct {
 }
 
 // newScratch makes the folders, and gives them and the read-only ones to the job.
-func newScratch(grants []grant, output string, spares spareFolders, job *cyclesweep.Job) (s *scratch, err error) {
+func newScratch(grants []grant, output string, spares spareFolders, job *sim.Job) (s *scratch, err error) {
 	s = &scratch{spares: spares}
 	if job.Scratch, err = s.add("", "scratch", output); err != nil {
 		return nil, err

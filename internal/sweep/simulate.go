@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/sim"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -29,7 +29,7 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	}
 	defer scratch.remove()
 
-	run, _ := cyclesweep.Run(ctx, job) // the record has the error as its status and reason
+	run, _ := sim.Run(ctx, job) // the record has the error as its status and reason
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -62,19 +62,19 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	return new(stored.brief), stored.save(s.store)
 }
 
-func (p *point) job() cyclesweep.Job {
-	job := cyclesweep.Job{
+func (p *point) job() sim.Job {
+	job := sim.Job{
 		Machine: *p.machine, Program: p.program(), ELF: p.elf.data, Args: p.Args, Env: p.Env,
 		Seed: uint64(p.seed), InstructionLimit: p.MaxInstructions,
 	}
 	if p.FastForward != "auto" {
-		job.FastForward = cyclesweep.FastForward(p.FastForward)
+		job.FastForward = sim.FastForward(p.FastForward)
 	}
 	if p.stdin != nil {
 		job.Stdin = bytes.NewReader(p.stdin.data)
 	}
 	for _, region := range p.Regions {
-		job.Regions = append(job.Regions, cyclesweep.Region(region))
+		job.Regions = append(job.Regions, sim.Region(region))
 	}
 	return job
 }

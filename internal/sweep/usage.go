@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
-	"github.com/cyclesweep/cyclesweep/internal/machinefile"
+	"github.com/cyclesweep/cyclesweep/internal/config/machinefile"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 // usage follows, over all points, the keys of the machine that do nothing at some.

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/attach"
-	"github.com/cyclesweep/cyclesweep/internal/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
-	"github.com/cyclesweep/cyclesweep/internal/yamltree"
 	"github.com/cyclesweep/cyclesweep/results"
 	"github.com/cyclesweep/cyclesweep/units"
 )

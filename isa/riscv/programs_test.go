@@ -11,12 +11,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cyclesweep/cyclesweep/internal/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 func TestReferenceProgramsPrintWhatTheRTLPrinted(t *testing.T) {
-	file, err := os.Open(testenv.Path(t, "testdata/reference/cva6.csv"))
+	file, err := os.Open(testenv.Path(t, "test/testdata/reference/cva6.csv"))
 	require.NoError(t, err)
 	defer file.Close()
 	rows, err := csv.NewReader(file).ReadAll()

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/testenv"
-	"github.com/cyclesweep/cyclesweep/internal/testenv/model"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv/model"
 	"github.com/cyclesweep/cyclesweep/units"
 	"github.com/cyclesweep/cyclesweep/units/internal/rig"
 	"github.com/cyclesweep/cyclesweep/units/unitstest"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/testenv/model"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv/model"
 	"github.com/cyclesweep/cyclesweep/units"
 	"github.com/cyclesweep/cyclesweep/units/internal/rig"
 	"github.com/cyclesweep/cyclesweep/units/unitstest"

@@ -15,12 +15,12 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/attach"
+	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
-const reference = "../../../testdata/reference"
+const reference = "../../../test/testdata/reference"
 
 // A rig is the cva6 preset with no operating system. It runs a program up to its first ecall.
 type rig struct {

@@ -9,8 +9,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 const codeFolder = "internal/studies"

@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/experiment"
 	_ "github.com/cyclesweep/cyclesweep/internal/studies"
 	"github.com/cyclesweep/cyclesweep/internal/sweep"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 )
 
 const stale = "results/studies is stale; run: go run ./internal/studies/refresh"

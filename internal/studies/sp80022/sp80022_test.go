@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cyclesweep/cyclesweep/internal/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 )
 
 func TestPublishedPValues(t *testing.T) {

@@ -1,0 +1,151 @@
+package machinefile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/suggest"
+)
+
+// maxExtended is the most files that one machine may be made of.
+const maxExtended = 32
+
+// Presets are the machines that are built in.
+type Presets struct {
+	Names   []string
+	Default string
+	// Source returns the file of a preset, or of a part that one extends.
+	Source func(name string) ([]byte, bool)
+}
+
+// machineFile is all that a machine's file may hold, besides its format.
+type machineFile[M any] struct {
+	Extends []string `yaml:"extends" help:"A preset, or a file relative to this one, whose keys this file changes. Several are merged in order."`
+	Machine M        `yaml:",inline"`
+}
+
+// Open reads a preset or a file, with all that it extends. A preset's name wins over a file's: write ./minor for that.
+func Open[M any](presets Presets, nameOrFile string) (*Description[M], error) {
+	reader := extendsReader[M]{Description: Description[M]{example: presets.Default}, presets: presets}
+	if err := reader.add(&yamltree.Node{Text: nameOrFile}, source{path: "."}); err != nil {
+		return nil, err
+	}
+	return &reader.Description, nil
+}
+
+// A source is a file on the host, or one that is embedded.
+type source struct {
+	path     string
+	embedded bool
+}
+
+// find returns what a name means when it is written in s.
+func (s source) find(name string, presets Presets) (source, error) {
+	if s.embedded || slices.Contains(presets.Names, name) {
+		return source{strings.TrimSuffix(name, ".yaml"), true}, nil
+	}
+	found := source{path: filepath.FromSlash(name)}
+	if !filepath.IsAbs(name) {
+		found.path = filepath.Join(filepath.Dir(s.path), found.path)
+	}
+	if _, err := os.Stat(found.path); errors.Is(err, fs.ErrNotExist) || name == "" {
+		hint := suggest.Hint(filepath.Base(name), presets.Names, "the presets are")
+		return found, fmt.Errorf("%s is neither a preset nor a file; %s", found.path, hint)
+	}
+	return found, nil
+}
+
+func (s source) read(presets Presets) (*yamltree.Node, error) {
+	if !s.embedded {
+		return yamltree.ReadFile(s.path)
+	}
+	data, _ := presets.Source(s.path)
+	return yamltree.Parse("configs/machines/"+s.path+".yaml", data)
+}
+
+type extendsReader[M any] struct {
+	Description[M]
+	presets Presets
+	open    []source // the chain of files that are being read
+	files   int
+}
+
+// add merges the machine that name, written in from, stands for.
+func (r *extendsReader[M]) add(name *yamltree.Node, from source) error {
+	key := ""
+	if len(r.open) > 0 {
+		key = "extends"
+	}
+	file, err := from.find(name.Text, r.presets)
+	if err != nil {
+		return name.At.Errorf(key, "%w", err)
+	}
+	if start := slices.Index(r.open, file); start >= 0 {
+		var cycle []string
+		for _, s := range append(r.open[start:], file) {
+			cycle = append(cycle, s.path)
+		}
+		return name.At.Errorf(key, "these files form a cycle: %s; end the chain at a preset", strings.Join(cycle, " → "))
+	}
+	if r.files++; r.files > maxExtended {
+		return name.At.Errorf(key, "the machine is made of more files than the limit of %d", maxExtended)
+	}
+	body, err := r.readBody(file)
+	if err != nil {
+		return err
+	}
+
+	r.open = append(r.open, file)
+	if parents := body.Get("extends"); parents != nil {
+		for _, parent := range parents.Children {
+			if err := r.add(parent, file); err != nil {
+				return err
+			}
+		}
+	}
+	r.open = r.open[:len(r.open)-1]
+	body.Children = slices.DeleteFunc(body.Children, func(n *yamltree.Node) bool { return n.Key == "extends" })
+
+	if file.embedded {
+		r.onPreset = true
+	} else {
+		r.layers++
+		setLayer(body, r.layers)
+	}
+	r.tree = keys.Merge(r.tree, body)
+	return nil
+}
+
+func (r *extendsReader[M]) readBody(file source) (*yamltree.Node, error) {
+	document, err := file.read(r.presets)
+	if err != nil {
+		return nil, err
+	}
+	if document, err = keys.Document(document, "extends: "+r.presets.Default); err != nil {
+		return nil, err
+	}
+	if workload := document.Get("workload"); workload != nil {
+		return nil, workload.At.Errorf("workload", "this is an experiment, not a machine; give it to `cyclesweep sweep`")
+	}
+	return keys.For[machineFile[M]]().Normalize(document, "", 0)
+}
+
+// setLayer numbers a tree that nothing shares yet. A file's layer is known only once its parents have theirs.
+func setLayer(node *yamltree.Node, layer int) {
+	node.Layer = layer
+	for _, child := range node.Children {
+		setLayer(child, layer)
+	}
+}
+
+// Schema returns a JSON Schema of a machine's file, for editors. It has the keys of every registered unit.
+func Schema[M any]() []byte {
+	return keys.For[machineFile[M]]().FileSchema("A cyclesweep machine").JSON()
+}

@@ -1,0 +1,144 @@
+package linux
+
+import (
+	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
+	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
+)
+
+// fileMapping is a range that was copied in from a file. If it is shared, reads and writes of the file
+// see it, and it is copied out again by msync, munmap and the end of the process.
+type fileMapping struct {
+	start, end uint64
+	source     *description
+	offset     int64
+	shared     bool
+}
+
+func (m fileMapping) empty() bool { return m.start >= m.end }
+
+// within returns the part of the mapping that lies in a range.
+func (m fileMapping) within(start, end uint64) fileMapping {
+	if start > m.start {
+		m.offset, m.start = m.offset+int64(start-m.start), start
+	}
+	m.end = min(m.end, end)
+	return m
+}
+
+// mappable returns the file to map, or nil for /dev/zero.
+func (p *Process) mappable(fd, offset uint64, changesFile bool) *description {
+	d := p.description(fd)
+	insist(offset%riscv.PageSize == 0 && offset < 1<<62, errno.EINVAL)
+	insist(d.canRead() && (d.canWrite() || !changesFile), errno.EACCES)
+	if d.opened.Path == "/dev/zero" {
+		return nil
+	}
+	_, isRegular := d.file.(*regular)
+	insist(isRegular, errno.ENODEV)
+	return d
+}
+
+// sharing visits each part of a file's range that is in a shared mapping, with the permission that it has now.
+func (p *Process) sharing(file *sandbox.Node, offset, size int64, visit func(fileMapping, riscv.Permission)) {
+	for _, m := range p.files {
+		from, to := max(offset, m.offset), min(offset+size, m.offset+int64(m.end-m.start))
+		if !m.shared || m.source.opened.Node != file || from >= to {
+			continue
+		}
+		m = m.within(m.start+uint64(from-m.offset), m.start+uint64(to-m.offset))
+		for _, mapped := range p.memory.Mappings(pageDown(m.start), m.end-pageDown(m.start)) {
+			visit(m.within(mapped.Start, mapped.End), mapped.Permission)
+		}
+	}
+}
+
+// wouldDiverge reports whether a new shared mapping would be a second copy of something that may change in memory.
+func (p *Process) wouldDiverge(m fileMapping, permission riscv.Permission) (diverges bool) {
+	p.sharing(m.source.opened.Node, m.offset, int64(m.end-m.start), func(other fileMapping, has riscv.Permission) {
+		replaced := other.start >= m.start && other.end <= m.end
+		diverges = diverges || !replaced && (has|permission)&riscv.Write != 0
+	})
+	return diverges
+}
+
+func (p *Process) mapFile(m fileMapping) {
+	m.source.references++
+	p.files = append(p.files, m)
+	p.readIn(m)
+}
+
+func (p *Process) readIn(m fileMapping) {
+	for file := m.source.file.(*regular); !m.empty(); {
+		data := p.chunk(m.end - m.start)
+		n, _ := file.content.ReadAt(data, m.offset)
+		if !m.shared {
+			file.overlayMapped(data[:n], m.offset)
+		}
+		if n == 0 {
+			return
+		}
+		p.reached(p.memory.Fill(m.start, data[:n]))
+		m = m.within(m.start+uint64(n), m.end)
+	}
+}
+
+// writeBack copies what is shared and writable in a range to its files. It never makes a file longer.
+func (p *Process) writeBack(start, end uint64) {
+	for _, whole := range p.files {
+		m := whole.within(start, end)
+		if m.empty() || !m.shared || !m.source.canWrite() {
+			continue
+		}
+		file := m.source.file.(*regular)
+		for _, mapped := range p.memory.Mappings(m.start, min(m.end-m.start, uint64(max(0, file.size()-m.offset)))) {
+			for part := m.within(mapped.Start, mapped.End); mapped.Permission&riscv.Write != 0 && !part.empty(); {
+				data := p.chunk(part.end - part.start)
+				if p.memory.Read(part.start, data) == nil {
+					_, _ = file.content.WriteAt(data, part.offset) // as in Linux, munmap does not report it
+				}
+				part = part.within(part.start+uint64(len(data)), part.end)
+			}
+		}
+	}
+}
+
+// unmapFiles writes a range back and forgets its files.
+func (p *Process) unmapFiles(start, end uint64) {
+	p.writeBack(start, end)
+	p.forgetFiles(start, end)
+}
+
+func (p *Process) forgetFiles(start, end uint64) {
+	var kept []fileMapping
+	for _, m := range p.files {
+		for _, part := range [...]fileMapping{m.within(0, start), m.within(end, userTop)} {
+			if !part.empty() {
+				part.source.references++
+				kept = append(kept, part)
+			}
+		}
+		m.source.drop()
+	}
+	p.files = kept
+}
+
+// moveFiles follows mremap, which has moved a range and made it longer.
+func (p *Process) moveFiles(from, to, oldSize, size uint64) {
+	var moved []fileMapping
+	for _, whole := range p.files {
+		if m := whole.within(from, from+oldSize); !m.empty() {
+			m.start, m.end = m.start-from+to, m.end-from+to
+			m.source.references++
+			moved = append(moved, m)
+		}
+	}
+	p.forgetFiles(from, from+oldSize)
+	for _, m := range moved {
+		if m.end == to+oldSize {
+			m.end = to + size
+		}
+		p.files = append(p.files, m)
+		p.readIn(m.within(to+oldSize, m.end))
+	}
+}

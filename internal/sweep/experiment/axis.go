@@ -1,0 +1,213 @@
+package experiment
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/report"
+)
+
+// An Axis is a swept key, or a group of keys that move together.
+type Axis struct {
+	Key     string   // the key; for a group, its name if its rows have names, and otherwise its first key
+	With    []string // a group's other keys
+	Choices []Choice
+
+	group  bool
+	pinned bool // by --set
+	at     yamltree.Place
+}
+
+// A Choice is one value of an axis.
+type Choice struct {
+	Value keys.Value
+
+	with    map[string]keys.Value
+	changes []assignment
+}
+
+// valueOf returns what the choice gives to the axis's key or to one that moves with it.
+func (a *Axis) valueOf(choice *Choice, key string) keys.Value {
+	if key == a.Key {
+		return choice.Value
+	}
+	return choice.with[key]
+}
+
+func (a *Axis) keys() []string { return append([]string{a.Key}, a.With...) }
+
+// axisOf returns the index of the axis that sweeps the key, or -1.
+func (e *Experiment) axisOf(key string) int {
+	return slices.IndexFunc(e.Axes, func(a *Axis) bool { return slices.Contains(a.keys(), key) })
+}
+
+func (e *Experiment) readAxes() error {
+	sweep := e.file.Sweep
+	if sweep == nil {
+		return nil
+	}
+	if sweep.Kind != yamltree.Map {
+		return sweep.At.Errorf("sweep", "expected a mapping, such as {l1d.size: [16KiB, 32KiB]}, but found %s", sweep.Kind)
+	}
+	settings := 1.0
+	for _, node := range sweep.Children {
+		settings *= countValues(node.Key, node)
+	}
+	if err := e.checkSize(settings, sweep.At); err != nil {
+		return err
+	}
+	for _, node := range sweep.Children {
+		if err := e.readAxis(node.Key, node); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// holdsKeys reports whether a key is a section, so that a mapping under it is further axes.
+func holdsKeys(key string) bool {
+	field, err := fieldOf(key)
+	return key == "vars" || err == nil && (field.Shape == keys.Section || field.Shape == keys.Named)
+}
+
+func (e *Experiment) readAxis(key string, node *yamltree.Node) error {
+	_, unknown := fieldOf(key)
+	nested := holdsKeys(key)
+	var axis *Axis
+	var err error
+	switch {
+	case nested && node.Kind == yamltree.Map && len(node.Children) > 0:
+		for _, child := range node.Children {
+			if err := e.readAxis(key+"."+child.Key, child); err != nil {
+				return err
+			}
+		}
+		return nil
+	case unknown == nil && (!nested || !hasNamedRows(node)):
+		axis, err = plainAxis(key, node)
+	case !strings.Contains(key, ".") && node.Kind == yamltree.Map && !isRange(node):
+		axis, err = columnsAxis(key, node)
+	case !strings.Contains(key, ".") && len(node.Children) > 0 && node.Children[0].Kind == yamltree.Map:
+		axis, err = rowsAxis(key, node)
+	default:
+		return node.At.Errorf(key, "%w", unknown)
+	}
+	if err != nil {
+		return err
+	}
+	return e.addAxis(axis)
+}
+
+func (e *Experiment) addAxis(axis *Axis) error {
+	for _, other := range e.Axes {
+		for _, key := range axis.keys() {
+			if slices.Contains(other.keys(), key) {
+				return axis.at.Errorf(key, "also swept at %s; a key can be on one axis only", other.at)
+			}
+		}
+	}
+	e.Axes = append(e.Axes, axis)
+	return nil
+}
+
+func plainAxis(key string, node *yamltree.Node) (*Axis, error) {
+	items, err := valuesOf(key, node)
+	if err != nil {
+		return nil, err
+	}
+	axis := &Axis{Key: key, at: node.At, Choices: make([]Choice, len(items))}
+	for i, item := range items {
+		if axis.Choices[i], err = choose(key, item); err != nil {
+			return nil, err
+		}
+	}
+	return axis, axis.checkValues()
+}
+
+func choose(key string, node *yamltree.Node) (Choice, error) {
+	value, normal, err := check(key, node)
+	if err != nil {
+		return Choice{}, err
+	}
+	choice := Choice{Value: value, changes: []assignment{{key, normal}}}
+	if normal.Kind == yamltree.Map {
+		choice.changes, err = assignmentsOf(key, normal)
+	}
+	return choice, err
+}
+
+// valuesOf expands a list, a range or a single value.
+func valuesOf(key string, node *yamltree.Node) ([]*yamltree.Node, error) {
+	switch {
+	case node.Kind == yamltree.Map && len(node.Children) > 0:
+		return expandRange(key, node)
+	case node.Kind == yamltree.Empty || len(node.Items()) == 0:
+		return nil, node.At.Errorf(key, "the axis has no values; list some, as in [1, 2, 4], or remove it")
+	case node.Kind == yamltree.Scalar && !node.Quoted && strings.Contains(node.Text, ","):
+		return nil, node.At.Errorf(key, "put brackets around a list, as in [%s], or quotes around one value", yamltree.Abridge(node.Text))
+	}
+	return node.Items(), nil
+}
+
+const mixedUnits = "it mixes cycles and times; keep to one of the two"
+
+// unit returns that of a key's numbers, and whether they all have it.
+func (a *Axis) unit(key string) (unit string, same bool) {
+	for i := range a.Choices {
+		next := a.valueOf(&a.Choices[i], key).Unit
+		if unit = cmp.Or(unit, next); next != "" && next != unit {
+			return unit, false
+		}
+	}
+	return unit, true
+}
+
+func (a *Axis) checkValues() error {
+	for _, key := range a.keys() {
+		if _, same := a.unit(key); !same {
+			return a.at.Errorf(key, "%s", mixedUnits)
+		}
+	}
+	seen := make(map[string]bool, len(a.Choices))
+	for _, choice := range a.Choices {
+		if seen[choice.Value.Text] {
+			fix := "remove one"
+			if a.group {
+				fix = "give each row a `name` of its own"
+			}
+			return a.at.Errorf(a.Key, "the axis has %q twice; %s", yamltree.Abridge(choice.Value.Text), fix)
+		}
+		seen[choice.Value.Text] = true
+	}
+	return nil
+}
+
+// Report describes the axis for a report.
+func (a *Axis) Report() report.Axis {
+	describe := func(key string) report.Axis {
+		column := report.Axis{Key: key, Workloads: key != "machine" && !isMachineKey(key)}
+		column.Unit, _ = a.unit(key)
+		for i := range a.Choices {
+			column.Values = append(column.Values, ReportValue(a.valueOf(&a.Choices[i], key)))
+		}
+		return column
+	}
+	axis := describe(a.Key)
+	onlyPrograms := len(a.With) > 0
+	for _, key := range a.With {
+		axis.With = append(axis.With, describe(key))
+		onlyPrograms = onlyPrograms && axis.With[len(axis.With)-1].Workloads
+	}
+	if _, err := fieldOf(a.Key); err != nil {
+		axis.Workloads = onlyPrograms
+	}
+	return axis
+}
+
+// ReportValue converts a value for a report.
+func ReportValue(v keys.Value) report.Value {
+	return report.Value{Text: v.Text, Number: v.Number, Numeric: v.Numeric}
+}

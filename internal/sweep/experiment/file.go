@@ -1,0 +1,90 @@
+package experiment
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+)
+
+// File is an experiment as it is written.
+type File struct {
+	Name        *string  `yaml:"name" help:"Names the report and the default output folder. It is the file's name unless given."`
+	Title       string   `yaml:"title" default:"" help:"The question that the experiment answers, in one line."`
+	Description string   `yaml:"description" default:"" help:"A paragraph for the head of the report."`
+	Notes       []string `yaml:"notes" help:"Caveats, shown under the findings."`
+	Study       *string  `yaml:"study" help:"A built-in analysis that adds its own sections to the report."`
+
+	Program `yaml:",inline"`
+	Offload *yamltree.Node `yaml:"offload" help:"Functions that the workload runs as hardware, as in a machine. Baselines run them in software."`
+
+	Baselines       []baselineFile    `yaml:"baselines" short:"workload" help:"What the workload is compared with. With an offload, the default is the same program without it."`
+	Env             map[string]string `yaml:"env" help:"The guest's environment."`
+	Dirs            []string          `yaml:"dirs" help:"Folders that the guest may read. PATH:rw gives each point a copy of its own to write in."`
+	Stdin           *string           `yaml:"stdin" help:"A file for the guest's standard input."`
+	FastForward     string            `yaml:"fast_forward" enum:"auto,off,warm,cold" default:"auto" help:"Outside regions: full timing (off), caches and predictors only (warm), or behaviour alone (cold). Auto is warm if regions are named, and otherwise off."`
+	MaxInstructions uint64            `yaml:"max_instructions" default:"10000000000" min:"1" max:"1000000000000000" help:"A run that retires this many is stopped, with the status limit."`
+	Seeds           int               `yaml:"seeds" default:"1" min:"1" max:"10000" help:"Runs of each setting, with seeds from 0."`
+
+	Sweep     *yamltree.Node   `yaml:"sweep" help:"The axes. Each is a key with a list or a range, or a name of your own with keys that move together."`
+	Exclude   []*yamltree.Node `yaml:"exclude" help:"Combinations to leave out, each a mapping from axes to one or more of their values."`
+	Search    []searchFile     `yaml:"search" short:"axis" help:"Values of an axis to find by simulating."`
+	Published []publishedFile  `yaml:"published" help:"Speed-ups from the literature, to show beside the simulated ones."`
+}
+
+// Program holds the keys that the experiment gives every run, and that a baseline may give again.
+type Program struct {
+	Machine  *string           `yaml:"machine" help:"A preset, or a file relative to this one. It is the default machine for the workload unless given."`
+	Workload *string           `yaml:"workload" help:"A bundled workload, or an ELF file relative to this one."`
+	Args     []string          `yaml:"args" help:"The program's arguments."`
+	Vars     map[string]string `yaml:"vars" help:"Values for {NAME} in paths, arguments and settings."`
+	Set      *yamltree.Node    `yaml:"set" help:"Keys of the machine, dotted or nested, with their values."`
+	Regions  map[string]string `yaml:"regions" help:"The parts to measure, each a work id or a function's symbol under a name of your choice."`
+	Check    checkFile         `yaml:"check" short:"mode" help:"Whether the workload must print what a baseline prints."`
+
+	Source *yamltree.Node `yaml:"-"`
+}
+
+type baselineFile struct {
+	Name    *string `yaml:"name" help:"What reports call it. It is its workload unless given."`
+	Program `yaml:",inline"`
+}
+
+type checkFile struct {
+	Mode   string  `yaml:"mode" enum:"output,none" default:"output" help:"Compare standard output, or nothing. It can stand alone, as in check: none."`
+	Ignore *string `yaml:"ignore" when:"mode=output" help:"A regular expression whose matches are removed before comparing."`
+}
+
+func (c checkFile) Validate() error {
+	if c.Ignore == nil {
+		return nil
+	}
+	if _, err := regexp.Compile(*c.Ignore); err != nil {
+		return fmt.Errorf("ignore: %w; the syntax is RE2's", err)
+	}
+	return nil
+}
+
+type searchFile struct {
+	Axis     string         `yaml:"axis" help:"A swept key that holds a number."`
+	Speedup  []float64      `yaml:"speedup" default:"1" min:"0.000001" max:"1e9" help:"The speed-ups to reach. 1 is break-even."`
+	Baseline *string        `yaml:"baseline" help:"The one baseline to search against. It is each of them unless given."`
+	Region   *string        `yaml:"region" help:"The one region to search in. It is each of them unless given."`
+	From     *string        `yaml:"from" help:"The least value to try."`
+	To       *string        `yaml:"to" help:"The greatest value to try."`
+	Where    *yamltree.Node `yaml:"where" help:"The values of other axes at which to search. It is all of them unless given."`
+
+	filter Filter
+	Source *yamltree.Node `yaml:"-"`
+}
+
+type publishedFile struct {
+	Label    string            `yaml:"label" help:"What the figure is."`
+	Speedup  float64           `yaml:"speedup" min:"0.000001" max:"1e9" help:"The figure."`
+	Citation string            `yaml:"source" help:"Where it was published."`
+	Baseline *string           `yaml:"baseline" help:"The one baseline to show it beside."`
+	Region   *string           `yaml:"region" help:"The one region to show it beside."`
+	Where    map[string]string `yaml:"where" help:"The values of axes at which to show it."`
+
+	Source *yamltree.Node `yaml:"-"`
+}

@@ -1,0 +1,159 @@
+package experiment
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/suggest"
+)
+
+// Invocation is all that a point runs, but for its machine.
+type Invocation struct {
+	Workload        Path
+	Args            []string
+	Env             []string // each NAME=VALUE, sorted
+	Dirs            []Path   // each perhaps with :rw
+	Stdin           *Path
+	Regions         []Region
+	FastForward     string
+	MaxInstructions uint64
+}
+
+// Region is a part of the program to measure.
+type Region struct{ Name, At string }
+
+// Path is a file that an experiment names.
+type Path struct {
+	Written string // with its placeholders filled
+	At      yamltree.Place
+	folder  string
+}
+
+// Host returns where the host has a file that is written at the same place as p.
+func (p Path) Host(written string) string {
+	if filepath.IsAbs(written) {
+		return written
+	}
+	return filepath.Join(p.folder, filepath.FromSlash(written))
+}
+
+// layers returns what is assigned to a point, from the first to the last word.
+func (e *Experiment) layers(setting Setting, role *Role) [][]assignment {
+	var swept []assignment
+	for _, choice := range setting {
+		swept = append(swept, choice.changes...)
+	}
+	// With l2 on one axis and l2.ways on another, "none" is meant to stand whatever their order.
+	slices.SortStableFunc(swept, func(a, b assignment) int { return removes(a) - removes(b) })
+	layers := [][]assignment{e.fixed, e.flagged, swept}
+	if role != e.Roles[0] {
+		layers = append(layers, []assignment{{"offload", &yamltree.Node{Text: "none"}}}, role.changes)
+	}
+	return layers
+}
+
+func removes(a assignment) int {
+	if strings.EqualFold(a.value.Text, "none") {
+		return 1
+	}
+	return 0
+}
+
+// A scope holds the last word on each of programKeys, and on each var. It keeps the first error that filling meets.
+type scope struct {
+	e       *Experiment
+	program map[string]*yamltree.Node
+	vars    map[string]string
+	err     error
+}
+
+func (e *Experiment) scope(layers [][]assignment) *scope {
+	s := &scope{e: e, program: map[string]*yamltree.Node{}, vars: map[string]string{}}
+	for _, a := range slices.Concat(layers...) {
+		if name, ok := strings.CutPrefix(a.key, varsPrefix); ok {
+			s.vars[name] = a.value.Text
+		} else if !isMachineKey(a.key) {
+			s.program[a.key] = a.value
+		}
+	}
+	return s
+}
+
+// placeholder matches {name}, and {{name}}, which stands for the text {name}.
+var placeholder = regexp.MustCompile(`\{\{[A-Za-z_][\w-]*\}\}|\{[A-Za-z_][\w-]*\}`)
+
+func (s *scope) fill(key string, node *yamltree.Node) string {
+	if !strings.Contains(node.Text, "{") {
+		return node.Text
+	}
+	return placeholder.ReplaceAllStringFunc(node.Text, func(match string) string {
+		name := match[1 : len(match)-1]
+		if strings.HasPrefix(name, "{") {
+			return name
+		}
+		s.e.readVars.LoadOrStore(name, true)
+		value, known := s.vars[name]
+		if !known && s.err == nil {
+			hint := fmt.Sprintf("give it under `vars`, sweep vars.%s, or write {%s} for the text itself", name, match)
+			if nearest := suggest.Nearest(name, slices.Sorted(maps.Keys(s.vars))); len(nearest) > 0 {
+				hint = "did you mean {" + nearest[0] + "}?"
+			}
+			s.err = node.At.Errorf(key, "%s has no value here; %s", match, hint)
+		}
+		return value
+	})
+}
+
+func (s *scope) path(key string, node *yamltree.Node) Path {
+	path := Path{Written: s.fill(key, node), At: node.At, folder: s.e.folder}
+	if fromFlag(node) {
+		path.folder = "."
+	}
+	return path
+}
+
+// Invocation returns what a role runs at a setting and a seed.
+func (e *Experiment) Invocation(setting Setting, role *Role, seed int) (*Invocation, error) {
+	s := e.scope(e.layers(setting, role))
+	if _, taken := s.vars["seed"]; taken {
+		return nil, e.Errorf("vars", "{seed} is each point's own seed; choose another name, and use `seeds` for how many")
+	}
+	s.vars["seed"] = strconv.Itoa(seed)
+	items := func(node *yamltree.Node) []*yamltree.Node { return cmp.Or(node, &yamltree.Node{}).Children }
+
+	written := e.file.Source
+	run := &Invocation{Workload: s.path("workload", s.program["workload"]), FastForward: e.file.FastForward, MaxInstructions: e.file.MaxInstructions}
+	for _, arg := range items(s.program["args"]) {
+		run.Args = append(run.Args, s.fill("args", arg))
+	}
+	for _, variable := range items(written.Get("env")) {
+		run.Env = append(run.Env, variable.Key+"="+s.fill("env", variable))
+	}
+	slices.Sort(run.Env)
+	for _, dir := range items(written.Get("dirs")) {
+		run.Dirs = append(run.Dirs, s.path("dirs", dir))
+	}
+	if e.file.Stdin != nil {
+		run.Stdin = new(s.path("stdin", written.Get("stdin")))
+	}
+	for _, name := range e.Regions {
+		run.Regions = append(run.Regions, Region{name, s.fill("regions", e.region(role, name))})
+	}
+	return run, s.err
+}
+
+func (e *Experiment) region(role *Role, name string) *yamltree.Node {
+	return cmp.Or(role.own.Get("regions"), e.file.Source.Get("regions")).Get(name)
+}
+
+// RegionPlace returns where a role's region is written.
+func (e *Experiment) RegionPlace(role *Role, name string) yamltree.Place {
+	return e.region(role, name).At
+}
