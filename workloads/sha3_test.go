@@ -149,7 +149,7 @@ func TestInstructionsPerSHA3Block(t *testing.T) {
 		_, long := run(t, name, nil, "--bytes", strconv.Itoa((2+blocks)*rate-1))
 		perBlock := (long.Instructions - short.Instructions) / blocks
 		assert.LessOrEqual(t, perBlock, most, name)
-		assertDocumented(t, "workloads.md", name, perBlock)
+		assertDocumented(t, "bundled.md", name, perBlock)
 	}
 }
 

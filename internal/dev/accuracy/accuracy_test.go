@@ -19,14 +19,14 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/sim/traffic"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables in docs/accuracy.md")
+var update = flag.Bool("update", false, "rewrite results/accuracy.csv and the table in docs/accuracy.md")
 
 // bounds limit the mean and the worst of some relative errors.
 type bounds struct{ mean, worst float64 }
 
 var rtlBounds, gem5Bounds = bounds{0.02, 0.05}, bounds{0.03, 0.08}
 
-// table is test/testdata/reference/NAME.csv. Its rows stand in docs/accuracy.md after <!-- NAME -->.
+// table is test/testdata/reference/NAME.csv.
 type table struct {
 	name, preset, title string
 	bounds              bounds
@@ -36,11 +36,11 @@ type table struct {
 
 var tables = []table{
 	{name: "cva6", preset: "cva6", title: "CVA6 RTL", bounds: rtlBounds},
-	{name: "cva6_heldout", preset: "cva6", title: "CVA6 RTL, held-out kernels", bounds: rtlBounds},
+	{name: "cva6_heldout", preset: "cva6", title: "CVA6 RTL, more kernels", bounds: rtlBounds},
 	{name: "cva6_extensions", preset: "cva6", title: "CVA6 RTL, extensions", bounds: rtlBounds},
 
 	{name: "minor", preset: "minor", title: "gem5 Minor", bounds: gem5Bounds},
-	{name: "minor_heldout", preset: "minor", title: "gem5 Minor, held-out kernels", bounds: gem5Bounds},
+	{name: "minor_heldout", preset: "minor", title: "gem5 Minor, more kernels", bounds: gem5Bounds},
 	{name: "shatr", preset: "minor", title: "gem5 Minor with the Keccak unit", bounds: gem5Bounds, latencies: true},
 }
 
@@ -88,15 +88,6 @@ func (tb table) series(rows []row) []series {
 	return all
 }
 
-func (tb table) grid(rows []row) string {
-	if tb.latencies {
-		return grid("Round latency", rows,
-			func(r row) string { return value(r.settings[0]) },
-			func(r row) string { return "Transfer latency " + value(r.settings[1]) })
-	}
-	return grid("Program", rows, func(r row) string { return r.program }, row.setting)
-}
-
 func dramSeries(t *testing.T) []series {
 	t.Helper()
 	file, err := os.Open(filepath.Join(testenv.Path(t, "test/testdata/reference"), "ddr3.csv"))
@@ -135,10 +126,12 @@ func TestProgramsPrintTheReferenceResults(t *testing.T) {
 
 func TestCyclesAreWithinTheBoundsAndDocumented(t *testing.T) {
 	var all []series
-	sections := map[string]string{}
+	cycles := "table,program,settings,cycles,reference_cycles\n"
 	for _, tb := range tables {
 		all = append(all, tb.series(tb.rows(t))...)
-		sections[tb.name] = tb.grid(tb.rows(t))
+		for _, r := range tb.rows(t) {
+			cycles += fmt.Sprintf("%s,%s,%s,%d,%d\n", tb.name, r.program, strings.Join(r.settings, " "), r.ours.cycles, r.reference.cycles)
+		}
 	}
 	all = append(all, dramSeries(t)...)
 
@@ -150,56 +143,23 @@ func TestCyclesAreWithinTheBoundsAndDocumented(t *testing.T) {
 		summary += fmt.Sprintf("| %s | %d | %.2f%% | %.2f%% | %.0f%%, %.0f%% |\n",
 			s.name, len(s.deviations), 100*mean, 100*worst, 100*s.bounds.mean, 100*s.bounds.worst)
 	}
-	sections["summary"] = summary
-	checkDocument(t, sections)
+	keepCurrent(t, "results/accuracy.csv", func(string) string { return cycles })
+	keepCurrent(t, "docs/accuracy.md", func(page string) string {
+		before, rest, _ := strings.Cut(page, "<!-- summary -->\n")
+		_, after, _ := strings.Cut(rest, "<!-- end -->")
+		return before + "<!-- summary -->\n" + summary + "<!-- end -->" + after
+	})
 }
 
-func value(setting string) string { return setting[strings.Index(setting, "=")+1:] }
-
-// grid lays rows out as a Markdown table of our cycles and their errors.
-func grid(corner string, rows []row, down, across func(row) string) string {
-	var lines, columns []string
-	cells := map[string]string{}
-	for _, r := range rows {
-		if !slices.Contains(lines, down(r)) {
-			lines = append(lines, down(r))
-		}
-		if !slices.Contains(columns, across(r)) {
-			columns = append(columns, across(r))
-		}
-		difference := "exact"
-		if r.ours.cycles != r.reference.cycles {
-			difference = fmt.Sprintf("%+.2f%%", 100*r.deviation())
-		}
-		cells[down(r)] += fmt.Sprintf(" %d (%s) |", r.ours.cycles, difference)
-	}
-	text := fmt.Sprintf("| %s | %s |\n|---|%s\n", corner, strings.Join(columns, " | "), strings.Repeat("--:|", len(columns)))
-	for _, line := range lines {
-		text += "| " + line + " |" + cells[line] + "\n"
-	}
-	return text
-}
-
-// checkDocument compares, or with -update replaces, what stands between <!-- NAME --> and <!-- end -->.
-func checkDocument(t *testing.T, sections map[string]string) {
+// keepCurrent fails unless a file is as rewrite would leave it. With -update it rewrites the file.
+func keepCurrent(t *testing.T, name string, rewrite func(old string) string) {
 	t.Helper()
-	path := testenv.Path(t, "docs/accuracy.md")
-	content, err := os.ReadFile(path)
+	path := testenv.Path(t, name)
+	old, err := os.ReadFile(path)
 	require.NoError(t, err)
-	old := strings.ReplaceAll(string(content), "\r\n", "\n")
-	text := old
-	for name, section := range sections {
-		marker := "<!-- " + name + " -->\n"
-		before, rest, found := strings.Cut(text, marker)
-		require.True(t, found, "docs/accuracy.md lacks %s", marker)
-		const end = "<!-- end -->"
-		_, after, found := strings.Cut(rest, end)
-		require.True(t, found, "docs/accuracy.md lacks %s after %s", end, marker)
-		text = before + marker + section + end + after
-	}
-	if *update {
+	if text := rewrite(string(old)); *update {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
 	} else {
-		assert.Equal(t, text, old, "docs/accuracy.md is stale: run go test ./internal/dev/accuracy -update")
+		assert.Equal(t, text, string(old), "%s is stale: run go test ./internal/dev/accuracy -update", name)
 	}
 }
