@@ -18,8 +18,10 @@ var layers = [][]string{
 	{"."},
 	{"internal/studies"},
 	{"internal/sweep"},
+	{"internal/report"},
+	{"internal/sweep/experiment"},
 	{"internal/sim", "internal/platform/avr", "internal/formats"},
-	{"results", "internal/report", "internal/config/machines"},
+	{"results", "internal/config/machines"},
 	{"units/internal/rig", "units/unitstest"}, // for tests only
 	{"configs", "internal/config"},
 	{"workloads"},

@@ -8,7 +8,6 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/internal/config/keys"
 	"github.com/cyclesweep/cyclesweep/internal/report"
-	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 const (
@@ -39,7 +38,7 @@ func (p *probe) report() *report.Probe {
 	if p == nil {
 		return nil
 	}
-	return &report.Probe{Value: experiment.ReportValue(p.Value), Speedup: p.speedup}
+	return &report.Probe{Value: reportValue(p.Value), Speedup: p.speedup}
 }
 
 func (c *crossing) bracketed() bool { return c.reached != nil && c.missed != nil }

@@ -44,10 +44,16 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 	command := append([]string{"cyclesweep", "sweep", nameOrFile}, flags.Words()...)
 	s.plan = &plan{
 		Name: e.Name, Title: e.Title, Description: e.Description, Study: e.Study, Command: command, Baselines: e.Baselines(),
-		Regions: e.Regions, Published: e.Published, Notes: e.Notes, Settings: make([]plannedSetting, len(combinations)),
+		Regions: e.Regions, Notes: e.Notes, Settings: make([]plannedSetting, len(combinations)),
 	}
 	for _, axis := range e.Axes {
-		s.plan.Axes = append(s.plan.Axes, axis.Report())
+		if axis.Named && report.HasColumn(axis.Key) {
+			return axis.Errorf("the tables already have a column of that name; call the axis something else, such as design")
+		}
+		s.plan.Axes = append(s.plan.Axes, reportAxis(axis.Columns()))
+	}
+	for _, figure := range e.Published {
+		s.plan.Published = append(s.plan.Published, report.Published(figure))
 	}
 	for _, role := range e.Roles[1:] {
 		s.plan.Checks = append(s.plan.Checks, role.Check)

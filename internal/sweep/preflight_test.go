@@ -59,3 +59,9 @@ func TestAProgramThatStartsAtSomePointsIsRecordedAtTheOthers(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAxisMayNotTakeAColumnsName(t *testing.T) {
+	b := newBench(t, "workload: sha3-shatr\nsweep: {region: [{name: a, core.width: 1}]}")
+	_, err := New(t.Context(), b.path("e.yaml"), noFlags, Options{Folder: b.path("out")})
+	assert.ErrorContains(t, err, "e.yaml:2: region: the tables already have a column of that name")
+}

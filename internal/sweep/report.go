@@ -10,8 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/cyclesweep/cyclesweep/internal/config/keys"
 	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -67,6 +69,22 @@ func (p *plan) writeReport(folder, digest string) (*report.Outcome, error) {
 	}
 	outcome.Missing += unsearched
 	return outcome, l.writeFileIndex(folder)
+}
+
+// reportAxis describes the first column, with the others as those that move with it.
+func reportAxis(columns []experiment.Column) report.Axis {
+	axis := report.Axis{Key: columns[0].Key, Unit: columns[0].Unit, Workloads: columns[0].Workloads}
+	for _, value := range columns[0].Values {
+		axis.Values = append(axis.Values, reportValue(value))
+	}
+	for with := range slices.Chunk(columns[1:], 1) {
+		axis.With = append(axis.With, reportAxis(with))
+	}
+	return axis
+}
+
+func reportValue(v keys.Value) report.Value {
+	return report.Value{Text: v.Text, Number: v.Number, Numeric: v.Numeric}
 }
 
 func loadRun(in store.Store, stored *brief, mismatch string) (*results.Run, error) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/internal/config/keys"
 	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
-	"github.com/cyclesweep/cyclesweep/internal/report"
 )
 
 // An Axis is a swept key, or a group of keys that move together.
@@ -15,6 +14,7 @@ type Axis struct {
 	Key     string   // the key; for a group, its name if its rows have names, and otherwise its first key
 	With    []string // a group's other keys
 	Choices []Choice
+	Named   bool // Key is the name of a group
 
 	group  bool
 	pinned bool // by --set
@@ -185,29 +185,28 @@ func (a *Axis) checkValues() error {
 	return nil
 }
 
-// Report describes the axis for a report.
-func (a *Axis) Report() report.Axis {
-	describe := func(key string) report.Axis {
-		column := report.Axis{Key: key, Workloads: key != "machine" && !isMachineKey(key)}
-		column.Unit, _ = a.unit(key)
-		for i := range a.Choices {
-			column.Values = append(column.Values, ReportValue(a.valueOf(&a.Choices[i], key)))
-		}
-		return column
-	}
-	axis := describe(a.Key)
-	onlyPrograms := len(a.With) > 0
-	for _, key := range a.With {
-		axis.With = append(axis.With, describe(key))
-		onlyPrograms = onlyPrograms && axis.With[len(axis.With)-1].Workloads
-	}
-	if _, err := fieldOf(a.Key); err != nil {
-		axis.Workloads = onlyPrograms
-	}
-	return axis
+// A Column is one key of an axis, with its value at each choice.
+type Column struct {
+	Key, Unit string
+	Values    []keys.Value
+	Workloads bool // its values are different programs or inputs
 }
 
-// ReportValue converts a value for a report.
-func ReportValue(v keys.Value) report.Value {
-	return report.Value{Text: v.Text, Number: v.Number, Numeric: v.Numeric}
+// Columns returns the axis's own key, and then those that move with it.
+func (a *Axis) Columns() (columns []Column) {
+	for _, key := range a.keys() {
+		column := Column{Key: key, Workloads: key != "machine" && !isMachineKey(key)}
+		column.Unit, _ = a.unit(key)
+		for i := range a.Choices {
+			column.Values = append(column.Values, a.valueOf(&a.Choices[i], key))
+		}
+		columns = append(columns, column)
+	}
+	if _, err := fieldOf(a.Key); err != nil {
+		columns[0].Workloads = len(a.With) > 0 && !slices.ContainsFunc(columns[1:], func(c Column) bool { return !c.Workloads })
+	}
+	return columns
 }
+
+// Errorf returns an error about the axis, with its file and line.
+func (a *Axis) Errorf(format string, args ...any) error { return a.at.Errorf(a.Key, format, args...) }

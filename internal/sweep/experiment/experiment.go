@@ -16,7 +16,6 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/config/keys"
 	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
-	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
@@ -30,7 +29,7 @@ type Experiment struct {
 	Axes                     []*Axis
 	Roles                    []*Role // the workload, and then each baseline
 	Searches                 []Search
-	Published                []report.Published
+	Published                []Published
 
 	file       *File
 	folder     string       // to which the file's paths are relative

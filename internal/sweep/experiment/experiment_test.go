@@ -115,7 +115,7 @@ sweep: {vars.level: [44, 65], l1d.ways: [8]}`, Flags{Set: []string{"l1d.mshrs=3"
 func TestSetOverridesAKeyThatMovesWithAnother(t *testing.T) {
 	e, settings := mustParse(t, "workload: w\nsweep: {pair: {core.width: [1, 2], core.clock: [2GHz, 1GHz]}}", Flags{Set: []string{"core.clock=3GHz"}})
 	assert.Equal(t, event.Hertz(3e9), machineOf(t, e, settings[1], 0).Core.Clock)
-	assert.Equal(t, 3e9, e.Axes[0].Report().With[0].Values[0].Number)
+	assert.Equal(t, 3e9, e.Axes[0].Columns()[1].Values[0].Number)
 }
 
 func TestSetCannotRemoveASectionThatAnAxisSets(t *testing.T) {
@@ -132,14 +132,13 @@ func TestAnOffloadIsComparedWithTheSameProgramWithoutIt(t *testing.T) {
 
 func TestMistakesNameTheLineTheKeyAndTheFix(t *testing.T) {
 	for text, want := range map[string]string{
-		"baseline: [b]":                                 "baseline: unknown key; did you mean baselines?",
-		"args: --bytes 10":                              `args: "--bytes 10" would be one argument; write [--bytes, 10]`,
-		"core: {width: 1}":                              "core: this is a key of the machine; put it under `set`",
-		"machine: {extends: minor}":                     "machine: name a preset or a file here",
-		"sweep: {region: [{name: a, core.width: 1}]}":   "region: the tables already have a column of that name",
-		"seeds: [1, 2]":                                 "seeds: give how many",
-		"sweep: {memory.latency: [10, 20ns]}":           "memory.latency: it mixes cycles and times",
-		"sweep: {memory.latency: {from: 10, to: 20ns}}": "memory.latency: it mixes cycles and times",
+		"baseline: [b]":                                                     "baseline: unknown key; did you mean baselines?",
+		"args: --bytes 10":                                                  `args: "--bytes 10" would be one argument; write [--bytes, 10]`,
+		"core: {width: 1}":                                                  "core: this is a key of the machine; put it under `set`",
+		"machine: {extends: minor}":                                         "machine: name a preset or a file here",
+		"seeds: [1, 2]":                                                     "seeds: give how many",
+		"sweep: {memory.latency: [10, 20ns]}":                               "memory.latency: it mixes cycles and times",
+		"sweep: {memory.latency: {from: 10, to: 20ns}}":                     "memory.latency: it mixes cycles and times",
 		"seeds: 0":                                                          "seeds: 0 is too small",
 		"check: {ignore: '('}":                                              "check.ignore: error parsing regexp",
 		"check: nothing":                                                    `check.mode: "nothing" is not allowed`,

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/internal/config/keys"
 	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
-	"github.com/cyclesweep/cyclesweep/internal/report"
 )
 
 // rowName is the key that labels a row of keys that move together.
@@ -39,10 +38,8 @@ func columnsAxis(name string, node *yamltree.Node) (*Axis, error) {
 
 // rowsAxis reads keys that move together, written as a mapping for each value of the axis.
 func rowsAxis(name string, rows *yamltree.Node) (*Axis, error) {
-	axis, named := &Axis{Key: name, group: true, at: rows.At}, hasNamedRows(rows)
-	if named && report.HasColumn(name) {
-		return nil, rows.At.Errorf(name, "the tables already have a column of that name; call the axis something else, such as design")
-	}
+	named := hasNamedRows(rows)
+	axis := &Axis{Key: name, Named: named, group: true, at: rows.At}
 	for _, row := range rows.Children {
 		label := row.Get(rowName)
 		if row.Kind != yamltree.Map || named != (label != nil) || named && label.Kind != yamltree.Scalar {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/internal/config/keys"
 	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
-	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
@@ -125,9 +124,17 @@ func (e *Experiment) checkNames(at yamltree.Place, key, baseline, region string)
 	return nil
 }
 
+// Published is a speed-up from the literature.
+type Published struct {
+	Label                    string
+	Speedup                  float64
+	Source, Baseline, Region string
+	Where                    map[string]string
+}
+
 func (e *Experiment) readPublished() error {
 	for _, written := range e.file.Published {
-		figure := report.Published{
+		figure := Published{
 			Label: written.Label, Speedup: written.Speedup, Source: written.Citation,
 			Baseline: text(written.Baseline), Region: text(written.Region), Where: map[string]string{},
 		}
