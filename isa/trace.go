@@ -13,16 +13,24 @@ type Trace struct {
 	Words   [TraceWords]uint64
 	Bases   [TraceWords]Base // beside the word of each conditional branch and CSR instruction
 	Written uint64           // words ever written; the next goes to Written % TraceWords
+	Sampler Sampler          // chooses the Bases. Without one they mean nothing. Set it before the hart first runs
 }
 
-// Base is a register that a load on a wrong path would make its address from, as the last instruction of the right
-// path saw it. That load is the first on the side that a branch did not take, or the first after a CSR instruction.
+// Sampler lets a timing model see a few register values, which it otherwise never does.
+type Sampler interface {
+	// Sample chooses two registers for the conditional branch or CSR instruction at pc. A branch leaves the first
+	// in the trace if it falls through, and else the second. A CSR instruction leaves both.
+	// Peek decodes standard instructions, and has no effect.
+	Sample(pc uint64, peek func(pc uint64) Shape) (first, second Reg)
+}
+
+// Base is a sampled register, and its value before the instruction that sampled it.
 type Base uint64
 
 // NewBase drops the top byte of the value, which no address has.
 func NewBase(register Reg, value uint64) Base { return Base(value<<8 | uint64(register)) }
 
-// Register is zero if there is no such load.
+// Register is zero if none was sampled.
 func (b Base) Register() Reg { return Reg(b) }
 
 // Value returns what the register held.

@@ -12,7 +12,7 @@ import (
 // past conditional branches, always ends with a jump or an opLink, and may be entered at any op.
 type op struct {
 	code              decode.Op
-	rd, rs1, rs2, rs3 uint8 // indexes into Hart.registers; branches and CSR ops keep their strayBases in the spare ones
+	rd, rs1, rs2, rs3 uint8 // indexes into Hart.registers; branches and CSR ops keep their sampled registers in the spare ones
 	size              uint8
 	left              uint8  // instructions from this one to the end of its block
 	scale             uint8  // the width in bytes is 1<<scale
@@ -188,11 +188,10 @@ func (h *Hart) newOp(pc uint64, word uint32) op {
 		p.imm += pc
 	case decode.BEQ, decode.BNE, decode.BLT, decode.BGE, decode.BLTU, decode.BGEU:
 		p.imm += pc
-		p.rd, p.rs3 = h.strayBase(p.imm, 0), h.strayBase(pc+uint64(i.Size), 0)
+		p.rd, p.rs3 = h.sampled(pc)
 	case decode.CSRRW, decode.CSRRS, decode.CSRRC:
 		p.imm |= uint64(i.CSR) << csrShift
-		p.rs2 = h.strayBase(pc+uint64(i.Size), 1<<i.Rd)
-		p.rs3 = h.strayBase(pc+uint64(i.Size), 1<<i.Rd|1<<p.rs2)
+		p.rs2, p.rs3 = h.sampled(pc)
 	}
 	switch {
 	case i.Op == decode.FSGNJ && i.Width == 8 && i.Rs1 == i.Rs2: // fmv.d

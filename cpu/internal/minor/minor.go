@@ -53,6 +53,7 @@ func New(config Config, width int, world *engine.World) *Pipeline {
 		isa.FloatSqrt: config.FloatSqrt, isa.FloatMisc: config.FloatMisc,
 		isa.Load: config.Address, isa.Store: config.Address, isa.Atomic: config.Address,
 	}
+	world.Trace.Sampler = baseFinder{}
 	return p
 }
 

@@ -11,24 +11,26 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
 )
 
-func TestABranchLeavesTheBaseOfTheLoadThatItAvoids(t *testing.T) {
-	const skipFour = 0x00050a63 // beq a0, zero, +20
-	code := []uint32{
-		skipFour,
-		ld(a3, riscv.SP, 0), ld(a3, a3, 0), ld(a3, a1, 8), ecall, // only the third is neither the stack's nor dependent
-		jump(8), ld(a3, a1, 0), ld(a3, a2, 0), ecall,
-	}
-	for operand, want := range []isa.Base{isa.NewBase(a1, 111), isa.NewBase(a2, 222)} {
-		g := running(t, code...)
-		g.X[a0], g.X[a1], g.X[a2] = uint64(operand), 111, 222
+// nextTwo samples the first sources of the next two instructions.
+type nextTwo struct{}
+
+func (nextTwo) Sample(pc uint64, peek func(uint64) isa.Shape) (first, second isa.Reg) {
+	return peek(pc + 4).Sources[0], peek(pc + 8).Sources[0]
+}
+
+func TestABranchLeavesOneSampledRegister(t *testing.T) {
+	const skipOne = 0x00050463 // beq a0, zero, +8
+	for operand, want := range []isa.Base{isa.NewBase(a2, 222), isa.NewBase(a1, 111)} {
+		g := running(t, skipOne, ld(a3, a1, 0), ld(a3, a2, 0))
+		g.X[a0], g.X[a1], g.X[a2], g.trace.Sampler = uint64(operand), 111, 222, nextTwo{}
 		g.Run(1)
 		assert.Equal(t, want, g.trace.Bases[0])
 	}
 }
 
-func TestACSRInstructionLeavesTheBasesOfTheNextTwoLoads(t *testing.T) {
-	g := running(t, csrrs(a0, decode.FFlags, zero), ld(a3, a0, 0), ld(a3, a1, 0), ld(a3, a1, 8), ld(a3, a2, 0))
-	g.X[a1], g.X[a2] = 111, 222
+func TestACSRInstructionLeavesBoth(t *testing.T) {
+	g := running(t, csrrs(a0, decode.FFlags, zero), ld(a3, a1, 0), ld(a3, a2, 0))
+	g.X[a1], g.X[a2], g.trace.Sampler = 111, 222, nextTwo{}
 	g.Run(1)
 	assert.Equal(t, isa.NewBase(a1, 111), g.trace.Bases[0])
 	assert.Equal(t, []uint64{uint64(isa.NewBase(a2, 222))}, g.traced())

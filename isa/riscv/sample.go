@@ -5,29 +5,16 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
 )
 
-// strayReach is how many instructions to search. An in-order pipeline issues few more before a branch resolves.
-const strayReach = 8
-
-// strayBase returns the base register of the first load from pc on that could go to memory before anything on its
-// path has committed, or zero. It passes over a set of registers, and over the stack's loads, which nearly always hit.
-func (h *Hart) strayBase(pc, passed uint64) uint8 {
-	passed |= 1 << SP
-	for range strayReach {
-		i, _ := decode.Decode(h.peekWord(pc), h.extensions)
-		switch i.Class() {
-		case isa.Load:
-			if passed>>i.Rs1&1 == 0 {
-				return i.Rs1
-			}
-		case isa.Jump:
-			pc += uint64(i.Imm) - uint64(i.Size)
-		case isa.JumpIndirect, isa.Illegal:
-			return 0
-		}
-		passed |= 1 << i.Rd
-		pc += uint64(i.Size)
+// sampled returns the registers that the timing model wants to see at a branch or a CSR instruction.
+func (h *Hart) sampled(pc uint64) (first, second uint8) {
+	if h.trace.Sampler == nil {
+		return 0, 0
 	}
-	return 0
+	a, b := h.trace.Sampler.Sample(pc, func(pc uint64) isa.Shape {
+		i, _ := decode.Decode(h.peekWord(pc), h.extensions)
+		return i.Shape(pc)
+	})
+	return uint8(a), uint8(b)
 }
 
 // recordBases writes a CSR instruction's part of the trace.
