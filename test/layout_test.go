@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"units"},
 	{"cache", "dram", "internal/heap"},
 	{"isa"},
-	{"event", "internal/parallel", "internal/suggest", "internal/dev/testenv"},
+	{"event", "internal/native", "internal/parallel", "internal/suggest", "internal/dev/testenv"},
 }
 
 func layerOf(t *testing.T, folder string) int {

@@ -1,0 +1,100 @@
+// Package native makes machine code for the host while a simulation runs, and runs it.
+//
+// A compiler writes through an Assembler, which hides the host's instruction set, into a Code. Native code is only
+// ever a quicker way to what Go code also does: where New returns nil, its user goes on without.
+//
+// Go cannot interrupt native code, so it must return within about a millisecond. It may read and write whatever on
+// the heap its user keeps alive, but must never store a pointer, since the collector would not hear of it.
+package native
+
+// Assembler writes instructions. Any Operand may stand anywhere, except that a result cannot go to a constant.
+// A source is widened to 64 bits as its Type says, and a result in memory is cut to its Type. Nothing but the
+// result changes: there are no flags.
+type Assembler interface {
+	// Move sets to = from.
+	Move(to, from Operand)
+	// LoadAddress sets to = the address of memory, which is not accessed.
+	LoadAddress(to, memory Operand)
+	// Op sets to = a op b.
+	Op(op Op, to, a, b Operand)
+	// Op32 is Op on the low halves of a and b. The upper half of the result is zero.
+	Op32(op Op, to, a, b Operand)
+	// Set sets to = 1 if the condition holds between a and b, and otherwise 0.
+	Set(to Operand, c Condition, a, b Operand)
+	// MoveIf sets a register to = from if the condition holds, without a branch. It reads from in any case.
+	MoveIf(to, from Operand, c Condition, a, b Operand)
+
+	// Branch jumps if the condition holds between a and b. Like Jump and Call, it must be aimed: see Code.Aim.
+	Branch(c Condition, a, b Operand) Link
+	// Jump always jumps.
+	Jump() Link
+	// JumpTo jumps to the Address that an operand holds.
+	JumpTo(address Operand)
+	// Call jumps to a subroutine. Calls may nest MaxCalls deep.
+	Call() Link
+	// Return ends the latest Call, or else Code.Run.
+	Return()
+}
+
+// MaxCalls is small because native code runs in the margin of a goroutine's stack.
+const MaxCalls = 8
+
+// Op is an operation on two integers.
+type Op uint8
+
+// The operations. A shift or a rotation takes its count modulo the width. A division must not be by zero or overflow.
+const (
+	Add Op = iota
+	Sub
+	And
+	Or
+	Xor
+	AndNot // a &^ b
+	Mul
+	ShiftLeft
+	ShiftRight
+	ShiftRightSigned
+	RotateRight
+	MulHigh
+	MulHighSigned
+	Div
+	DivSigned
+	Rem
+	RemSigned
+
+	// These ignore b.
+	LeadingZeros
+	TrailingZeros
+	CountOnes
+	ReverseBytes
+
+	ops
+)
+
+func (op Op) commutes() bool {
+	return op == Add || op == And || op == Or || op == Xor || op == Mul
+}
+
+// Condition compares two 64-bit integers.
+type Condition uint8
+
+// The conditions, each beside its opposite.
+const (
+	Equal Condition = iota
+	NotEqual
+	Less // signed
+	GreaterOrEqual
+	Greater
+	LessOrEqual
+	Below // unsigned
+	AboveOrEqual
+	Above
+	BelowOrEqual
+	NoBits // a&b == 0
+	AnyBits
+
+	conditions
+)
+
+// Not returns the opposite condition.
+func (c Condition) Not() Condition { return c ^ 1 }
