@@ -9,8 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/machines"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 )
 
 // countValue is a flag that reads a number as YAML files do: 1e6 is a million, and 010 is refused, not taken for 8.
@@ -27,7 +26,7 @@ func (c countValue[T]) Type() string   { return "int" }
 func (c countValue[T]) Set(text string) error {
 	n, err := strconv.ParseUint(text, 10, 64) // a seed may be too large for a key
 	if err != nil || strconv.FormatUint(n, 10) != text {
-		value, err := keys.Number(true).Parse(text)
+		value, err := config.Number(true).Parse(text)
 		if err != nil {
 			return err
 		}
@@ -43,7 +42,7 @@ func (c countValue[T]) Set(text string) error {
 
 // loadMachine reads the machine of --machine and --set, and warns of keys that were set to no effect.
 func loadMachine(nameOrFile string, set []string, stderr io.Writer) (*configs.Machine, error) {
-	machine, warnings, err := machines.Load(nameOrFile, set)
+	machine, warnings, err := config.Presets[configs.Machine]{Names: configs.Presets(), Default: configs.DefaultMachine, Source: configs.Source}.Load(nameOrFile, set)
 	for _, warning := range warnings {
 		fmt.Fprintln(stderr, "cyclesweep: warning:", warning)
 	}

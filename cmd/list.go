@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/units"
 	"github.com/cyclesweep/cyclesweep/workloads"
 )
@@ -44,7 +44,7 @@ func newListCommand() *cobra.Command {
 // headline returns a bundled file's title, or else its first line, which is a comment.
 func headline(name string) string {
 	source, _ := configs.Source(name)
-	if file, err := yamltree.Parse(name, source); err == nil && file.Get("title") != nil {
+	if file, err := config.Parse(name, source); err == nil && file.Get("title") != nil {
 		return file.Get("title").Text
 	}
 	first, _, _ := strings.Cut(string(source), "\n")

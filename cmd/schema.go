@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/machines"
+	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 func init() { register(newSchemaCommand) }
 
-var schemas = map[string]func() []byte{"machine": machines.Schema, "experiment": experiment.Schema}
+var schemas = map[string]func() []byte{"machine": config.MachineSchema[configs.Machine], "experiment": experiment.Schema}
 
 func newSchemaCommand() *cobra.Command {
 	return &cobra.Command{

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 	"github.com/cyclesweep/cyclesweep/units"
 	"github.com/cyclesweep/cyclesweep/workloads"
@@ -77,7 +77,7 @@ func show(name string, set []string, stderr io.Writer) ([]byte, error) {
 	if workload, ok := workloads.Lookup(name); ok {
 		return fmt.Appendf(nil, "%s: %s\nRun it with: cyclesweep run %s\n", name, workload.Description, name), nil
 	}
-	unit, err := keys.For[configs.Machine]().Lookup("units." + name)
+	unit, err := config.For[configs.Machine]().Lookup("units." + name)
 	if err != nil {
 		return nil, err
 	}

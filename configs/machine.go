@@ -13,8 +13,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu/atmega"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/machinefile"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux"
 	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -62,14 +61,14 @@ func (m *Machine) Validate() error {
 
 // LoadMachine reads a preset or a file, and applies settings of the form KEY=VALUE, as --set does.
 func LoadMachine(nameOrFile string, set ...string) (*Machine, error) {
-	machine, _, err := machinefile.Load[Machine](machinefile.Presets{Names: Presets(), Default: DefaultMachine, Source: Source}, nameOrFile, set)
+	machine, _, err := config.Presets[Machine]{Names: Presets(), Default: DefaultMachine, Source: Source}.Load(nameOrFile, set)
 	return machine, err
 }
 
 // YAML returns a file that describes the machine in full. Equal machines give the same bytes.
 func (m *Machine) YAML() []byte {
-	return append([]byte("format: "+keys.Format+"\n"), keys.Encode(m).YAML()...)
+	return append([]byte("format: "+config.Format+"\n"), config.Encode(m).YAML()...)
 }
 
 // JSON returns the keys that YAML does, on one line.
-func (m *Machine) JSON() []byte { return keys.Encode(m).AppendJSON(nil) }
+func (m *Machine) JSON() []byte { return config.Encode(m).AppendJSON(nil) }

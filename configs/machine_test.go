@@ -15,7 +15,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/config/machines"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/units"
 )
@@ -103,7 +103,7 @@ func TestARegisteredUnitGetsKeys(t *testing.T) {
 	assert.NotContains(t, load(t, "minor").Units, "doubler")
 	m := load(t, "minor", "units.doubler.opcode=custom-1", "units.doubler.double.latency=7")
 	assert.Equal(t, event.Cycles(7), m.Units["doubler"].(*doubler).Double.Latency)
-	assert.Contains(t, string(machines.Schema()), `"doubler"`)
+	assert.Contains(t, string(config.MachineSchema[configs.Machine]()), `"doubler"`)
 
 	_, err := configs.LoadMachine("minor", "units.doubler.opcode=custom-1")
 	assert.ErrorContains(t, err, "--set: units.doubler.double.latency: missing", "a cost has no default")

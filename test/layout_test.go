@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/report"},
 	{"internal/sweep/experiment"},
 	{"internal/sim", "internal/platform/avr", "internal/formats"},
-	{"results", "internal/config/machines"},
+	{"results"},
 	{"units/internal/rig", "units/unitstest"}, // for tests only
 	{"configs", "internal/config"},
 	{"workloads"},

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 )
 
@@ -20,17 +20,17 @@ const (
 // A crossing finds two neighbouring values of an axis, of which one reaches a speed-up and the other does not.
 // If the curve crosses the target more than once, it finds the first crossing that the listed values show.
 type crossing struct {
-	numbers   *keys.Field
+	numbers   *config.Field
 	target    float64
 	low, high float64
-	measure   func(keys.Value) (float64, error)
+	measure   func(config.Value) (float64, error)
 
 	// If one is nil, the other is the value that came closest.
 	reached, missed *probe
 }
 
 type probe struct {
-	keys.Value
+	config.Value
 	speedup float64
 }
 
@@ -54,7 +54,7 @@ func (c *crossing) side(p *probe) **probe {
 }
 
 // step measures a value next to one that is known, which may be nil.
-func (c *crossing) step(from *probe, to keys.Value) (*probe, error) {
+func (c *crossing) step(from *probe, to config.Value) (*probe, error) {
 	speedup, err := c.measure(to)
 	if err != nil {
 		return nil, err
@@ -69,12 +69,12 @@ func (c *crossing) step(from *probe, to keys.Value) (*probe, error) {
 	return next, nil
 }
 
-func (c *crossing) find(listed []keys.Value) error {
-	listed = slices.DeleteFunc(slices.Clone(listed), func(v keys.Value) bool { return v.Number < c.low || v.Number > c.high })
+func (c *crossing) find(listed []config.Value) error {
+	listed = slices.DeleteFunc(slices.Clone(listed), func(v config.Value) bool { return v.Number < c.low || v.Number > c.high })
 	if len(listed) == 0 {
 		listed = append(listed, c.numbers.Nearest(c.low))
 	}
-	slices.SortFunc(listed, func(a, b keys.Value) int { return cmp.Compare(a.Number, b.Number) })
+	slices.SortFunc(listed, func(a, b config.Value) int { return cmp.Compare(a.Number, b.Number) })
 
 	var first, last *probe
 	var failure error

@@ -9,20 +9,20 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 )
 
 // search returns the crossing of a curve along a key, and how many values it tried.
 func search(t require.TestingT, key string, target float64, curve func(float64) (float64, error), listed ...float64) (*crossing, int, error) {
-	field, err := keys.For[configs.Machine]().Lookup(key)
+	field, err := config.For[configs.Machine]().Lookup(key)
 	require.NoError(t, err)
 	c, tried := &crossing{numbers: field, target: target}, 0
 	c.low, c.high = field.Bounds()
-	c.measure = func(v keys.Value) (float64, error) {
+	c.measure = func(v config.Value) (float64, error) {
 		tried++
 		return curve(v.Number)
 	}
-	var values []keys.Value
+	var values []config.Value
 	for _, number := range listed {
 		values = append(values, field.Nearest(number))
 	}

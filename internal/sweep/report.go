@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
@@ -83,7 +83,7 @@ func reportAxis(columns []experiment.Column) report.Axis {
 	return axis
 }
 
-func reportValue(v keys.Value) report.Value {
+func reportValue(v config.Value) report.Value {
 	return report.Value{Text: v.Text, Number: v.Number, Numeric: v.Numeric}
 }
 

@@ -11,7 +11,7 @@ import (
 	"regexp"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"
@@ -102,7 +102,7 @@ func (w *lastWords) Write(data []byte) (int, error) {
 
 func (w *lastWords) line() string {
 	text := bytes.TrimSpace(*w)
-	return yamltree.Abridge(string(text[bytes.LastIndexByte(text, '\n')+1:]))
+	return config.Abridge(string(text[bytes.LastIndexByte(text, '\n')+1:]))
 }
 
 // A checker compares what a workload printed with what one baseline did.

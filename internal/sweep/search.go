@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
@@ -21,7 +21,7 @@ import (
 type searchTask struct {
 	experiment.Search
 	setting experiment.Setting // its choice on the searched axis is nil
-	listed  []keys.Value       // the values that the sweep has there
+	listed  []config.Value     // the values that the sweep has there
 }
 
 // searchKey is where what a search found is stored. Its runs are stored like any other.
@@ -59,7 +59,7 @@ func (s *Sweep) planSearches(combinations [][]int) {
 func (r *runner) runSearch(ctx context.Context, index int, key store.Key) error {
 	task := r.searches[index]
 	c := crossing{numbers: task.Numbers, target: task.Target, low: task.Low, high: task.High}
-	c.measure = func(value keys.Value) (float64, error) { return r.speedupAt(ctx, task, value) }
+	c.measure = func(value config.Value) (float64, error) { return r.speedupAt(ctx, task, value) }
 	err := c.find(task.listed)
 
 	found := r.plan.Searches[index]
@@ -83,7 +83,7 @@ var (
 )
 
 // speedupAt simulates the workload and the search's baseline, with every seed, at one value of its axis.
-func (r *runner) speedupAt(ctx context.Context, task searchTask, value keys.Value) (float64, error) {
+func (r *runner) speedupAt(ctx context.Context, task searchTask, value config.Value) (float64, error) {
 	e := r.experiment
 	invalid := fmt.Errorf("%s is %w", value.Text, errNoSuchMachine)
 	choice, err := e.Axes[task.Axis].Try(value)
@@ -116,7 +116,7 @@ func (r *runner) speedupAt(ctx context.Context, task searchTask, value keys.Valu
 }
 
 // speedupOf takes, for each seed, the workload's run and the baseline's.
-func (r *runner) speedupOf(runs [][2]*brief, task searchTask, value keys.Value) (float64, error) {
+func (r *runner) speedupOf(runs [][2]*brief, task searchTask, value config.Value) (float64, error) {
 	baseline := r.experiment.Roles[task.Role]
 	check, err := newChecker(r.store, baseline.Name, baseline.Check)
 	if err != nil {

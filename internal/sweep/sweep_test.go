@@ -14,7 +14,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
@@ -64,8 +64,8 @@ seeds: 2`)
 func TestNoHiddenKeyOfAnUnusedUnitChangesARun(t *testing.T) {
 	t.Parallel()
 	var set []string
-	for _, key := range keys.For[configs.Machine]().All() {
-		if !strings.HasPrefix(key.Path, "units.") || key.Shape != keys.Leaf || slices.Contains(decodeKeys, key.Name) {
+	for _, key := range config.For[configs.Machine]().All() {
+		if !strings.HasPrefix(key.Path, "units.") || key.Shape != config.Leaf || slices.Contains(decodeKeys, key.Name) {
 			continue
 		}
 		_, high := key.Bounds()

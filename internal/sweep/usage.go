@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/machinefile"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
@@ -17,14 +17,14 @@ import (
 type usage struct {
 	sync.Mutex
 	applied   map[string]bool // whatever the origin, since each value of an axis may have a line of its own
-	ignored   map[givenKey]*machinefile.Ignored
+	ignored   map[givenKey]*config.Ignored
 	effective map[string]bool // by the warning of a dependent key: whether any point is spared it
 }
 
 type givenKey struct{ key, origin string }
 
 func newUsage() *usage {
-	return &usage{applied: map[string]bool{}, ignored: map[givenKey]*machinefile.Ignored{}, effective: map[string]bool{}}
+	return &usage{applied: map[string]bool{}, ignored: map[givenKey]*config.Ignored{}, effective: map[string]bool{}}
 }
 
 func (u *usage) add(uses []experiment.Use) {

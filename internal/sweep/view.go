@@ -8,8 +8,7 @@ import (
 	"sync"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"
@@ -23,11 +22,11 @@ var decodeKeys = []string{"enabled", "opcode", "blocking"}
 // A view is a machine with all keys of some units, and only the decodeKeys and the encodings of the rest.
 type view struct {
 	units  []string
-	tree   *yamltree.Node
+	tree   *config.Node
 	digest func() store.Key
 }
 
-func newView(tree *yamltree.Node, encodings func() ([]byte, error), shown ...string) view {
+func newView(tree *config.Node, encodings func() ([]byte, error), shown ...string) view {
 	const usualSize = 8 << 10
 	digest := func() store.Key {
 		words, _ := encodings() // the plan has checked them
@@ -38,7 +37,7 @@ func newView(tree *yamltree.Node, encodings func() ([]byte, error), shown ...str
 
 // viewsOf returns the view of no unit, that of each alone, and then the whole machine.
 func viewsOf(machine *configs.Machine, encodings func() ([]byte, error)) []view {
-	whole := newView(keys.Encode(machine), encodings)
+	whole := newView(config.Encode(machine), encodings)
 	if len(machine.Units) == 0 {
 		return []view{whole}
 	}
@@ -49,13 +48,13 @@ func viewsOf(machine *configs.Machine, encodings func() ([]byte, error)) []view 
 	return append(views, whole)
 }
 
-func narrow(machine *yamltree.Node, shown ...string) *yamltree.Node {
+func narrow(machine *config.Node, shown ...string) *config.Node {
 	section := *machine.Get("units")
 	section.Children = slices.Clone(section.Children)
 	for i, unit := range section.Children {
 		if !slices.Contains(shown, unit.Key) {
 			hidden := *unit
-			hidden.Children = slices.DeleteFunc(slices.Clone(unit.Children), func(n *yamltree.Node) bool { return !slices.Contains(decodeKeys, n.Key) })
+			hidden.Children = slices.DeleteFunc(slices.Clone(unit.Children), func(n *config.Node) bool { return !slices.Contains(decodeKeys, n.Key) })
 			section.Children[i] = &hidden
 		}
 	}

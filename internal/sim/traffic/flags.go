@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -25,9 +25,9 @@ type flagKeys struct {
 
 // Parse checks the flags against a memory of the given capacity, and returns the load and how long to run it.
 func (f Flags) Parse(capacity isa.Bytes, replaying bool) (load Load, duration event.Picoseconds, err error) {
-	parse := func(name, text string) keys.Value {
-		field, problem := keys.For[flagKeys]().Lookup(name)
-		var value keys.Value
+	parse := func(name, text string) config.Value {
+		field, problem := config.For[flagKeys]().Lookup(name)
+		var value config.Value
 		if problem == nil {
 			value, problem = field.Parse(text)
 		}

@@ -6,15 +6,14 @@ import (
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
 // An assignment gives a value to something that can be swept: one of programKeys, a var, or a key of the machine.
 type assignment struct {
 	key   string
-	value *yamltree.Node
+	value *config.Node
 }
 
 // programKeys choose what runs, and on what.
@@ -31,11 +30,11 @@ func assigns(assignments []assignment, key string) bool {
 }
 
 // fieldOf returns the definition of a key that can be swept.
-func fieldOf(key string) (*keys.Field, error) {
+func fieldOf(key string) (*config.Field, error) {
 	if !isMachineKey(key) {
-		return keys.For[Program]().Lookup(key)
+		return config.For[Program]().Lookup(key)
 	}
-	field, err := keys.For[configs.Machine]().Lookup(key)
+	field, err := config.For[configs.Machine]().Lookup(key)
 	if err == nil {
 		return field, nil
 	}
@@ -49,8 +48,8 @@ func fieldOf(key string) (*keys.Field, error) {
 }
 
 // assignmentsOf checks what was written for a key, and breaks a mapping into its values.
-func assignmentsOf(key string, value *yamltree.Node) (all []assignment, err error) {
-	keys.Leaves(value, key, func(key string, leaf *yamltree.Node) {
+func assignmentsOf(key string, value *config.Node) (all []assignment, err error) {
+	config.Leaves(value, key, func(key string, leaf *config.Node) {
 		if err != nil {
 			return
 		}
@@ -65,45 +64,45 @@ func assignmentsOf(key string, value *yamltree.Node) (all []assignment, err erro
 }
 
 // check returns a key's value as reports show it, and in canonical form. One with a placeholder is checked once filled.
-func check(key string, node *yamltree.Node) (keys.Value, *yamltree.Node, error) {
+func check(key string, node *config.Node) (config.Value, *config.Node, error) {
 	field, err := fieldOf(key)
 	if err != nil {
-		return keys.Value{}, nil, node.At.Errorf(key, "%w", err)
+		return config.Value{}, nil, node.At.Errorf(key, "%w", err)
 	}
 	if isMachineKey(key) && placeholder.MatchString(node.Flow()) {
-		return keys.Value{Text: node.Text}, node, nil
+		return config.Value{Text: node.Text}, node, nil
 	}
 	normal, err := field.Normalize(node, key, 1)
 	switch {
 	case err != nil:
-		return keys.Value{}, nil, err
-	case normal.Kind == yamltree.Empty && !isMachineKey(key) && key != "args":
-		return keys.Value{}, nil, node.At.Errorf(key, "it cannot be none here; give it a name")
-	case normal.Kind == yamltree.Empty:
-		return keys.Value{Text: "none"}, node, nil
+		return config.Value{}, nil, err
+	case normal.Kind == config.Empty && !isMachineKey(key) && key != "args":
+		return config.Value{}, nil, node.At.Errorf(key, "it cannot be none here; give it a name")
+	case normal.Kind == config.Empty:
+		return config.Value{Text: "none"}, node, nil
 	case key == "args":
-		return keys.Value{Text: strings.Join(texts(normal), " ")}, normal, checkArgs(node)
-	case normal.Kind != yamltree.Scalar:
-		return keys.Value{Text: node.Flow()}, node, nil
+		return config.Value{Text: strings.Join(texts(normal), " ")}, normal, checkArgs(node)
+	case normal.Kind != config.Scalar:
+		return config.Value{Text: node.Flow()}, node, nil
 	}
 	value, _ := field.Parse(normal.Text)
-	if number, err := keys.Number(false).Parse(normal.Text); err == nil && strings.HasPrefix(key, varsPrefix) {
+	if number, err := config.Number(false).Parse(normal.Text); err == nil && strings.HasPrefix(key, varsPrefix) {
 		value.Number, value.Numeric = number.Number, true
 	}
 	return value, normal, nil
 }
 
 // checkArgs refuses a command line that was written as one word.
-func checkArgs(node *yamltree.Node) error {
+func checkArgs(node *config.Node) error {
 	for _, arg := range texts(node) {
 		if option, _, spaced := strings.Cut(arg, " "); spaced && strings.HasPrefix(option, "-") && !strings.Contains(option, "=") && len(node.Items()) == 1 {
-			return node.At.Errorf("args", "%q would be one argument; write [%s]", yamltree.Abridge(arg), yamltree.Abridge(strings.Join(strings.Fields(arg), ", ")))
+			return node.At.Errorf("args", "%q would be one argument; write [%s]", config.Abridge(arg), config.Abridge(strings.Join(strings.Fields(arg), ", ")))
 		}
 	}
 	return nil
 }
 
-func texts(list *yamltree.Node) []string {
+func texts(list *config.Node) []string {
 	words := make([]string, 0, len(list.Children))
 	for _, item := range list.Items() {
 		words = append(words, item.Text)
@@ -112,19 +111,19 @@ func texts(list *yamltree.Node) []string {
 }
 
 // programAssignments returns what an experiment or a baseline says of the things that can be swept.
-func programAssignments(written *yamltree.Node) ([]assignment, error) {
+func programAssignments(written *config.Node) ([]assignment, error) {
 	var all []assignment
 	for _, node := range written.Children {
 		key := node.Key
 		switch {
-		case key == "args" && node.Kind == yamltree.Empty:
-			node = &yamltree.Node{Kind: yamltree.List, At: node.At}
-		case key == "set" && node.Kind != yamltree.Map:
+		case key == "args" && node.Kind == config.Empty:
+			node = &config.Node{Kind: config.List, At: node.At}
+		case key == "set" && node.Kind != config.Map:
 			return nil, node.At.Errorf(key, "expected a mapping, such as {core.clock: 900MHz}, but found %s", node.Kind)
 		case key == "set" && len(node.Children) > 0:
 			key = ""
 		case key == "vars" && len(node.Children) > 0:
-		case node.Kind == yamltree.Empty || !slices.Contains(programKeys, key):
+		case node.Kind == config.Empty || !slices.Contains(programKeys, key):
 			continue
 		}
 		more, err := assignmentsOf(key, node)

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 )
 
 // An Axis is a swept key, or a group of keys that move together.
@@ -18,19 +17,19 @@ type Axis struct {
 
 	group  bool
 	pinned bool // by --set
-	at     yamltree.Place
+	at     config.Place
 }
 
 // A Choice is one value of an axis.
 type Choice struct {
-	Value keys.Value
+	Value config.Value
 
-	with    map[string]keys.Value
+	with    map[string]config.Value
 	changes []assignment
 }
 
 // valueOf returns what the choice gives to the axis's key or to one that moves with it.
-func (a *Axis) valueOf(choice *Choice, key string) keys.Value {
+func (a *Axis) valueOf(choice *Choice, key string) config.Value {
 	if key == a.Key {
 		return choice.Value
 	}
@@ -49,7 +48,7 @@ func (e *Experiment) readAxes() error {
 	if sweep == nil {
 		return nil
 	}
-	if sweep.Kind != yamltree.Map {
+	if sweep.Kind != config.Map {
 		return sweep.At.Errorf("sweep", "expected a mapping, such as {l1d.size: [16KiB, 32KiB]}, but found %s", sweep.Kind)
 	}
 	settings := 1.0
@@ -70,16 +69,16 @@ func (e *Experiment) readAxes() error {
 // holdsKeys reports whether a key is a section, so that a mapping under it is further axes.
 func holdsKeys(key string) bool {
 	field, err := fieldOf(key)
-	return key == "vars" || err == nil && (field.Shape == keys.Section || field.Shape == keys.Named)
+	return key == "vars" || err == nil && (field.Shape == config.Section || field.Shape == config.Named)
 }
 
-func (e *Experiment) readAxis(key string, node *yamltree.Node) error {
+func (e *Experiment) readAxis(key string, node *config.Node) error {
 	_, unknown := fieldOf(key)
 	nested := holdsKeys(key)
 	var axis *Axis
 	var err error
 	switch {
-	case nested && node.Kind == yamltree.Map && len(node.Children) > 0:
+	case nested && node.Kind == config.Map && len(node.Children) > 0:
 		for _, child := range node.Children {
 			if err := e.readAxis(key+"."+child.Key, child); err != nil {
 				return err
@@ -88,9 +87,9 @@ func (e *Experiment) readAxis(key string, node *yamltree.Node) error {
 		return nil
 	case unknown == nil && (!nested || !hasNamedRows(node)):
 		axis, err = plainAxis(key, node)
-	case !strings.Contains(key, ".") && node.Kind == yamltree.Map && !isRange(node):
+	case !strings.Contains(key, ".") && node.Kind == config.Map && !isRange(node):
 		axis, err = columnsAxis(key, node)
-	case !strings.Contains(key, ".") && len(node.Children) > 0 && node.Children[0].Kind == yamltree.Map:
+	case !strings.Contains(key, ".") && len(node.Children) > 0 && node.Children[0].Kind == config.Map:
 		axis, err = rowsAxis(key, node)
 	default:
 		return node.At.Errorf(key, "%w", unknown)
@@ -113,7 +112,7 @@ func (e *Experiment) addAxis(axis *Axis) error {
 	return nil
 }
 
-func plainAxis(key string, node *yamltree.Node) (*Axis, error) {
+func plainAxis(key string, node *config.Node) (*Axis, error) {
 	items, err := valuesOf(key, node)
 	if err != nil {
 		return nil, err
@@ -127,27 +126,27 @@ func plainAxis(key string, node *yamltree.Node) (*Axis, error) {
 	return axis, axis.checkValues()
 }
 
-func choose(key string, node *yamltree.Node) (Choice, error) {
+func choose(key string, node *config.Node) (Choice, error) {
 	value, normal, err := check(key, node)
 	if err != nil {
 		return Choice{}, err
 	}
 	choice := Choice{Value: value, changes: []assignment{{key, normal}}}
-	if normal.Kind == yamltree.Map {
+	if normal.Kind == config.Map {
 		choice.changes, err = assignmentsOf(key, normal)
 	}
 	return choice, err
 }
 
 // valuesOf expands a list, a range or a single value.
-func valuesOf(key string, node *yamltree.Node) ([]*yamltree.Node, error) {
+func valuesOf(key string, node *config.Node) ([]*config.Node, error) {
 	switch {
-	case node.Kind == yamltree.Map && len(node.Children) > 0:
+	case node.Kind == config.Map && len(node.Children) > 0:
 		return expandRange(key, node)
-	case node.Kind == yamltree.Empty || len(node.Items()) == 0:
+	case node.Kind == config.Empty || len(node.Items()) == 0:
 		return nil, node.At.Errorf(key, "the axis has no values; list some, as in [1, 2, 4], or remove it")
-	case node.Kind == yamltree.Scalar && !node.Quoted && strings.Contains(node.Text, ","):
-		return nil, node.At.Errorf(key, "put brackets around a list, as in [%s], or quotes around one value", yamltree.Abridge(node.Text))
+	case node.Kind == config.Scalar && !node.Quoted && strings.Contains(node.Text, ","):
+		return nil, node.At.Errorf(key, "put brackets around a list, as in [%s], or quotes around one value", config.Abridge(node.Text))
 	}
 	return node.Items(), nil
 }
@@ -178,7 +177,7 @@ func (a *Axis) checkValues() error {
 			if a.group {
 				fix = "give each row a `name` of its own"
 			}
-			return a.at.Errorf(a.Key, "the axis has %q twice; %s", yamltree.Abridge(choice.Value.Text), fix)
+			return a.at.Errorf(a.Key, "the axis has %q twice; %s", config.Abridge(choice.Value.Text), fix)
 		}
 		seen[choice.Value.Text] = true
 	}
@@ -188,7 +187,7 @@ func (a *Axis) checkValues() error {
 // A Column is one key of an axis, with its value at each choice.
 type Column struct {
 	Key, Unit string
-	Values    []keys.Value
+	Values    []config.Value
 	Workloads bool // its values are different programs or inputs
 }
 

@@ -14,8 +14,7 @@ import (
 	"sync"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
@@ -36,7 +35,7 @@ type Experiment struct {
 	fixed      []assignment // set and offload, for every point
 	flagged    []assignment // --set, likewise
 	exclusions []Filter
-	opened     sync.Map // of a name or path to its *machines.Description
+	opened     sync.Map // of a name or path to its *config.Description
 	readVars   sync.Map // holds the name of each var that has filled a placeholder
 }
 
@@ -45,8 +44,8 @@ type Role struct {
 	Name  string // empty for the workload
 	Check Check
 
-	own     *yamltree.Node // a baseline's keys as written
-	changes []assignment   // those of them that an axis could also set
+	own     *config.Node // a baseline's keys as written
+	changes []assignment // those of them that an axis could also set
 }
 
 // KeepsMachine reports whether a baseline's own keys leave the machine as the workload has it.
@@ -66,13 +65,13 @@ func Load(nameOrFile string, flags Flags) (*Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	if document, err = keys.Document(document, "workload: sha3-shatr"); err != nil {
+	if document, err = config.Document(document, "workload: sha3-shatr"); err != nil {
 		return nil, err
 	}
 	if err := checkMisplaced(document); err != nil {
 		return nil, err
 	}
-	tree, err := keys.For[File]().Normalize(document, "", 1)
+	tree, err := config.For[File]().Normalize(document, "", 1)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +79,7 @@ func Load(nameOrFile string, flags Flags) (*Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, ignored, err := keys.Decode[File](tree)
+	file, ignored, err := config.Decode[File](tree)
 	if err != nil {
 		return nil, err
 	}
@@ -106,30 +105,30 @@ func Load(nameOrFile string, flags Flags) (*Experiment, error) {
 	return e, nil
 }
 
-func read(nameOrFile string) (*yamltree.Node, error) {
+func read(nameOrFile string) (*config.Node, error) {
 	if slices.Contains(configs.Experiments(), nameOrFile) {
 		data, _ := configs.Source(nameOrFile)
-		return yamltree.Parse("configs/experiments/"+nameOrFile+".yaml", data)
+		return config.Parse("configs/experiments/"+nameOrFile+".yaml", data)
 	}
 	if _, err := os.Stat(nameOrFile); errors.Is(err, fs.ErrNotExist) {
 		hint := suggest.Hint(filepath.Base(nameOrFile), configs.Experiments(), "the bundled ones are")
 		return nil, fmt.Errorf("%s is neither a bundled experiment nor a file; %s", nameOrFile, hint)
 	}
-	return yamltree.ReadFile(nameOrFile)
+	return config.ReadFile(nameOrFile)
 }
 
 // checkMisplaced has a better fix than the loader's for what people carry over from a machine's file, or from an axis.
-func checkMisplaced(document *yamltree.Node) error {
+func checkMisplaced(document *config.Node) error {
 	for _, node := range document.Children {
-		_, notOfMachine := keys.For[configs.Machine]().Lookup(node.Key)
+		_, notOfMachine := config.For[configs.Machine]().Lookup(node.Key)
 		switch key := node.Key; {
 		case key == "extends":
 			return node.At.Errorf(key, "only a machine extends another; an experiment names its machine with `machine:`")
 		case notOfMachine == nil && !strings.HasPrefix(key, "offload"):
 			return node.At.Errorf(key, "this is a key of the machine; put it under `set`, or under `sweep` to make it an axis")
-		case key == "machine" && node.Kind == yamltree.Map && node.Get("extends") != nil:
+		case key == "machine" && node.Kind == config.Map && node.Get("extends") != nil:
 			return node.At.Errorf(key, "name a preset or a file here, and put changes to it under `set`")
-		case key == "seeds" && node.Kind == yamltree.List:
+		case key == "seeds" && node.Kind == config.List:
 			return node.At.Errorf(key, "give how many, as in `seeds: %d`; they count from 0", len(node.Children))
 		}
 	}
@@ -221,7 +220,7 @@ func text(optional *string) string {
 	return *optional
 }
 
-func childKeys(node *yamltree.Node) []string {
+func childKeys(node *config.Node) []string {
 	if node == nil {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 )
 
 // File is an experiment as it is written.
@@ -16,7 +16,7 @@ type File struct {
 	Study       *string  `yaml:"study" help:"A built-in analysis that adds its own sections to the report."`
 
 	Program `yaml:",inline"`
-	Offload *yamltree.Node `yaml:"offload" help:"Functions that the workload runs as hardware, as in a machine. Baselines run them in software."`
+	Offload *config.Node `yaml:"offload" help:"Functions that the workload runs as hardware, as in a machine. Baselines run them in software."`
 
 	Baselines       []baselineFile    `yaml:"baselines" short:"workload" help:"What the workload is compared with. With an offload, the default is the same program without it."`
 	Env             map[string]string `yaml:"env" help:"The guest's environment."`
@@ -26,10 +26,10 @@ type File struct {
 	MaxInstructions uint64            `yaml:"max_instructions" default:"10000000000" min:"1" max:"1000000000000000" help:"A run that retires this many is stopped, with the status limit."`
 	Seeds           int               `yaml:"seeds" default:"1" min:"1" max:"10000" help:"Runs of each setting, with seeds from 0."`
 
-	Sweep     *yamltree.Node   `yaml:"sweep" help:"The axes. Each is a key with a list or a range, or a name of your own with keys that move together."`
-	Exclude   []*yamltree.Node `yaml:"exclude" help:"Combinations to leave out, each a mapping from axes to one or more of their values."`
-	Search    []searchFile     `yaml:"search" short:"axis" help:"Values of an axis to find by simulating."`
-	Published []publishedFile  `yaml:"published" help:"Speed-ups from the literature, to show beside the simulated ones."`
+	Sweep     *config.Node    `yaml:"sweep" help:"The axes. Each is a key with a list or a range, or a name of your own with keys that move together."`
+	Exclude   []*config.Node  `yaml:"exclude" help:"Combinations to leave out, each a mapping from axes to one or more of their values."`
+	Search    []searchFile    `yaml:"search" short:"axis" help:"Values of an axis to find by simulating."`
+	Published []publishedFile `yaml:"published" help:"Speed-ups from the literature, to show beside the simulated ones."`
 }
 
 // Program holds the keys that the experiment gives every run, and that a baseline may give again.
@@ -38,11 +38,11 @@ type Program struct {
 	Workload *string           `yaml:"workload" help:"A bundled workload, or an ELF file relative to this one."`
 	Args     []string          `yaml:"args" help:"The program's arguments."`
 	Vars     map[string]string `yaml:"vars" help:"Values for {NAME} in paths, arguments and settings."`
-	Set      *yamltree.Node    `yaml:"set" help:"Keys of the machine, dotted or nested, with their values."`
+	Set      *config.Node      `yaml:"set" help:"Keys of the machine, dotted or nested, with their values."`
 	Regions  map[string]string `yaml:"regions" help:"The parts to measure, each a work id or a function's symbol under a name of your choice."`
 	Check    checkFile         `yaml:"check" short:"mode" help:"Whether the workload must print what a baseline prints."`
 
-	Source *yamltree.Node `yaml:"-"`
+	Source *config.Node `yaml:"-"`
 }
 
 type baselineFile struct {
@@ -66,16 +66,16 @@ func (c checkFile) Validate() error {
 }
 
 type searchFile struct {
-	Axis     string         `yaml:"axis" help:"A swept key that holds a number."`
-	Speedup  []float64      `yaml:"speedup" default:"1" min:"0.000001" max:"1e9" help:"The speed-ups to reach. 1 is break-even."`
-	Baseline *string        `yaml:"baseline" help:"The one baseline to search against. It is each of them unless given."`
-	Region   *string        `yaml:"region" help:"The one region to search in. It is each of them unless given."`
-	From     *string        `yaml:"from" help:"The least value to try."`
-	To       *string        `yaml:"to" help:"The greatest value to try."`
-	Where    *yamltree.Node `yaml:"where" help:"The values of other axes at which to search. It is all of them unless given."`
+	Axis     string       `yaml:"axis" help:"A swept key that holds a number."`
+	Speedup  []float64    `yaml:"speedup" default:"1" min:"0.000001" max:"1e9" help:"The speed-ups to reach. 1 is break-even."`
+	Baseline *string      `yaml:"baseline" help:"The one baseline to search against. It is each of them unless given."`
+	Region   *string      `yaml:"region" help:"The one region to search in. It is each of them unless given."`
+	From     *string      `yaml:"from" help:"The least value to try."`
+	To       *string      `yaml:"to" help:"The greatest value to try."`
+	Where    *config.Node `yaml:"where" help:"The values of other axes at which to search. It is all of them unless given."`
 
 	filter Filter
-	Source *yamltree.Node `yaml:"-"`
+	Source *config.Node `yaml:"-"`
 }
 
 type publishedFile struct {
@@ -86,5 +86,5 @@ type publishedFile struct {
 	Region   *string           `yaml:"region" help:"The one region to show it beside."`
 	Where    map[string]string `yaml:"where" help:"The values of axes at which to show it."`
 
-	Source *yamltree.Node `yaml:"-"`
+	Source *config.Node `yaml:"-"`
 }

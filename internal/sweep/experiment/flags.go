@@ -6,9 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/machinefile"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 )
 
 // Flags are the changes that a command line makes to an experiment.
@@ -37,40 +35,40 @@ func (f Flags) Words() []string {
 }
 
 // fromFlag reports whether a value was given on the command line, so that a path in it starts at the working folder.
-func fromFlag(node *yamltree.Node) bool { return node.At.Line == 0 }
+func fromFlag(node *config.Node) bool { return node.At.Line == 0 }
 
 // splitSet merges into the file's tree the flags that name keys of its own, such as max_instructions.
 // It returns the others, each under its key.
-func (f Flags) splitSet(tree *yamltree.Node) (pins []*yamltree.Node, merged *yamltree.Node, err error) {
-	settings, err := machinefile.ParseSettings(f.Set)
+func (f Flags) splitSet(tree *config.Node) (pins []*config.Node, merged *config.Node, err error) {
+	settings, err := config.ParseSettings(f.Set)
 	if err != nil {
 		return nil, nil, err
 	}
 	if f.Seeds != nil {
-		settings = append(settings, machinefile.Setting{Key: "seeds", Value: strconv.Itoa(*f.Seeds), Origin: "--seeds"})
+		settings = append(settings, config.Setting{Key: "seeds", Value: strconv.Itoa(*f.Seeds), Origin: "--seeds"})
 	}
 	for _, setting := range settings {
-		value, err := yamltree.ParseValue(setting.Origin, setting.Value)
+		value, err := config.ParseValue(setting.Origin, setting.Value)
 		if err != nil {
 			return nil, nil, err
 		}
 		head, _, _ := strings.Cut(setting.Key, ".")
-		_, unknown := keys.For[File]().Lookup(head)
+		_, unknown := config.For[File]().Lookup(head)
 		if unknown != nil || head == "offload" || head == "vars" || !isMachineKey(head) || tree.Get("sweep").Get(setting.Key) != nil {
 			pins = append(pins, value.Under(setting.Key).Children[0])
 			continue
 		}
-		change, err := keys.For[File]().Normalize(value.Under(setting.Key), "", 2)
+		change, err := config.For[File]().Normalize(value.Under(setting.Key), "", 2)
 		if err != nil {
 			return nil, nil, err
 		}
 		change.At = tree.At
-		tree = keys.Merge(tree, change)
+		tree = config.Merge(tree, change)
 	}
 	return pins, tree, nil
 }
 
-func (e *Experiment) applyFlags(flags Flags, pins []*yamltree.Node) error {
+func (e *Experiment) applyFlags(flags Flags, pins []*config.Node) error {
 	for _, flag := range flags.Axes {
 		if err := e.applyAxis(flag); err != nil {
 			return err
@@ -86,12 +84,12 @@ func (e *Experiment) applyFlags(flags Flags, pins []*yamltree.Node) error {
 		if !given {
 			target = "1"
 		}
-		at := yamltree.Place{Source: "--search"}
-		speedup, err := keys.Number(false).Parse(target)
+		at := config.Place{Source: "--search"}
+		speedup, err := config.Number(false).Parse(target)
 		if err != nil || speedup.Number <= 0 {
 			return at.Errorf(key, "write KEY for its break-even value, or KEY=SPEEDUP with a speed-up above 0")
 		}
-		e.file.Search = append(e.file.Search, searchFile{Axis: key, Speedup: []float64{speedup.Number}, Source: &yamltree.Node{At: at}})
+		e.file.Search = append(e.file.Search, searchFile{Axis: key, Speedup: []float64{speedup.Number}, Source: &config.Node{At: at}})
 	}
 	return nil
 }
@@ -99,13 +97,13 @@ func (e *Experiment) applyFlags(flags Flags, pins []*yamltree.Node) error {
 func (e *Experiment) applyAxis(flag string) error {
 	key, list, ok := strings.Cut(flag, "=")
 	if key, list = strings.TrimSpace(key), strings.TrimSpace(list); !ok || key == "" {
-		return fmt.Errorf("--axis %s: write KEY=A,B,C, as in --axis l1d.size=16KiB,32KiB", yamltree.Abridge(flag))
+		return fmt.Errorf("--axis %s: write KEY=A,B,C, as in --axis l1d.size=16KiB,32KiB", config.Abridge(flag))
 	}
-	values, err := yamltree.ParseValue("--axis", "["+list+"]")
+	values, err := config.ParseValue("--axis", "["+list+"]")
 	if err != nil {
 		return err
 	}
-	if len(values.Children) == 1 && (isRange(values.Children[0]) || values.Children[0].Kind == yamltree.List && key != "args") {
+	if len(values.Children) == 1 && (isRange(values.Children[0]) || values.Children[0].Kind == config.List && key != "args") {
 		values = values.Children[0]
 	}
 	i, settings := e.axisOf(key), countValues(key, values)
@@ -124,7 +122,7 @@ func (e *Experiment) applyAxis(flag string) error {
 }
 
 // replaceValues gives an axis other values. Of a group's, it can only pick some.
-func (e *Experiment) replaceValues(i int, key string, values *yamltree.Node) (err error) {
+func (e *Experiment) replaceValues(i int, key string, values *config.Node) (err error) {
 	axis := e.Axes[i]
 	if !axis.group {
 		e.Axes[i], err = plainAxis(key, values)
@@ -145,15 +143,15 @@ func (e *Experiment) replaceValues(i int, key string, values *yamltree.Node) (er
 }
 
 // applySet pins the axis that sweeps a key, and otherwise fixes the key for every point.
-func (e *Experiment) applySet(key string, value *yamltree.Node) error {
+func (e *Experiment) applySet(key string, value *config.Node) error {
 	if i := e.axisOf(key); i >= 0 && e.Axes[i].Key == key {
-		err := e.replaceValues(i, key, &yamltree.Node{Kind: yamltree.List, Children: []*yamltree.Node{value}, At: value.At})
+		err := e.replaceValues(i, key, &config.Node{Kind: config.List, Children: []*config.Node{value}, At: value.At})
 		if err == nil {
 			e.Axes[i].pinned = true
 		}
 		return err
 	}
-	if value.Kind == yamltree.Map && len(value.Children) > 0 {
+	if value.Kind == config.Map && len(value.Children) > 0 {
 		for _, child := range value.Children {
 			if err := e.applySet(key+"."+child.Key, child); err != nil {
 				return err
@@ -170,7 +168,7 @@ func (e *Experiment) applySet(key string, value *yamltree.Node) error {
 		for _, choice := range axis.Choices {
 			for i, change := range choice.changes {
 				switch {
-				case strings.HasPrefix(change.key, key+".") && normal.Kind != yamltree.Map:
+				case strings.HasPrefix(change.key, key+".") && normal.Kind != config.Map:
 					return value.At.Errorf(key, "the axis %s would bring it back; remove that axis from the file", axis.Key)
 				case change.key == key && !axis.group:
 					return value.At.Errorf(key, "the axis %s sets it; pin that axis instead", axis.Key)

@@ -3,20 +3,19 @@ package experiment
 import (
 	"slices"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 )
 
 // rowName is the key that labels a row of keys that move together.
 const rowName = "name"
 
-func hasNamedRows(node *yamltree.Node) bool {
-	return node.Kind == yamltree.List && len(node.Children) > 0 && node.Children[0].Get(rowName) != nil
+func hasNamedRows(node *config.Node) bool {
+	return node.Kind == config.List && len(node.Children) > 0 && node.Children[0].Get(rowName) != nil
 }
 
 // columnsAxis reads keys that move together, written as a list of values for each.
-func columnsAxis(name string, node *yamltree.Node) (*Axis, error) {
-	rows := &yamltree.Node{Kind: yamltree.List, At: node.At}
+func columnsAxis(name string, node *config.Node) (*Axis, error) {
+	rows := &config.Node{Kind: config.List, At: node.At}
 	for i, column := range node.Children {
 		values, err := valuesOf(column.Key, column)
 		if err != nil {
@@ -28,7 +27,7 @@ func columnsAxis(name string, node *yamltree.Node) (*Axis, error) {
 		}
 		for j, value := range values {
 			if i == 0 {
-				rows.Children = append(rows.Children, &yamltree.Node{Kind: yamltree.Map, At: value.At})
+				rows.Children = append(rows.Children, &config.Node{Kind: config.Map, At: value.At})
 			}
 			rows.Children[j].Children = append(rows.Children[j].Children, value.Under(column.Key).Children...)
 		}
@@ -37,12 +36,12 @@ func columnsAxis(name string, node *yamltree.Node) (*Axis, error) {
 }
 
 // rowsAxis reads keys that move together, written as a mapping for each value of the axis.
-func rowsAxis(name string, rows *yamltree.Node) (*Axis, error) {
+func rowsAxis(name string, rows *config.Node) (*Axis, error) {
 	named := hasNamedRows(rows)
 	axis := &Axis{Key: name, Named: named, group: true, at: rows.At}
 	for _, row := range rows.Children {
 		label := row.Get(rowName)
-		if row.Kind != yamltree.Map || named != (label != nil) || named && label.Kind != yamltree.Scalar {
+		if row.Kind != config.Map || named != (label != nil) || named && label.Kind != config.Scalar {
 			return nil, row.At.Errorf(name, "each row must be a mapping of keys, and either all have a `name` or none has")
 		}
 		choice, err := axis.readRow(row)
@@ -50,7 +49,7 @@ func rowsAxis(name string, rows *yamltree.Node) (*Axis, error) {
 			return nil, err
 		}
 		if named {
-			choice.Value = keys.Value{Text: label.Text}
+			choice.Value = config.Value{Text: label.Text}
 		}
 		axis.Choices = append(axis.Choices, choice)
 	}
@@ -66,10 +65,10 @@ func rowsAxis(name string, rows *yamltree.Node) (*Axis, error) {
 	return axis, axis.checkValues()
 }
 
-func (a *Axis) readRow(row *yamltree.Node) (Choice, error) {
+func (a *Axis) readRow(row *config.Node) (Choice, error) {
 	settings := *row
-	settings.Children = slices.DeleteFunc(slices.Clone(row.Children), func(n *yamltree.Node) bool { return n.Key == rowName })
-	choice := Choice{with: map[string]keys.Value{}}
+	settings.Children = slices.DeleteFunc(slices.Clone(row.Children), func(n *config.Node) bool { return n.Key == rowName })
+	choice := Choice{with: map[string]config.Value{}}
 	if len(settings.Children) == 0 {
 		return choice, nil
 	}

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
@@ -32,7 +32,7 @@ type Region struct{ Name, At string }
 // Path is a file that an experiment names.
 type Path struct {
 	Written string // with its placeholders filled
-	At      yamltree.Place
+	At      config.Place
 	folder  string
 }
 
@@ -54,7 +54,7 @@ func (e *Experiment) layers(setting Setting, role *Role) [][]assignment {
 	slices.SortStableFunc(swept, func(a, b assignment) int { return removes(a) - removes(b) })
 	layers := [][]assignment{e.fixed, e.flagged, swept}
 	if role != e.Roles[0] {
-		layers = append(layers, []assignment{{"offload", &yamltree.Node{Text: "none"}}}, role.changes)
+		layers = append(layers, []assignment{{"offload", &config.Node{Text: "none"}}}, role.changes)
 	}
 	return layers
 }
@@ -69,13 +69,13 @@ func removes(a assignment) int {
 // A scope holds the last word on each of programKeys, and on each var. It keeps the first error that filling meets.
 type scope struct {
 	e       *Experiment
-	program map[string]*yamltree.Node
+	program map[string]*config.Node
 	vars    map[string]string
 	err     error
 }
 
 func (e *Experiment) scope(layers [][]assignment) *scope {
-	s := &scope{e: e, program: map[string]*yamltree.Node{}, vars: map[string]string{}}
+	s := &scope{e: e, program: map[string]*config.Node{}, vars: map[string]string{}}
 	for _, a := range slices.Concat(layers...) {
 		if name, ok := strings.CutPrefix(a.key, varsPrefix); ok {
 			s.vars[name] = a.value.Text
@@ -89,7 +89,7 @@ func (e *Experiment) scope(layers [][]assignment) *scope {
 // placeholder matches {name}, and {{name}}, which stands for the text {name}.
 var placeholder = regexp.MustCompile(`\{\{[A-Za-z_][\w-]*\}\}|\{[A-Za-z_][\w-]*\}`)
 
-func (s *scope) fill(key string, node *yamltree.Node) string {
+func (s *scope) fill(key string, node *config.Node) string {
 	if !strings.Contains(node.Text, "{") {
 		return node.Text
 	}
@@ -111,7 +111,7 @@ func (s *scope) fill(key string, node *yamltree.Node) string {
 	})
 }
 
-func (s *scope) path(key string, node *yamltree.Node) Path {
+func (s *scope) path(key string, node *config.Node) Path {
 	path := Path{Written: s.fill(key, node), At: node.At, folder: s.e.folder}
 	if fromFlag(node) {
 		path.folder = "."
@@ -126,7 +126,7 @@ func (e *Experiment) Invocation(setting Setting, role *Role, seed int) (*Invocat
 		return nil, e.Errorf("vars", "{seed} is each point's own seed; choose another name, and use `seeds` for how many")
 	}
 	s.vars["seed"] = strconv.Itoa(seed)
-	items := func(node *yamltree.Node) []*yamltree.Node { return cmp.Or(node, &yamltree.Node{}).Children }
+	items := func(node *config.Node) []*config.Node { return cmp.Or(node, &config.Node{}).Children }
 
 	written := e.file.Source
 	run := &Invocation{Workload: s.path("workload", s.program["workload"]), FastForward: e.file.FastForward, MaxInstructions: e.file.MaxInstructions}
@@ -149,11 +149,11 @@ func (e *Experiment) Invocation(setting Setting, role *Role, seed int) (*Invocat
 	return run, s.err
 }
 
-func (e *Experiment) region(role *Role, name string) *yamltree.Node {
+func (e *Experiment) region(role *Role, name string) *config.Node {
 	return cmp.Or(role.own.Get("regions"), e.file.Source.Get("regions")).Get(name)
 }
 
 // RegionPlace returns where a role's region is written.
-func (e *Experiment) RegionPlace(role *Role, name string) yamltree.Place {
+func (e *Experiment) RegionPlace(role *Role, name string) config.Place {
 	return e.region(role, name).At
 }

@@ -7,20 +7,19 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
 var rangeKeys = []string{"from", "to", "step", "times"}
 
-func isRange(node *yamltree.Node) bool { return node.Get("from") != nil || node.Get("to") != nil }
+func isRange(node *config.Node) bool { return node.Get("from") != nil || node.Get("to") != nil }
 
 // numericField returns how the numbers of a key are read. A var holds whole numbers if all of these values are whole.
-func numericField(key string, values ...string) (*keys.Field, bool) {
+func numericField(key string, values ...string) (*config.Field, bool) {
 	if strings.HasPrefix(key, varsPrefix) {
-		return keys.Number(!slices.ContainsFunc(values, func(value string) bool {
-			_, err := keys.Number(true).Parse(value)
+		return config.Number(!slices.ContainsFunc(values, func(value string) bool {
+			_, err := config.Number(true).Parse(value)
 			return err != nil
 		})), true
 	}
@@ -33,7 +32,7 @@ func numericField(key string, values ...string) (*keys.Field, bool) {
 
 // A valueRange is {from, to, step} or {from, to, times}. Its last value is the greatest that is not past `to`.
 type valueRange struct {
-	field       *keys.Field
+	field       *config.Field
 	from, to    float64
 	step, times float64 // it steps unless times is set
 }
@@ -56,28 +55,28 @@ func (r valueRange) size() int {
 	return sort.Search(maxPoints+1, func(steps int) bool { return r.at(steps) > r.to })
 }
 
-func expandRange(key string, node *yamltree.Node) ([]*yamltree.Node, error) {
+func expandRange(key string, node *config.Node) ([]*config.Node, error) {
 	r, err := readRange(key, node)
 	if err != nil {
 		return nil, err
 	}
-	var values []*yamltree.Node
+	var values []*config.Node
 	for i := range r.size() {
 		if i == 0 || r.at(i) > r.at(i-1) {
-			values = append(values, &yamltree.Node{Text: r.field.Nearest(r.at(i)).Text, At: node.At})
+			values = append(values, &config.Node{Text: r.field.Nearest(r.at(i)).Text, At: node.At})
 		}
 	}
 	return values, nil
 }
 
-func readRange(key string, node *yamltree.Node) (valueRange, error) {
-	fail := func(at *yamltree.Node, format string, args ...any) (valueRange, error) {
+func readRange(key string, node *config.Node) (valueRange, error) {
+	fail := func(at *config.Node, format string, args ...any) (valueRange, error) {
 		return valueRange{}, at.At.Errorf(key, format, args...)
 	}
 	var amounts []string
 	for _, child := range node.Children {
 		if !slices.Contains(rangeKeys, child.Key) {
-			return fail(child, "a range has no key %q; %s", yamltree.Abridge(child.Key), suggest.Hint(child.Key, rangeKeys, "its keys are"))
+			return fail(child, "a range has no key %q; %s", config.Abridge(child.Key), suggest.Hint(child.Key, rangeKeys, "its keys are"))
 		}
 		if child.Key != "times" {
 			amounts = append(amounts, child.Text)
@@ -95,11 +94,11 @@ func readRange(key string, node *yamltree.Node) (valueRange, error) {
 	}
 	numbers := map[string]float64{"step": 1}
 	for _, child := range node.Children {
-		var value keys.Value
+		var value config.Value
 		var err error
 		switch child.Key {
 		case "times":
-			value, err = keys.Number(false).Parse(child.Text)
+			value, err = config.Number(false).Parse(child.Text)
 		case "step":
 			value.Number, err = field.Amount(child.Text)
 		default:

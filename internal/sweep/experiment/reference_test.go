@@ -11,8 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/machines"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 )
 
@@ -31,10 +30,10 @@ This page is generated from the same definitions as the loader, by ` + "`" + upd
 func reference() string {
 	var page strings.Builder
 	page.WriteString(referenceHead)
-	section := func(path, meaning string, field *keys.Field) {
+	section := func(path, meaning string, field *config.Field) {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n%s", path, meaning, field.Reference(path))
 	}
-	for _, field := range keys.For[configs.Machine]().Fields {
+	for _, field := range config.For[configs.Machine]().Fields {
 		if field.Name != "units" {
 			section(field.Name, field.Meaning(""), field)
 			continue
@@ -43,13 +42,13 @@ func reference() string {
 			section("units."+unit.Name, unit.Meaning("units"), unit)
 		}
 	}
-	fmt.Fprintf(&page, "\n## An experiment\n\n%s", keys.For[File]().Reference(""))
+	fmt.Fprintf(&page, "\n## An experiment\n\n%s", config.For[File]().Reference(""))
 	return page.String()
 }
 
 func TestGeneratedDocs(t *testing.T) {
 	for name, want := range map[string]string{
-		"docs/keys.md": reference(), "docs/schema/machine.json": string(machines.Schema()), "docs/schema/experiment.json": string(Schema()),
+		"docs/keys.md": reference(), "docs/schema/machine.json": string(config.MachineSchema[configs.Machine]()), "docs/schema/experiment.json": string(Schema()),
 	} {
 		path := testenv.Path(t, name)
 		if *update {
@@ -62,7 +61,7 @@ func TestGeneratedDocs(t *testing.T) {
 }
 
 func TestEveryKeyHasHelpAndEveryNumberALimit(t *testing.T) {
-	for _, key := range append(keys.For[configs.Machine]().All(), keys.For[File]().All()...) {
+	for _, key := range append(config.For[configs.Machine]().All(), config.For[File]().All()...) {
 		assert.NotEmpty(t, key.Help, key.Path)
 		if low, high := key.Bounds(); key.Numeric() && key.Choices() == nil {
 			assert.True(t, low >= 0 && high < 1<<62, "%s needs a min and a max", key.Path)

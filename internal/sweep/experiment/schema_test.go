@@ -10,7 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/config/machines"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 )
 
 // validator checks files as an editor would.
@@ -29,7 +29,7 @@ func validator(t *testing.T, schema []byte) func(text string) error {
 }
 
 func TestTheMachineSchemaAgreesWithTheLoader(t *testing.T) {
-	validate := validator(t, machines.Schema())
+	validate := validator(t, config.MachineSchema[configs.Machine]())
 	for _, name := range configs.Presets() {
 		source, _ := configs.Source(name)
 		machine, err := configs.LoadMachine(name)

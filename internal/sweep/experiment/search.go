@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
@@ -22,12 +21,12 @@ type Search struct {
 	Role      int    // the baseline
 	Region    string // empty if none is named
 	Low, High float64
-	Numbers   *keys.Field // reads and writes the axis's values
+	Numbers   *config.Field // reads and writes the axis's values
 }
 
 // Try returns a choice that gives a plain axis a value which it may not list.
-func (a *Axis) Try(value keys.Value) (*Choice, error) {
-	choice, err := choose(a.Key, &yamltree.Node{Text: value.Text, At: a.at})
+func (a *Axis) Try(value config.Value) (*Choice, error) {
+	choice, err := choose(a.Key, &config.Node{Text: value.Text, At: a.at})
 	return &choice, err
 }
 
@@ -114,7 +113,7 @@ func (a *Axis) searchBounds(written searchFile) (Search, error) {
 }
 
 // checkNames checks a baseline and a region that the experiment refers to. Either may be empty.
-func (e *Experiment) checkNames(at yamltree.Place, key, baseline, region string) error {
+func (e *Experiment) checkNames(at config.Place, key, baseline, region string) error {
 	if baseline != "" && !slices.Contains(e.Baselines(), baseline) {
 		return at.Errorf(key+".baseline", "none is called %s; %s", baseline, suggest.Hint(baseline, e.Baselines(), "they are"))
 	}
@@ -138,7 +137,7 @@ func (e *Experiment) readPublished() error {
 			Label: written.Label, Speedup: written.Speedup, Source: written.Citation,
 			Baseline: text(written.Baseline), Region: text(written.Region), Where: map[string]string{},
 		}
-		for _, node := range cmp.Or(written.Source.Get("where"), &yamltree.Node{}).Children {
+		for _, node := range cmp.Or(written.Source.Get("where"), &config.Node{}).Children {
 			var err error
 			if figure.Where[node.Key], err = e.sweptValue(node.Key, node); err != nil {
 				return err

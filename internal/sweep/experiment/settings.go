@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
@@ -90,17 +90,17 @@ func (e *Experiment) readFilters() error {
 	return e.readPublished()
 }
 
-func (e *Experiment) readFilter(key string, node *yamltree.Node) (filter Filter, err error) {
+func (e *Experiment) readFilter(key string, node *config.Node) (filter Filter, err error) {
 	if node == nil {
 		return nil, nil
 	}
-	if node.Kind != yamltree.Map || len(node.Children) == 0 {
+	if node.Kind != config.Map || len(node.Children) == 0 {
 		return nil, node.At.Errorf(key, "expected a mapping from axes to values, such as {machine: cva6, core.width: 2}")
 	}
 	filter = Filter{}
-	var add func(key string, values *yamltree.Node)
-	add = func(key string, values *yamltree.Node) {
-		if values.Kind == yamltree.Map && e.axisOf(key) < 0 && len(values.Children) > 0 {
+	var add func(key string, values *config.Node)
+	add = func(key string, values *config.Node) {
+		if values.Kind == config.Map && e.axisOf(key) < 0 && len(values.Children) > 0 {
 			for _, child := range values.Children {
 				add(key+"."+child.Key, child)
 			}
@@ -121,7 +121,7 @@ func (e *Experiment) readFilter(key string, node *yamltree.Node) (filter Filter,
 }
 
 // sweptValue returns the canonical text of a value that an axis must have.
-func (e *Experiment) sweptValue(key string, node *yamltree.Node) (string, error) {
+func (e *Experiment) sweptValue(key string, node *config.Node) (string, error) {
 	i := e.axisOf(key)
 	if i < 0 {
 		return "", node.At.Errorf(key, "it is not swept; %s", e.axisHint(key))
@@ -136,7 +136,7 @@ func (e *Experiment) sweptValue(key string, node *yamltree.Node) (string, error)
 			return text, nil
 		}
 	}
-	return "", node.At.Errorf(key, "the axis has no value %q; it has %s", yamltree.Abridge(text), yamltree.Abridge(strings.Join(known, ", ")))
+	return "", node.At.Errorf(key, "the axis has no value %q; it has %s", config.Abridge(text), config.Abridge(strings.Join(known, ", ")))
 }
 
 func (e *Experiment) axisHint(key string) string {

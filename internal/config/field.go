@@ -1,19 +1,4 @@
-// Package keys derives YAML keys from the fields of a struct, and from them the checks, the canonical form,
-// the JSON Schema and the reference. These tags describe a field:
-//
-//	yaml     its name; ",inline" lifts the keys of a struct into its parent, and "-" is no key
-//	help     one sentence
-//	min, max bounds, written as in YAML
-//	enum     the values allowed, with commas between them
-//	default  its value if none is given; on a section, values for the keys that are left out
-//	when     "sibling=a|b" or "sibling!=a": it applies only then. The sibling's path may have dots.
-//	         A bare "sibling" needs that optional section to be there.
-//	omit     on a section, the dotted path of a key of its type that it does not have
-//	kind     "behaviour" if it can change what a program computes, and otherwise timing
-//	short    on a section, the key that a single value stands for
-//
-// A pointer is optional, and "none" removes an inherited one. Any other value without a default is required.
-package keys
+package config
 
 import (
 	"cmp"
@@ -23,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 	"github.com/cyclesweep/cyclesweep/units"
 )
@@ -33,11 +17,11 @@ type Shape uint8
 
 // The shapes.
 const (
-	Leaf    Shape = iota // one value
-	Section              // the keys in Fields
-	Named                // an Element under each name that the user chooses
-	List                 // any number of Element
-	Free                 // a *yamltree.Node, which its owner reads
+	Leaf     Shape = iota // one value
+	Section               // the keys in Fields
+	Named                 // an Element under each name that the user chooses
+	Repeated              // any number of Element
+	Free                  // a *Node, which its owner reads
 )
 
 // Field is a key.
@@ -52,19 +36,19 @@ type Field struct {
 	behaviour bool
 	enum      []string
 	min, max  *Value
-	fallback  *yamltree.Node
+	fallback  *Node
 	when      *condition
 	short     string
 
 	scalar  scalar
 	index   []int  // of the Go field in its parent
-	source  []int  // of a *yamltree.Node field tagged "-", which receives the section as written
+	source  []int  // of a *Node field tagged "-", which receives the section as written
 	unit    string // the registered unit that this section is
 	plugged bool   // Fields are the registered units
 }
 
 var (
-	nodeType  = reflect.TypeFor[*yamltree.Node]()
+	nodeType  = reflect.TypeFor[*Node]()
 	unitsType = reflect.TypeFor[map[string]units.Unit]()
 
 	described sync.Map // of describedAs to *Field
@@ -117,7 +101,7 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 	case t.Kind() == reflect.Map && t.Key().Kind() == reflect.String:
 		f.Shape, f.optional, f.Element = Named, true, describe("NAME", t.Elem(), "")
 	case t.Kind() == reflect.Slice:
-		f.Shape, f.optional = List, true
+		f.Shape, f.optional = Repeated, true
 		f.Element = describe(name, t.Elem(), reflect.StructTag(fmt.Sprintf("enum:%q short:%q min:%q max:%q", tag.Get("enum"), f.short, tag.Get("min"), tag.Get("max"))))
 	default:
 		f.describeLeaf(t, tag)
@@ -161,7 +145,7 @@ func (f *Field) addFields(t reflect.Type, index []int) {
 			f.source = at
 		case name == "-" || !field.IsExported():
 		case name == "" || f.child(name) != nil:
-			panic(fmt.Sprintf("keys: %s.%s needs a yaml tag with a name of its own", t, field.Name))
+			panic(fmt.Sprintf("config: %s.%s needs a yaml tag with a name of its own", t, field.Name))
 		default:
 			child := describe(name, field.Type, field.Tag)
 			child.index = at
@@ -173,7 +157,7 @@ func (f *Field) addFields(t reflect.Type, index []int) {
 func (f *Field) describeLeaf(t reflect.Type, tag reflect.StructTag) {
 	var ok bool
 	if f.scalar, ok = scalarOf(t); !ok {
-		panic(fmt.Sprintf("keys: %s has the type %s, which YAML cannot fill", f.Name, t))
+		panic(fmt.Sprintf("config: %s has the type %s, which YAML cannot fill", f.Name, t))
 	}
 	bound := func(name string) *Value {
 		if tag.Get(name) == "" {
@@ -181,7 +165,7 @@ func (f *Field) describeLeaf(t reflect.Type, tag reflect.StructTag) {
 		}
 		value, err := f.scalar.parse(tag.Get(name))
 		if err != nil {
-			panic(fmt.Sprintf("keys: the %s of %s: %v", name, f.Name, err))
+			panic(fmt.Sprintf("config: the %s of %s: %v", name, f.Name, err))
 		}
 		return &value
 	}
@@ -191,13 +175,13 @@ func (f *Field) describeLeaf(t reflect.Type, tag reflect.StructTag) {
 	}
 }
 
-func (f *Field) mustNormalize(text string) *yamltree.Node {
-	node, err := yamltree.ParseValue("", cmp.Or(text, `""`))
+func (f *Field) mustNormalize(text string) *Node {
+	node, err := ParseValue("", cmp.Or(text, `""`))
 	if err == nil {
 		node, err = f.Normalize(node, f.Name, 0)
 	}
 	if err != nil {
-		panic(fmt.Sprintf("keys: the default of %v", err))
+		panic(fmt.Sprintf("config: the default of %v", err))
 	}
 	return node
 }
@@ -265,7 +249,7 @@ func (f *Field) walk(path string, visit func(path string, f *Field)) {
 	switch f.Shape {
 	case Named:
 		f.Element.walk(join(path, f.Element.Name), visit)
-	case List:
+	case Repeated:
 		f.Element.walk(path+"[]", visit)
 	}
 	for _, child := range f.Fields {

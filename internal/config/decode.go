@@ -1,28 +1,31 @@
-package keys
+package config
 
 import (
 	"errors"
 	"reflect"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
 // ErrMissing is the error for a required key that has no value.
 var ErrMissing = errors.New("missing")
 
-// Ignored is a key that a user gave although it does not apply.
+// Ignored is a key that a user gave although it does not apply, as memory.latency does not to DDR3.
 type Ignored struct {
 	Key       string
-	At        yamltree.Place
+	At        Place
 	Condition string // when it would apply: "memory.model is fixed"
-	Fix       string
+	fix       string
+}
+
+func (i Ignored) String() string {
+	return i.At.Errorf(i.Key, "it applies only when %s; %s, or remove it", i.Condition, i.fix).Error()
 }
 
 // Decode fills a struct from a normalized tree. A key that does not apply is left at zero. It is returned
 // unless it was inherited: from layer zero, or from a layer below the one that made it not apply.
-func Decode[T any](node *yamltree.Node) (*T, []Ignored, error) {
+func Decode[T any](node *Node) (*T, []Ignored, error) {
 	d := decoder{root: node}
 	out := new(T)
 	if err := d.decode(For[T](), node, node, reflect.ValueOf(out).Elem(), ""); err != nil {
@@ -32,18 +35,18 @@ func Decode[T any](node *yamltree.Node) (*T, []Ignored, error) {
 }
 
 type decoder struct {
-	root    *yamltree.Node
+	root    *Node
 	ignored []Ignored
 }
 
 // decode fills out from node, which is nil if nothing was given. Its parent is the nearest section that was.
-func (d *decoder) decode(f *Field, node, parent *yamltree.Node, out reflect.Value, path string) error {
+func (d *decoder) decode(f *Field, node, parent *Node, out reflect.Value, path string) error {
 	given := node != nil
 	if given || f.Shape != Section || !f.optional {
 		node = Merge(f.fallback, node)
 	}
 	switch {
-	case node == nil && f.optional, node != nil && node.Kind == yamltree.Empty:
+	case node == nil && f.optional, node != nil && node.Kind == Empty:
 		return nil
 	case node == nil && f.Shape == Leaf:
 		return newest(parent).At.Errorf(path, "%w; give it %s. %s", ErrMissing, f.expected(), f.help)
@@ -68,7 +71,7 @@ func (d *decoder) decode(f *Field, node, parent *yamltree.Node, out reflect.Valu
 	return d.decodeElements(f, node, out, path)
 }
 
-func (d *decoder) decodeSection(f *Field, node, parent *yamltree.Node, out reflect.Value, path string) error {
+func (d *decoder) decodeSection(f *Field, node, parent *Node, out reflect.Value, path string) error {
 	for _, child := range f.Fields {
 		given, childPath := node.Get(child.Name), join(path, child.Name)
 		applies, decider := child.when.holds(f, node)
@@ -77,8 +80,8 @@ func (d *decoder) decodeSection(f *Field, node, parent *yamltree.Node, out refle
 				return err
 			}
 		} else if given != nil {
-			Leaves(given, childPath, func(key string, leaf *yamltree.Node) {
-				if leaf.Kind != yamltree.Empty && leaf.Layer > 0 && (decider == nil || leaf.Layer >= decider.Layer) {
+			Leaves(given, childPath, func(key string, leaf *Node) {
+				if leaf.Kind != Empty && leaf.Layer > 0 && (decider == nil || leaf.Layer >= decider.Layer) {
 					d.ignored = append(d.ignored, Ignored{key, leaf.At, child.when.describe(path), child.when.fix(path)})
 				}
 			})
@@ -96,13 +99,13 @@ func (d *decoder) decodeSection(f *Field, node, parent *yamltree.Node, out refle
 }
 
 // decodeElements fills a slice, a map or the machine's units.
-func (d *decoder) decodeElements(f *Field, node *yamltree.Node, out reflect.Value, path string) error {
+func (d *decoder) decodeElements(f *Field, node *Node, out reflect.Value, path string) error {
 	for _, child := range node.Children {
-		if child.Kind == yamltree.Empty {
+		if child.Kind == Empty {
 			continue
 		}
 		field, childPath, element := f.Element, path, reflect.New(out.Type().Elem()).Elem()
-		if f.Shape != List {
+		if f.Shape != Repeated {
 			field, childPath = f.child(child.Key), join(path, child.Key)
 		}
 		if f.plugged {
@@ -112,7 +115,7 @@ func (d *decoder) decodeElements(f *Field, node *yamltree.Node, out reflect.Valu
 		if err := d.decode(field, child, node, element, childPath); err != nil {
 			return err
 		}
-		if f.Shape == List {
+		if f.Shape == Repeated {
 			out.Set(reflect.Append(out, element))
 			continue
 		}
@@ -124,7 +127,7 @@ func (d *decoder) decodeElements(f *Field, node *yamltree.Node, out reflect.Valu
 	return nil
 }
 
-func (d *decoder) decodeLeaf(f *Field, node *yamltree.Node, out reflect.Value, path string) error {
+func (d *decoder) decodeLeaf(f *Field, node *Node, out reflect.Value, path string) error {
 	reading := f.Reading(node.Text)
 	value, err := reading.scalar.parse(node.Text)
 	if err == nil && reading == latencyAsTime {
@@ -151,7 +154,7 @@ func (d *decoder) decodeLeaf(f *Field, node *yamltree.Node, out reflect.Value, p
 
 // locate says where a section's own check failed. The error may begin with a key of the section. If the user
 // did not write that key, the place is that of the latest change, which is what made the two disagree.
-func locate(err error, section *Field, node *yamltree.Node, path string) error {
+func locate(err error, section *Field, node *Node, path string) error {
 	at := newest(node)
 	key, problem, ok := strings.Cut(err.Error(), ": ")
 	if _, unknown := section.Lookup(key); !ok || unknown != nil {
@@ -167,9 +170,9 @@ func locate(err error, section *Field, node *yamltree.Node, path string) error {
 }
 
 // newest returns a value from the highest layer below node, or node itself if a file wrote all of it at once.
-func newest(node *yamltree.Node) *yamltree.Node {
+func newest(node *Node) *Node {
 	latest, mixed := node, false
-	Leaves(node, "", func(_ string, leaf *yamltree.Node) {
+	Leaves(node, "", func(_ string, leaf *Node) {
 		mixed = mixed || leaf.Layer != node.Layer
 		if leaf.Layer >= latest.Layer {
 			latest = leaf

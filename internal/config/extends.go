@@ -1,4 +1,4 @@
-package machinefile
+package config
 
 import (
 	"errors"
@@ -9,18 +9,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/keys"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
 // maxExtended is the most files that one machine may be made of.
 const maxExtended = 32
 
-// Presets are the machines that are built in.
-type Presets struct {
-	Names   []string
+// Presets are the machines that are built in. M is the struct whose fields are their keys: configs.Machine, which imports this package.
+type Presets[M any] struct {
 	Default string
+	Names   []string
 	// Source returns the file of a preset, or of a part that one extends.
 	Source func(name string) ([]byte, bool)
 }
@@ -32,9 +30,9 @@ type machineFile[M any] struct {
 }
 
 // Open reads a preset or a file, with all that it extends. A preset's name wins over a file's: write ./minor for that.
-func Open[M any](presets Presets, nameOrFile string) (*Description[M], error) {
-	reader := extendsReader[M]{Description: Description[M]{example: presets.Default}, presets: presets}
-	if err := reader.add(&yamltree.Node{Text: nameOrFile}, source{path: "."}); err != nil {
+func (p Presets[M]) Open(nameOrFile string) (*Description[M], error) {
+	reader := extendsReader[M]{Description: Description[M]{example: p.Default}, presets: p}
+	if err := reader.add(&Node{Text: nameOrFile}, source{path: "."}); err != nil {
 		return nil, err
 	}
 	return &reader.Description, nil
@@ -47,8 +45,8 @@ type source struct {
 }
 
 // find returns what a name means when it is written in s.
-func (s source) find(name string, presets Presets) (source, error) {
-	if s.embedded || slices.Contains(presets.Names, name) {
+func (s source) find(name string, presets []string) (source, error) {
+	if s.embedded || slices.Contains(presets, name) {
 		return source{strings.TrimSuffix(name, ".yaml"), true}, nil
 	}
 	found := source{path: filepath.FromSlash(name)}
@@ -56,34 +54,34 @@ func (s source) find(name string, presets Presets) (source, error) {
 		found.path = filepath.Join(filepath.Dir(s.path), found.path)
 	}
 	if _, err := os.Stat(found.path); errors.Is(err, fs.ErrNotExist) || name == "" {
-		hint := suggest.Hint(filepath.Base(name), presets.Names, "the presets are")
+		hint := suggest.Hint(filepath.Base(name), presets, "the presets are")
 		return found, fmt.Errorf("%s is neither a preset nor a file; %s", found.path, hint)
 	}
 	return found, nil
 }
 
-func (s source) read(presets Presets) (*yamltree.Node, error) {
+func (s source) read(embedded func(name string) ([]byte, bool)) (*Node, error) {
 	if !s.embedded {
-		return yamltree.ReadFile(s.path)
+		return ReadFile(s.path)
 	}
-	data, _ := presets.Source(s.path)
-	return yamltree.Parse("configs/machines/"+s.path+".yaml", data)
+	data, _ := embedded(s.path)
+	return Parse("configs/machines/"+s.path+".yaml", data)
 }
 
 type extendsReader[M any] struct {
 	Description[M]
-	presets Presets
+	presets Presets[M]
 	open    []source // the chain of files that are being read
 	files   int
 }
 
 // add merges the machine that name, written in from, stands for.
-func (r *extendsReader[M]) add(name *yamltree.Node, from source) error {
+func (r *extendsReader[M]) add(name *Node, from source) error {
 	key := ""
 	if len(r.open) > 0 {
 		key = "extends"
 	}
-	file, err := from.find(name.Text, r.presets)
+	file, err := from.find(name.Text, r.presets.Names)
 	if err != nil {
 		return name.At.Errorf(key, "%w", err)
 	}
@@ -111,7 +109,7 @@ func (r *extendsReader[M]) add(name *yamltree.Node, from source) error {
 		}
 	}
 	r.open = r.open[:len(r.open)-1]
-	body.Children = slices.DeleteFunc(body.Children, func(n *yamltree.Node) bool { return n.Key == "extends" })
+	body.Children = slices.DeleteFunc(body.Children, func(n *Node) bool { return n.Key == "extends" })
 
 	if file.embedded {
 		r.onPreset = true
@@ -119,33 +117,33 @@ func (r *extendsReader[M]) add(name *yamltree.Node, from source) error {
 		r.layers++
 		setLayer(body, r.layers)
 	}
-	r.tree = keys.Merge(r.tree, body)
+	r.tree = Merge(r.tree, body)
 	return nil
 }
 
-func (r *extendsReader[M]) readBody(file source) (*yamltree.Node, error) {
-	document, err := file.read(r.presets)
+func (r *extendsReader[M]) readBody(file source) (*Node, error) {
+	document, err := file.read(r.presets.Source)
 	if err != nil {
 		return nil, err
 	}
-	if document, err = keys.Document(document, "extends: "+r.presets.Default); err != nil {
+	if document, err = Document(document, "extends: "+r.presets.Default); err != nil {
 		return nil, err
 	}
 	if workload := document.Get("workload"); workload != nil {
 		return nil, workload.At.Errorf("workload", "this is an experiment, not a machine; give it to `cyclesweep sweep`")
 	}
-	return keys.For[machineFile[M]]().Normalize(document, "", 0)
+	return For[machineFile[M]]().Normalize(document, "", 0)
 }
 
 // setLayer numbers a tree that nothing shares yet. A file's layer is known only once its parents have theirs.
-func setLayer(node *yamltree.Node, layer int) {
+func setLayer(node *Node, layer int) {
 	node.Layer = layer
 	for _, child := range node.Children {
 		setLayer(child, layer)
 	}
 }
 
-// Schema returns a JSON Schema of a machine's file, for editors. It has the keys of every registered unit.
-func Schema[M any]() []byte {
-	return keys.For[machineFile[M]]().FileSchema("A cyclesweep machine").JSON()
+// MachineSchema returns a JSON Schema of a machine's file, for editors. It has the keys of every registered unit.
+func MachineSchema[M any]() []byte {
+	return For[machineFile[M]]().FileSchema("A cyclesweep machine").JSON()
 }

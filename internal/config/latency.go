@@ -1,4 +1,4 @@
-package keys
+package config
 
 import (
 	"errors"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 )
 
 // latencyAsTime reads a count of cycles that is written as a time, such as 50ns.
@@ -23,7 +22,7 @@ func (f *Field) Reading(text string) *Field {
 }
 
 // inCycles rounds a latency that is written as a time up to whole cycles of a machine's core.
-func inCycles(f *Field, latency Value, machine *yamltree.Node, path string) (Value, error) {
+func inCycles(f *Field, latency Value, machine *Node, path string) (Value, error) {
 	if strings.HasPrefix(path, "units.") {
 		return Value{}, errors.New("a unit may have several clocks, so its latencies are never times; write whole cycles")
 	}

@@ -1,4 +1,4 @@
-package keys
+package config
 
 import (
 	"errors"
@@ -13,7 +13,6 @@ import (
 	"unicode"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -153,15 +152,15 @@ func (q *quantity) parse(s string) (Value, error) {
 	case scale == 0 && suffix != "":
 		return Value{}, notA(s, q)
 	case scale == 0 && number.Sign() != 0:
-		return Value{}, fmt.Errorf("%s needs a unit; write %s", yamltree.Abridge(s), q)
+		return Value{}, fmt.Errorf("%s needs a unit; write %s", Abridge(s), q)
 	}
 	switch number.Mul(number, big.NewRat(scale, 1)); {
 	case !number.IsInt() && q.multiples != nil:
-		return Value{}, fmt.Errorf("%s is not a whole number of %s; round it", yamltree.Abridge(s), q.base)
+		return Value{}, fmt.Errorf("%s is not a whole number of %s; round it", Abridge(s), q.base)
 	case !number.IsInt():
 		return Value{}, notA(s, q)
 	case !number.Num().IsInt64():
-		return Value{}, fmt.Errorf("%s is too large", yamltree.Abridge(s))
+		return Value{}, fmt.Errorf("%s is too large", Abridge(s))
 	}
 	return q.value(number.Num().Int64()), nil
 }
@@ -207,9 +206,9 @@ func splitNumber(s string, expected scalar) (number *big.Rat, suffix string, err
 	case found == nil || len(s) > longest:
 		return nil, "", notA(s, expected)
 	case leadingZero.MatchString(found[1]):
-		return nil, "", fmt.Errorf("%s could be octal or decimal; drop the leading zero", yamltree.Abridge(s))
+		return nil, "", fmt.Errorf("%s could be octal or decimal; drop the leading zero", Abridge(s))
 	case commaInNumber.MatchString(found[2]):
-		return nil, "", errors.New(yamltree.Abridge(s) + " holds a comma; write one number, with a point for decimals and nothing between thousands")
+		return nil, "", errors.New(Abridge(s) + " holds a comma; write one number, with a point for decimals and nothing between thousands")
 	}
 	number, ok := new(big.Rat).SetString(strings.ReplaceAll(found[1], "_", ""))
 	if !ok {
@@ -219,5 +218,5 @@ func splitNumber(s string, expected scalar) (number *big.Rat, suffix string, err
 }
 
 func notA(s string, expected scalar) error {
-	return fmt.Errorf("%q is not %s", yamltree.Abridge(s), expected)
+	return fmt.Errorf("%q is not %s", Abridge(s), expected)
 }

@@ -1,4 +1,4 @@
-package yamltree
+package config
 
 import (
 	"bytes"

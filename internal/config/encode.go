@@ -1,30 +1,28 @@
-package keys
+package config
 
 import (
 	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
-
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 )
 
 // Encode returns every key of a struct that applies, in canonical form and order. Decoding it gives the struct again.
-func Encode[T any](value *T) *yamltree.Node { return encode(For[T](), reflect.ValueOf(value)) }
+func Encode[T any](value *T) *Node { return encode(For[T](), reflect.ValueOf(value)) }
 
 // encode returns nil for an optional key that is absent.
-func encode(f *Field, value reflect.Value) *yamltree.Node {
+func encode(f *Field, value reflect.Value) *Node {
 	for value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface {
 		value = value.Elem()
 	}
 	if !value.IsValid() || value.Kind() == reflect.Map && value.Len() == 0 {
 		if f.fallback != nil && f.Shape != Section {
-			return &yamltree.Node{Text: "none", Quoted: true}
+			return &Node{Text: "none", Quoted: true}
 		}
 		return nil
 	}
-	node := &yamltree.Node{Kind: yamltree.Map}
-	add := func(key string, child *yamltree.Node) {
+	node := &Node{Kind: Map}
+	add := func(key string, child *Node) {
 		if child != nil {
 			child.Key = key
 			node.Children = append(node.Children, child)
@@ -32,9 +30,9 @@ func encode(f *Field, value reflect.Value) *yamltree.Node {
 	}
 	switch {
 	case f.Shape == Leaf:
-		return &yamltree.Node{Text: f.format(value), Quoted: f.isText()}
-	case f.Shape == List:
-		node.Kind = yamltree.List
+		return &Node{Text: f.format(value), Quoted: f.isText()}
+	case f.Shape == Repeated:
+		node.Kind = List
 		for i := range value.Len() {
 			add("", encode(f.Element, value.Index(i)))
 		}
@@ -53,10 +51,10 @@ func encode(f *Field, value reflect.Value) *yamltree.Node {
 		for _, child := range f.Fields {
 			add(child.Name, encode(child, value.FieldByIndex(child.index)))
 		}
-		node.Children = slices.DeleteFunc(slices.Clone(node.Children), func(child *yamltree.Node) bool {
+		node.Children = slices.DeleteFunc(slices.Clone(node.Children), func(child *Node) bool {
 			field := f.child(child.Key)
 			applies, _ := field.when.holds(f, node)
-			return !applies || child.Kind == yamltree.Map && len(child.Children) == 0 && !field.optional
+			return !applies || child.Kind == Map && len(child.Children) == 0 && !field.optional
 		})
 	}
 	return node

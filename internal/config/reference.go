@@ -1,10 +1,8 @@
-package keys
+package config
 
 import (
 	"fmt"
 	"strings"
-
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 )
 
 // Dotted is a key with its whole path. NAME in it stands for a name that the user chooses, and [] for a list's items.
@@ -36,18 +34,18 @@ func (f *Field) Reference(path string) string {
 	return table.String()
 }
 
-func (f *Field) referenceRows(table *strings.Builder, path string, defaults *yamltree.Node) {
+func (f *Field) referenceRows(table *strings.Builder, path string, defaults *Node) {
 	switch f.Shape {
 	case Named:
 		f.Element.referenceRows(table, join(path, f.Element.Name), nil)
-	case List:
+	case Repeated:
 		f.Element.referenceRows(table, path+"[]", nil)
 	}
 	for _, child := range f.Fields {
 		fallback, meaning := Merge(child.fallback, defaults.Get(child.Name)), child.Meaning(path)
 		shown := ""
 		switch {
-		case fallback != nil && fallback.Kind != yamltree.Map && fallback.Flow() != `""`:
+		case fallback != nil && fallback.Kind != Map && fallback.Flow() != `""`:
 			shown = "`" + fallback.Flow() + "`"
 		case child.optional || fallback != nil && child.Shape == Leaf:
 			shown = "none"
@@ -75,8 +73,8 @@ func (f *Field) takes() string {
 	switch {
 	case f.Shape == Free:
 		return ""
-	case f.Shape == List || f.Shape == Named:
-		return map[Shape]string{List: "a list", Named: "a mapping"}[f.Shape]
+	case f.Shape == Repeated || f.Shape == Named:
+		return map[Shape]string{Repeated: "a list", Named: "a mapping"}[f.Shape]
 	case f.Shape == Section:
 		return "the keys below"
 	case f.enum != nil:

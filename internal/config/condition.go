@@ -1,10 +1,9 @@
-package keys
+package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 )
 
 // A condition is a `when` tag.
@@ -24,24 +23,41 @@ func parseCondition(tag string) *condition {
 }
 
 // holds tests the condition on a section. It also returns the value that decided it, if there is one.
-func (c *condition) holds(section *Field, node *yamltree.Node) (bool, *yamltree.Node) {
+func (c *condition) holds(section *Field, node *Node) (bool, *Node) {
 	if c == nil {
 		return true, nil
 	}
 	for _, name := range c.path {
 		field := section.child(name)
 		if field == nil {
-			panic("keys: a when tag names " + strings.Join(c.path, ".") + ", which is not a key")
+			panic("config: a when tag names " + strings.Join(c.path, ".") + ", which is not a key")
 		}
 		if applies, decider := field.when.holds(section, node); !applies {
 			return c.negated, decider
 		}
 		if c.values == nil && field.optional {
-			return node.Get(name) != nil && node.Get(name).Kind != yamltree.Empty, node.Get(name)
+			return node.Get(name) != nil && node.Get(name).Kind != Empty, node.Get(name)
 		}
 		section, node = field, Merge(field.fallback, node.Get(name))
 	}
 	return (node != nil && slices.Contains(c.values, node.Text)) != c.negated, node
+}
+
+// valueAt returns what a dotted key holds in a tree of f's keys, or its default. It is nil if the key does not apply.
+func (f *Field) valueAt(node *Node, key string) *Node {
+	for name := range strings.SplitSeq(key, ".") {
+		child := f.child(name)
+		if child == nil {
+			panic("config: " + key + " is not a key")
+		}
+		if applies, _ := child.when.holds(f, node); !applies || child.optional && node.Get(name) == nil {
+			return nil
+		}
+		if f, node = child, Merge(child.fallback, node.Get(name)); node != nil && node.Kind == Empty {
+			return nil
+		}
+	}
+	return cmp.Or(node, &Node{Kind: Map})
 }
 
 // describe says when a key of the section at the given path applies.

@@ -1,11 +1,10 @@
-package keys
+package config
 
 import (
 	"fmt"
 	"math"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
 
@@ -17,9 +16,9 @@ func (f *Field) Parse(text string) (Value, error) {
 	case err != nil:
 		return value, err
 	case f.min != nil && value.Number < f.min.Number:
-		return value, fmt.Errorf("%s is too small; it must be at least %s", yamltree.Abridge(text), f.min.Text)
+		return value, fmt.Errorf("%s is too small; it must be at least %s", Abridge(text), f.min.Text)
 	case f.max != nil && value.Number > f.max.Number:
-		return value, fmt.Errorf("%s is too large; the limit is %s", yamltree.Abridge(text), f.max.Text)
+		return value, fmt.Errorf("%s is too large; the limit is %s", Abridge(text), f.max.Text)
 	case f.enum == nil:
 		return value, nil
 	}
@@ -33,11 +32,11 @@ func (f *Field) Parse(text string) (Value, error) {
 	if nearest := suggest.Nearest(text, f.enum); len(nearest) > 0 && !value.Numeric {
 		hint += "; did you mean " + nearest[0] + "?"
 	}
-	return value, fmt.Errorf("%q is not allowed; %s", yamltree.Abridge(text), hint)
+	return value, fmt.Errorf("%q is not allowed; %s", Abridge(text), hint)
 }
 
 // IsDefault reports whether a normalized value is the one that a Leaf has if none is given.
-func (f *Field) IsDefault(value *yamltree.Node) bool {
+func (f *Field) IsDefault(value *Node) bool {
 	return f.Shape == Leaf && f.fallback != nil && f.fallback.Text == value.Text
 }
 
@@ -105,9 +104,9 @@ func (f *Field) expected() string {
 		return "one of " + strings.Join(f.enum, ", ")
 	case f.Shape == Leaf:
 		return f.scalar.String()
-	case f.Shape == List && f.Element.Shape == Leaf:
+	case f.Shape == Repeated && f.Element.Shape == Leaf:
 		return f.Element.expected() + " or a list"
-	case f.Shape == List:
+	case f.Shape == Repeated:
 		return "a list"
 	case f.Shape == Section && len(f.Fields) > 0:
 		return "a mapping, such as {" + f.Fields[0].Name + ": ...}"

@@ -1,11 +1,9 @@
-package keys
+package config
 
 import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 )
 
 // Format is the version of the YAML files that this build reads.
@@ -13,20 +11,20 @@ const Format = "1"
 
 // Document returns the keys at the top of a file, without `format`, which it checks, and without those that
 // begin with "x-", which only hold anchors.
-func Document(file *yamltree.Node, example string) (*yamltree.Node, error) {
+func Document(file *Node, example string) (*Node, error) {
 	switch file.Kind {
-	case yamltree.Empty:
+	case Empty:
 		return nil, file.At.Errorf("", "the file is empty; begin with a line such as `%s`", example)
-	case yamltree.Scalar, yamltree.List:
+	case Scalar, List:
 		return nil, file.At.Errorf("", "the file holds %s; write a key on each line, such as `%s`", file.Kind, example)
 	}
 	if format := file.Get("format"); format != nil {
 		if version, err := count.parse(format.Text); err != nil || version.Text != Format {
-			return nil, format.At.Errorf("format", "this cyclesweep reads format %s, not %s; a later format needs a later cyclesweep", Format, yamltree.Abridge(format.Flow()))
+			return nil, format.At.Errorf("format", "this cyclesweep reads format %s, not %s; a later format needs a later cyclesweep", Format, Abridge(format.Flow()))
 		}
 	}
 	body := *file
-	body.Children = slices.DeleteFunc(slices.Clone(file.Children), func(n *yamltree.Node) bool {
+	body.Children = slices.DeleteFunc(slices.Clone(file.Children), func(n *Node) bool {
 		return n.Key == "format" || strings.HasPrefix(n.Key, "x-")
 	})
 	return &body, nil
@@ -34,7 +32,7 @@ func Document(file *yamltree.Node, example string) (*yamltree.Node, error) {
 
 // Normalize checks what was written for the key at the given path. It returns a copy, in the given layer, with
 // dotted keys nested, scalars in their canonical form, lists as lists, and "none" as an Empty node.
-func (f *Field) Normalize(node *yamltree.Node, path string, layer int) (*yamltree.Node, error) {
+func (f *Field) Normalize(node *Node, path string, layer int) (*Node, error) {
 	root := f
 	if path != "" {
 		root = &Field{}
@@ -47,20 +45,20 @@ type normalizer struct {
 	layer int
 }
 
-func (n normalizer) normalize(f *Field, node *yamltree.Node, path string) (*yamltree.Node, error) {
-	out := &yamltree.Node{Kind: node.Kind, Key: node.Key, At: node.At, Layer: n.layer}
+func (n normalizer) normalize(f *Field, node *Node, path string) (*Node, error) {
+	out := &Node{Kind: node.Kind, Key: node.Key, At: node.At, Layer: n.layer}
 	switch {
-	case node.Kind == yamltree.Empty:
+	case node.Kind == Empty:
 		return nil, node.At.Errorf(path, "it has no value; give it %s, or remove it", f.expected())
 	case f.Shape == Free:
 		return node, nil
 	case isNull(node) && !f.optional:
 		return nil, node.At.Errorf(path, "it cannot be %s; give it %s", node.Text, f.expected())
 	case f.optional && (isNull(node) || isNone(node)):
-		out.Kind = yamltree.Empty
+		out.Kind = Empty
 		return out, nil
-	case f.Shape == List:
-		out.Kind = yamltree.List
+	case f.Shape == Repeated:
+		out.Kind = List
 		for _, item := range node.Items() {
 			child, err := n.normalize(f.Element, item, path)
 			if err != nil {
@@ -69,26 +67,26 @@ func (n normalizer) normalize(f *Field, node *yamltree.Node, path string) (*yaml
 			out.Children = append(out.Children, child)
 		}
 		return out, nil
-	case f.Shape == Leaf && node.Kind == yamltree.Scalar:
+	case f.Shape == Leaf && node.Kind == Scalar:
 		value, err := f.Parse(node.Text)
 		if err != nil {
 			return nil, node.At.Errorf(path, "%w", err)
 		}
 		out.Text, out.Quoted = value.Text, f.Reading(value.Text).isText()
 		return out, nil
-	case f.scalar == text{} && node.Kind == yamltree.Map && len(node.Children) == 1 && node.Children[0].Kind == yamltree.Empty:
+	case f.scalar == text{} && node.Kind == Map && len(node.Children) == 1 && node.Children[0].Kind == Empty:
 		// YAML takes a placeholder without quotes, such as {seed}, for a mapping.
-		return n.normalize(f, &yamltree.Node{Key: node.Key, Text: "{" + node.Children[0].Key + "}", At: node.At}, path)
-	case f.short != "" && node.Kind == yamltree.Scalar:
+		return n.normalize(f, &Node{Key: node.Key, Text: "{" + node.Children[0].Key + "}", At: node.At}, path)
+	case f.short != "" && node.Kind == Scalar:
 		return n.normalize(f, node.Under(f.short), path)
-	case f.Shape != Leaf && node.Kind == yamltree.Map:
+	case f.Shape != Leaf && node.Kind == Map:
 		return n.normalizeMap(f, node, out, path)
 	}
 	return nil, wrongShape(f, node, path)
 }
 
-func (n normalizer) normalizeMap(f *Field, node, out *yamltree.Node, path string) (*yamltree.Node, error) {
-	var dotted []*yamltree.Node
+func (n normalizer) normalizeMap(f *Field, node, out *Node, path string) (*Node, error) {
+	var dotted []*Node
 	for _, child := range node.Children {
 		written := child.Key
 		name, rest, nested := strings.Cut(written, ".")
@@ -104,7 +102,7 @@ func (n normalizer) normalizeMap(f *Field, node, out *yamltree.Node, path string
 			return nil, child.At.Errorf(join(path, written), "put a space after the colon")
 		case field == nil || name == "":
 			return nil, child.At.Errorf(join(path, written), "%w", f.unknown(n.root, path, name))
-		case nested && (field.Shape == Leaf || field.Shape == List):
+		case nested && (field.Shape == Leaf || field.Shape == Repeated):
 			return nil, child.At.Errorf(join(path, written), "%w", field.unknown(n.root, join(path, name), rest))
 		}
 		normal, err := n.normalize(field, child, join(path, name))
@@ -128,11 +126,11 @@ func (n normalizer) normalizeMap(f *Field, node, out *yamltree.Node, path string
 }
 
 // checkDisjoint refuses a key that one file gives both nested and dotted.
-func checkDisjoint(first, second *yamltree.Node, path string) error {
+func checkDisjoint(first, second *Node, path string) error {
 	if first == nil {
 		return nil
 	}
-	if first.Kind != yamltree.Map || second.Kind != yamltree.Map {
+	if first.Kind != Map || second.Kind != Map {
 		return second.At.Errorf(path, "also given at %s; keep one of the two", first.At)
 	}
 	for _, child := range second.Children {
@@ -143,36 +141,36 @@ func checkDisjoint(first, second *yamltree.Node, path string) error {
 	return nil
 }
 
-func isNull(node *yamltree.Node) bool {
-	return node.Kind == yamltree.Scalar && !node.Quoted && (node.Text == "~" || strings.EqualFold(node.Text, "null"))
+func isNull(node *Node) bool {
+	return node.Kind == Scalar && !node.Quoted && (node.Text == "~" || strings.EqualFold(node.Text, "null"))
 }
 
-func isNone(node *yamltree.Node) bool {
-	return node.Kind == yamltree.Scalar && strings.EqualFold(node.Text, "none")
+func isNone(node *Node) bool {
+	return node.Kind == Scalar && strings.EqualFold(node.Text, "none")
 }
 
-func wrongShape(f *Field, node *yamltree.Node, path string) error {
+func wrongShape(f *Field, node *Node, path string) error {
 	hint := ""
 	switch {
-	case f.scalar == text{} && node.Kind == yamltree.Map:
+	case f.scalar == text{} && node.Kind == Map:
 		hint = `; quote text that holds a colon or begins with a brace, as in "{seed}"`
-	case f.Shape == Leaf && node.Kind == yamltree.List:
+	case f.Shape == Leaf && node.Kind == List:
 		hint = "; several values make an axis, under an experiment's sweep"
-	case node.Kind == yamltree.Scalar && strings.Contains(node.Text, ":"):
+	case node.Kind == Scalar && strings.Contains(node.Text, ":"):
 		hint = "; put a space after the colon"
 	}
 	return node.At.Errorf(path, "expected %s, but found %s%s", f.expected(), node.Kind, hint)
 }
 
 // Merge lays one normalized tree over another, which may be nil. Mappings merge, and anything else replaces.
-func Merge(base, over *yamltree.Node) *yamltree.Node {
-	if base == nil || over == nil || base.Kind != yamltree.Map || over.Kind != yamltree.Map {
+func Merge(base, over *Node) *Node {
+	if base == nil || over == nil || base.Kind != Map || over.Kind != Map {
 		return cmp.Or(over, base)
 	}
 	merged := *over
 	merged.Children = slices.Clone(base.Children)
 	for _, child := range over.Children {
-		if i := slices.IndexFunc(base.Children, func(n *yamltree.Node) bool { return n.Key == child.Key }); i >= 0 {
+		if i := slices.IndexFunc(base.Children, func(n *Node) bool { return n.Key == child.Key }); i >= 0 {
 			merged.Children[i] = Merge(base.Children[i], child)
 		} else {
 			merged.Children = append(merged.Children, child)
@@ -182,8 +180,8 @@ func Merge(base, over *yamltree.Node) *yamltree.Node {
 }
 
 // Leaves calls visit with the dotted path of everything below node that is not a mapping with keys.
-func Leaves(node *yamltree.Node, path string, visit func(path string, leaf *yamltree.Node)) {
-	if node.Kind != yamltree.Map || len(node.Children) == 0 {
+func Leaves(node *Node, path string, visit func(path string, leaf *Node)) {
+	if node.Kind != Map || len(node.Children) == 0 {
 		visit(path, node)
 		return
 	}

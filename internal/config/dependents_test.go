@@ -1,4 +1,4 @@
-package machines_test
+package config_test
 
 import (
 	"os"
@@ -12,9 +12,11 @@ import (
 	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/config/machines"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/workloads"
 )
+
+var presets = config.Presets[configs.Machine]{Names: configs.Presets(), Default: configs.DefaultMachine, Source: configs.Source}
 
 // cycles runs two threads that move a unit's state through memory.
 func cycles(t *testing.T, machine *configs.Machine) event.Cycles {
@@ -44,7 +46,7 @@ func TestAKeyThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 		key, _, _ := strings.Cut(c.setting, "=")
 		t.Run(key, func(t *testing.T) {
 			load := func(more ...string) (*configs.Machine, string) {
-				machine, warnings, err := machines.Load(c.preset, append(strings.Fields("os.slice=200 l1d.size=1KiB "+c.around), more...))
+				machine, warnings, err := presets.Load(c.preset, append(strings.Fields("os.slice=200 l1d.size=1KiB "+c.around), more...))
 				require.NoError(t, err)
 				return machine, strings.Join(warnings, "\n")
 			}
@@ -59,7 +61,7 @@ func TestAKeyThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 }
 
 func TestWhatAPresetOrShowWroteGetsNoWarning(t *testing.T) {
-	_, warnings, err := machines.Load("cva6", []string{"l1d.ways=1"})
+	_, warnings, err := presets.Load("cva6", []string{"l1d.ways=1"})
 	require.NoError(t, err)
 	assert.Empty(t, warnings)
 	for _, preset := range configs.Presets() {
@@ -67,7 +69,7 @@ func TestWhatAPresetOrShowWroteGetsNoWarning(t *testing.T) {
 		require.NoError(t, err)
 		file := filepath.Join(t.TempDir(), "shown.yaml")
 		require.NoError(t, os.WriteFile(file, machine.YAML(), 0o666))
-		_, warnings, err := machines.Load(file, nil)
+		_, warnings, err := presets.Load(file, nil)
 		require.NoError(t, err)
 		assert.Empty(t, warnings, preset)
 	}

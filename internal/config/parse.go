@@ -1,4 +1,4 @@
-package yamltree
+package config
 
 import (
 	"errors"
@@ -31,28 +31,7 @@ func ParseValue(source, text string) (*Node, error) {
 	if isPlain(text) {
 		return &Node{Text: text, At: Place{Source: source}}, nil
 	}
-	if node := parseFlat(source, text); node != nil {
-		return node, nil
-	}
 	return (&parser{source: source}).parse(text)
-}
-
-// parseFlat reads a mapping of plain words, such as {a: 1, b: 2}, or returns nil. Many defaults are like that,
-// and every start of the tool reads them.
-func parseFlat(source, text string) *Node {
-	const longest = 200 // YAML limits the length of a key
-	if len(text) > longest || !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
-		return nil
-	}
-	node := &Node{Kind: Map, At: Place{Source: source}}
-	for entry := range strings.SplitSeq(text[1:len(text)-1], ", ") {
-		key, value, _ := strings.Cut(entry, ": ")
-		if !isPlain(key) || !isPlain(value) || node.Get(key) != nil {
-			return nil
-		}
-		node.Children = append(node.Children, &Node{Key: key, Text: value, At: node.At})
-	}
-	return node
 }
 
 // isPlain reports whether YAML would read text as one scalar, unchanged.

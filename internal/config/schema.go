@@ -1,10 +1,8 @@
-package keys
+package config
 
 import (
 	"encoding/json"
 	"strings"
-
-	"github.com/cyclesweep/cyclesweep/internal/config/yamltree"
 )
 
 // Schema is a JSON Schema, of draft 7 since editors know that best.
@@ -47,7 +45,7 @@ func (f *Field) Schema() *Schema {
 	switch f.Shape {
 	case Leaf:
 		s = f.leafSchema()
-	case List:
+	case Repeated:
 		s.AnyOf = []*Schema{{Type: []string{"array"}, Items: f.Element.Schema()}, f.Element.Schema()}
 	case Named:
 		s.Type, s.AdditionalProperties = []string{"object"}, f.Element.Schema()
@@ -72,7 +70,7 @@ func (f *Field) Schema() *Schema {
 		s = &Schema{AnyOf: []*Schema{s, {Enum: []any{"none", nil}}}}
 	}
 	s.Description = f.help
-	if f.fallback != nil && f.fallback.Kind == yamltree.Scalar {
+	if f.fallback != nil && f.fallback.Kind == Scalar {
 		s.Default = f.fallback.AppendJSON(nil)
 	}
 	return s

@@ -1,6 +1,4 @@
-// Package yamltree reads YAML, however an editor saved it, into a tree that remembers where each value was written.
-// Scalars stay text: only the key that receives one knows whether 010 is a number or a message.
-package yamltree
+package config
 
 import (
 	"fmt"
@@ -22,7 +20,8 @@ func (k Kind) String() string {
 	return [...]string{"a single value", "nothing", "a list", "a mapping"}[k]
 }
 
-// Node is a value. Aliases and merges have been expanded. Trees share nodes, so none is changed once it is built.
+// Node is a value, with its aliases and merges expanded. Scalars stay text: only the key that receives one knows
+// whether 010 is a number or a message. Trees share nodes, so none is changed once it is built.
 type Node struct {
 	Kind     Kind
 	Key      string // under which its parent holds it, if that is a Map

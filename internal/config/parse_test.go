@@ -1,4 +1,4 @@
-package yamltree
+package config
 
 import (
 	"encoding/json"
@@ -94,8 +94,8 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func FuzzTheShortcutsForAValueAgreeWithTheParser(f *testing.F) {
-	for _, seed := range []string{"{latency: 3, early: -1}", "{a: 1, a: 2}", "{a: -b, .: /}", "{a}", "{}", "1.5GHz"} {
+func FuzzAPlainWordIsWhatTheParserReads(f *testing.F) {
+	for _, seed := range []string{"-1", "-", "---", "../a", "1.5GHz"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
