@@ -1,18 +1,77 @@
-//go:build unix
-
 package report
 
 import (
+	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 )
+
+// browser is a tab of a headless Chromium that can reach no other host.
+type browser struct {
+	t    *testing.T
+	tab  context.Context
+	said sync.Map // what the open page has put on the console or asked for, as keys
+}
+
+func startBrowser(t *testing.T) *browser {
+	b := &browser{t: t}
+	patience, giveUp := context.WithTimeout(context.Background(), 3*time.Minute)
+	tab, quit := chromedp.NewContext(patience, chromedp.WithListener(b.note), chromedp.WithAllocatorOptions(
+		chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")))
+	t.Cleanup(func() { quit(); giveUp() })
+	b.tab = tab
+	return b
+}
+
+func (b *browser) note(event any) {
+	switch event := event.(type) {
+	case *network.EventRequestWillBeSent:
+		if url := event.Request.URL; !strings.HasPrefix(url, "data:") && (url != event.DocumentURL || !strings.HasPrefix(url, "file:")) {
+			b.said.Store("request for "+url, nil)
+		}
+	case *runtime.EventConsoleAPICalled:
+		b.said.Store(fmt.Sprintf("console: %s", event.Args[0].Value), nil)
+	case *runtime.EventExceptionThrown:
+		b.said.Store(event.ExceptionDetails.Exception.Description, nil)
+	case *log.EventEntryAdded:
+		b.said.Store(event.Entry.Text, nil)
+	}
+}
+
+func (b *browser) complaints() (all []string) {
+	for complaint := range b.said.Range {
+		all = append(all, complaint.(string))
+	}
+	return all
+}
+
+func (b *browser) open(path string) {
+	b.said.Clear()
+	require.NoError(b.t, chromedp.Do(b.tab, chromedp.Navigate("file://"+filepath.ToSlash(path))))
+}
+
+func (b *browser) evaluate(expression string) []string {
+	texts, err := chromedp.Run(b.tab, chromedp.Evaluate[[]string](expression))
+	require.NoError(b.t, err)
+	return texts
+}
 
 // misplacedLabels finds text that leaves its figure, or that lies over other level text, as the browser lays it out.
 const misplacedLabels = `[...document.querySelectorAll("svg")].flatMap(svg => {
@@ -36,10 +95,10 @@ func TestInARealBrowser(t *testing.T) {
 	require.NoError(t, os.WriteFile(faulty, []byte(`<img src="`+server.URL+`/x.png"><script>console.error("said"); undefinedName()</script>
 		<svg width="40" height="40"><text x="30" y="20">cut off</text></svg>`), 0o666))
 	b.open(faulty)
+	require.Len(t, b.evaluate(misplacedLabels), 1)
 	for _, complaint := range []string{"request for " + server.URL, "said", "undefinedName"} {
 		require.Contains(t, strings.Join(b.complaints(), "\n"), complaint)
 	}
-	require.Len(t, b.evaluate(misplacedLabels), 1)
 
 	for name, sweep := range shapes() {
 		openReport(sweep)
