@@ -21,6 +21,13 @@ type Sweep struct {
 	Settings    []Setting
 	Points      []Point
 
+	// Labels are names for figures and tables. A key is an axis's key, a value, KEY=VALUE, a program, a baseline or a region.
+	Labels map[string]string
+	// Series chooses the curves: baselines to draw, and an axis whose values share a panel.
+	Series []string
+	// Collected names the columns that are taken from each run's output.
+	Collected []string
+
 	// Load returns the record of Points[i] with its final status (Mismatch included), or nil if it has not been run.
 	// It is called from many goroutines, once for each point and again for the few whose details are shown. No record is kept.
 	Load func(i int) (*results.Run, error)
@@ -59,6 +66,7 @@ type Setting struct {
 	Values    []int   // for each axis, an index into its Values
 	Workload  []int   // for each seed, an index into Points
 	Baselines [][]int // the same for each baseline; empty where one does not apply. Settings may share a point.
+	Bytes     float64 // that a region works on, for cycles per byte; zero if not stated
 }
 
 // Point is one run.
@@ -66,6 +74,9 @@ type Point struct {
 	ID       string // short, unique, and the same on every host and build
 	Workload string // the program's name
 	Seed     uint64
+
+	Output    string   // the file with its standard output, relative to the report, with slashes; empty if it has not run
+	Collected []string // as Sweep.Collected; empty where the output has no match
 }
 
 // Search is what simulating along one axis found: where the speed-up crosses a target.
