@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/native/hit"
 )
 
 // A block is an address divided by the size of a line.
@@ -19,7 +20,7 @@ type line struct {
 	prefetched bool // and not yet wanted
 }
 
-const hintSlots = 1 << 12
+const hintSlots = hit.Slots
 
 // tags knows which lines a cache holds and which to evict next. It knows nothing of time.
 type tags struct {
@@ -57,10 +58,14 @@ func (t *tags) init(config LevelConfig) {
 	t.lines, t.marks = make([]line, t.empty+marksAtOnce), make([]byte, t.empty+marksAtOnce)
 	t.sets = uint64(t.empty) / t.ways
 	t.random, t.generator = config.Replacement == Random, 0xFF
-	t.none.block = noBlock
 	for i := range t.lines {
 		t.lines[i].block, t.lines[i].index = noBlock, uint32(i)
 	}
+	t.clearHints()
+}
+
+func (t *tags) clearHints() {
+	t.none.block = noBlock
 	for i := range t.hints {
 		t.hints[i] = &t.none
 	}
