@@ -17,6 +17,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Released names that are only plumbing are deprecated for users, and the simulator still calls them.
+      - linters: [staticcheck]
+        text: "SA1019: .*it is for the "
 formatters:
   enable:
     - gofmt

@@ -77,6 +77,8 @@ func (c *Cache) Stats() Stats {
 
 // ReadHit performs a read of size bytes if it is a plain hit, which takes ReadLatency. Otherwise, and always if the
 // read crosses a line, it changes nothing and reports false: the caller goes on to Access, which may yet hit.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) ReadHit(address, size uint64) bool {
 	l := c.hints[address>>(c.shift&63)%hintSlots]
 	if l.block != (address+size-1)>>(c.shift&63) || c.blocked {
@@ -88,6 +90,8 @@ func (c *Cache) ReadHit(address, size uint64) bool {
 }
 
 // WriteHit is ReadHit for a write, which takes WriteLatency.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) WriteHit(address, size uint64) bool {
 	l := c.hints[address>>(c.shift&63)%hintSlots]
 	if l.block != (address+size-1)>>(c.shift&63) || c.blocked || c.writeThrough {

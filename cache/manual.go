@@ -14,6 +14,8 @@ func (c *Cache) Config() DataConfig { return c.config }
 func (c *Cache) Holds(address uint64) bool { return c.findLikely(c.block(address)) != nil }
 
 // Keep takes in the line that an Unkept read has just been answered with.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) Keep(now event.Picoseconds, address uint64) {
 	if block := c.block(address); c.find(block) == nil {
 		c.hint(c.install(now, block))
@@ -21,6 +23,8 @@ func (c *Cache) Keep(now event.Picoseconds, address uint64) {
 }
 
 // EmptySet drops every line of the set that address falls in. The cache must be write-through.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) EmptySet(address uint64) {
 	set := c.set(c.block(address))
 	for i := range set {
@@ -29,11 +33,15 @@ func (c *Cache) EmptySet(address uint64) {
 }
 
 // Direct reports whether Bypass answers everything as a Hit, and so may be called for a time that has passed.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) Direct() bool { return c.direct }
 
 // Fetch is a way to read a missing line without events. It returns the time of the answer, and takes the line in at
 // once if it is to be kept. It reports false, having done nothing, unless the cache is Direct and has nothing else
 // to think about: no dirty lines, no prefetcher and no other miss.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) Fetch(now event.Picoseconds, address uint64, keep bool) (event.Picoseconds, bool) {
 	block := c.block(address)
 	if !c.direct || !c.writeThrough && !c.readOnly || c.prefetcher != nil || c.awaited > 0 || c.find(block) != nil {
@@ -52,6 +60,8 @@ func (c *Cache) Fetch(now event.Picoseconds, address uint64, keep bool) (event.P
 
 // Bypass sends a request to the next level at the given time, without the cache's own buffers. It is never
 // refused. A write counts as an access, and as written through.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) Bypass(at event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
 	if r.Write {
 		c.countWrite(r.Address)
@@ -63,6 +73,8 @@ func (c *Cache) Bypass(at event.Picoseconds, r *Request) (event.Picoseconds, Out
 }
 
 // WriteDirectly is Bypass for a write to a Direct cache.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) WriteDirectly(at event.Picoseconds, address uint64, size isa.Bytes) event.Picoseconds {
 	c.countWrite(address)
 	return c.sendDirectly(at, address, size, true)

@@ -9,12 +9,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"github.com/cyclesweep/cyclesweep/internal/heap"
 )
 
 // Exit statuses of the tool's own. They are those of env and timeout, which also run another program.
@@ -25,6 +24,10 @@ const (
 
 // version is set by the release build.
 var version string
+
+// ballast is never touched, so it takes no memory, but it spares a small heap a collection every few runs.
+// A memory limit in its place makes a guest that outgrows the limit several times slower.
+const ballast = 64 << 20
 
 // commands holds a constructor for each subcommand. Each file adds its own, in init.
 var commands []func() *cobra.Command
@@ -38,7 +41,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Execute runs the command that the process's arguments name, and exits with its status.
 func Execute() {
-	heap.Allow(16 << 20) // a short run then ends before the first collection
+	defer runtime.KeepAlive(make([]byte, ballast))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

@@ -25,6 +25,8 @@ func Experiments() []string { return namesIn(experimentFolder) }
 
 // Source returns the file of a bundled machine or experiment, with its comments, or false if there is none.
 // A part that the presets extend goes by its path, as parts/units.
+//
+// Deprecated: it is for the loader and for `cyclesweep show`. Use [LoadMachine] and [Machine.YAML].
 func Source(name string) ([]byte, bool) {
 	for _, folder := range []string{presetFolder, experimentFolder} {
 		if data, err := bundled.ReadFile(folder + "/" + name + extension); err == nil {

@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"internal/sim/attach"},
 	{"cpu"},
 	{"units"},
-	{"cache", "dram", "internal/heap"},
+	{"cache", "dram"},
 	{"isa"},
 	{"event", "internal/parallel", "internal/suggest", "internal/dev/testenv"},
 }

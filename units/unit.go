@@ -58,6 +58,8 @@ func Names() []string {
 }
 
 // New returns a zero value of the named unit, or false if there is none.
+//
+// Deprecated: it is for the loader. Take a unit from a loaded machine's Units.
 func New(name string) (Unit, bool) {
 	registry.RLock()
 	defer registry.RUnlock()

@@ -20,7 +20,6 @@ import (
 
 // Report rebuilds the report of the last sweep in a folder. It needs neither the experiment nor its programs.
 func Report(folder string) (*report.Outcome, error) {
-	makeRoomForGarbage(0)
 	in := store.In(folder)
 	defer in.Lock()()
 	data, err := in.Read(planName)

@@ -17,11 +17,9 @@ import (
 	"sync"
 
 	"github.com/cyclesweep/cyclesweep/configs"
-	"github.com/cyclesweep/cyclesweep/internal/heap"
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
-	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // Options say where and how a sweep runs. None of them changes a result.
@@ -46,19 +44,11 @@ type Sweep struct {
 
 // New reads an experiment and all that it names, and checks every point's machine. It writes nothing.
 func New(ctx context.Context, nameOrFile string, flags experiment.Flags, options Options) (*Sweep, error) {
-	makeRoomForGarbage(0)
 	simulator, err := simulatorDigest()
 	if err != nil {
 		return nil, fmt.Errorf("results are stored under a hash of this executable, which cannot be read: %w", err)
 	}
 	return newSweep(ctx, nameOrFile, flags, options, simulator)
-}
-
-// makeRoomForGarbage gives each core the same room, so that the collector costs each job the same. Each
-// collection also marks the whole plan, so a longer one gets fewer.
-func makeRoomForGarbage(requests int) {
-	const perCore, perRequest, most = 32 << 20, 4 << 10, 128 << 20
-	heap.Allow(min(isa.Bytes(runtime.GOMAXPROCS(0))*perCore, most) + min(isa.Bytes(requests)*perRequest, most))
 }
 
 func newSweep(ctx context.Context, nameOrFile string, flags experiment.Flags, options Options, simulator store.Key) (*Sweep, error) {
@@ -127,7 +117,6 @@ func (s *Sweep) Run(ctx context.Context, shard Shard) (Tally, error) {
 		return Tally{}, err
 	}
 	defer s.spares.remove()
-	makeRoomForGarbage(len(s.plan.Settings) * len(s.experiment.Roles) * s.experiment.Seeds)
 	return newRunner(s).run(ctx, shard)
 }
 
