@@ -91,6 +91,9 @@ func Number(whole bool) *Field {
 	return &Field{scalar: fraction{}}
 }
 
+// Size returns a key that takes any number of bytes.
+func Size() *Field { return &Field{scalar: size, min: new(size.value(0))} }
+
 // isText reports whether a Leaf's values are strings in JSON.
 func (f *Field) isText() bool {
 	q, ok := f.scalar.(*quantity)

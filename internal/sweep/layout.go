@@ -53,6 +53,9 @@ func (p *plan) layOut(in store.Store) (*layout, error) {
 				if !exists {
 					number = len(l.points)
 					l.points = append(l.points, report.Point{ID: strconv.Itoa(number), Workload: r.Workload, Seed: uint64(seed)})
+					if found != nil {
+						l.points[number].Output = store.OutputFile(found.Output)
+					}
 					l.details = append(l.details, pointDetail{role: role, result: found})
 				}
 				if role > 0 {
@@ -62,7 +65,7 @@ func (p *plan) layOut(in store.Store) (*layout, error) {
 				byRole[role] = append(byRole[role], number)
 			}
 		}
-		l.settings = append(l.settings, report.Setting{Values: planned.Values, Workload: byRole[0], Baselines: byRole[1:]})
+		l.settings = append(l.settings, report.Setting{Values: planned.Values, Workload: byRole[0], Baselines: byRole[1:], Bytes: planned.Bytes})
 	}
 	return l, nil
 }

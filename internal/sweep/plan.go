@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/internal/parallel"
@@ -23,6 +25,9 @@ type plan struct {
 	Baselines                []string
 	Checks                   []experiment.Check // for each baseline
 	Regions                  []string
+	Collect                  []experiment.Collected
+	Labels                   map[string]string
+	Series                   []string
 	Published                []report.Published
 	Notes, Warnings          []string
 	Settings                 []plannedSetting
@@ -32,6 +37,7 @@ type plan struct {
 type plannedSetting struct {
 	Values []int       // an index into each axis
 	Runs   [][]request // by role, the workload first, and then by seed
+	Bytes  float64     `json:",omitempty"`
 }
 
 // expand makes the plan.
@@ -44,7 +50,7 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 	command := append([]string{"cyclesweep", "sweep", nameOrFile}, flags.Words()...)
 	s.plan = &plan{
 		Name: e.Name, Title: e.Title, Description: e.Description, Study: e.Study, Command: command, Baselines: e.Baselines(),
-		Regions: e.Regions, Notes: e.Notes, Settings: make([]plannedSetting, len(combinations)),
+		Regions: e.Regions, Notes: e.Notes, Series: e.Series, Settings: make([]plannedSetting, len(combinations)),
 	}
 	for _, axis := range e.Axes {
 		if axis.Named && report.HasColumn(axis.Key) {
@@ -57,6 +63,9 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 	}
 	for _, role := range e.Roles[1:] {
 		s.plan.Checks = append(s.plan.Checks, role.Check)
+	}
+	if s.plan.Collect, err = e.Collect(report.HasColumn); err != nil {
+		return err
 	}
 
 	usage := newUsage()
@@ -75,6 +84,10 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 		return err
 	}
 	s.plan.Warnings = append(s.plan.Warnings, unused...)
+	var idleLabels []string
+	if s.plan.Labels, idleLabels = e.Labels(s.plan.programs()); !flags.Narrow() {
+		s.plan.Warnings = append(s.plan.Warnings, idleLabels...)
+	}
 	if err := s.checkWorkloadStarts(ctx); err != nil {
 		return err
 	}
@@ -96,11 +109,27 @@ func (s *Sweep) planSetting(indices []int, usage *usage) (plannedSetting, error)
 	for _, machine := range resolver.machines {
 		usage.add(machine.uses)
 	}
-	return planned, nil
+	var err error
+	planned.Bytes, err = s.experiment.Bytes(setting)
+	return planned, s.located(err, setting, s.experiment.Roles[0])
+}
+
+// programs returns what tables call each program.
+func (p *plan) programs() []string {
+	names := map[string]bool{}
+	for _, setting := range p.Settings {
+		for _, r := range slices.Concat(setting.Runs...) {
+			names[r.Workload] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
 }
 
 // located adds to an error the point that met it.
 func (s *Sweep) located(err error, setting experiment.Setting, role *experiment.Role) error {
+	if err == nil {
+		return nil
+	}
 	var where []string
 	if role.Name != "" {
 		where = append(where, "for the baseline "+role.Name)

@@ -45,6 +45,13 @@ func (p *plan) writeReport(folder, digest string) (*report.Outcome, error) {
 	sweep := &report.Sweep{
 		Name: p.Name, Title: p.Title, Description: p.Description, Command: p.Command, Axes: p.Axes, Baselines: p.Baselines, Regions: p.Regions,
 		Settings: l.settings, Points: l.points, Published: p.Published, Notes: p.Notes, Warnings: slices.Clone(p.Warnings),
+		Labels: p.Labels, Series: p.Series,
+	}
+	for _, column := range p.Collect {
+		sweep.Collected = append(sweep.Collected, column.Name)
+	}
+	if err := p.collect(in, l, sweep); err != nil {
+		return nil, err
 	}
 	if l.damaged > 0 {
 		sweep.Warnings = append(sweep.Warnings, fmt.Sprintf("Damaged records count as missing, and the store has %d. Run the sweep again to replace them.", l.damaged))
@@ -161,7 +168,7 @@ func (l *layout) writeFileIndex(folder string) error {
 	var rows bytes.Buffer
 	for i, detail := range l.details {
 		if detail.result != nil && detail.result.KeptFiles {
-			fmt.Fprintf(&rows, "%s,%s\n", l.points[i].ID, filepath.ToSlash(keptFolder("", detail.result.Key)))
+			fmt.Fprintf(&rows, "%s,%s\n", l.points[i].ID, filepath.ToSlash(keptFolder("", detail.result.Files)))
 		}
 	}
 	index := filepath.Join(folder, "files.csv")

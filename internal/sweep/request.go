@@ -140,7 +140,7 @@ func (p *point) identity(simulator store.Key) []byte {
 		folders[i] = []any{folder.Guest, folder.Writable, folder.digest}
 	}
 	identity, _ := json.Marshal([]any{ // these are all plain values
-		simulator, p.baseline, p.elf.digest, p.program(), p.Args, p.Env, stdin, folders, p.Regions, p.FastForward, p.MaxInstructions, p.seed,
+		simulator, p.baseline, p.elf.digest, p.program(), p.Args, p.Env, stdin, folders, p.Regions, p.FastForward, p.Warm, p.MaxInstructions, p.seed,
 	})
 	return identity
 }

@@ -17,11 +17,10 @@ import (
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
-// A result is stored as a line of JSON for its brief, a line for its record, and then what the program printed.
+// A result is stored as a line of JSON for its brief, and a line for its record.
 type result struct {
 	brief
 	record []byte
-	output []byte
 }
 
 // A brief is what is kept in memory of every run.
@@ -30,6 +29,8 @@ type brief struct {
 	Status    results.Status
 	Reason    string
 	Times     []event.Picoseconds // of each named region, or else of the one
+	Output    store.Key           // the stored part of standard output
+	Files     store.Key           // names the folder of KeptFiles
 	Printed   store.Key           // a digest of all standard output
 	Rest      store.Key           // and of what is past maxOutput
 	Silent    bool
@@ -45,7 +46,7 @@ func (r *result) save(in store.Store) error {
 	if err != nil {
 		return err
 	}
-	return in.Put(r.Key, bytes.Join([][]byte{line, r.record, r.output}, []byte("\n")))
+	return in.Put(r.Key, bytes.Join([][]byte{line, r.record}, []byte("\n")))
 }
 
 // loadResult returns nil and no error if the store has none.
@@ -58,8 +59,21 @@ func loadResult(from store.Store, key store.Key) (*result, error) {
 	}
 	var r result
 	line, rest, _ := bytes.Cut(data, []byte("\n"))
-	r.record, r.output, _ = bytes.Cut(rest, []byte("\n"))
-	return &r, json.Unmarshal(line, &r.brief)
+	if err := json.Unmarshal(line, &r.brief); err != nil {
+		return nil, err
+	}
+	// In format 1 the output came after the record, and each run had its own folder of files.
+	record, output, formatOne := bytes.Cut(rest, []byte("\n"))
+	if r.record = record; formatOne {
+		r.Files = r.Key
+		r.Output, err = from.PutOutput(output)
+	} else {
+		err = from.CheckOutput(r.Output)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &r, nil
 }
 
 // maxOutput is how much of a run's standard output is stored. The rest is only hashed.
@@ -166,14 +180,9 @@ func (c checker) silent(run *brief) (bool, error) {
 }
 
 func (c checker) compared(run *brief) ([]byte, error) {
-	r, err := loadResult(c.store, run.Key)
-	switch {
-	case err != nil:
-		return nil, err
-	case r == nil:
-		return nil, fmt.Errorf("the record %s has gone from the store; run the sweep again", run.Key)
-	case c.ignore == nil:
-		return r.output, nil
+	output, err := c.store.Output(run.Output)
+	if c.ignore != nil {
+		output = c.ignore.ReplaceAll(output, nil)
 	}
-	return c.ignore.ReplaceAll(r.output, nil), nil
+	return output, err
 }

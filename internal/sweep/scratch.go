@@ -96,24 +96,32 @@ func keptFolder(output string, key store.Key) string {
 	return filepath.Join(output, "files", key.String())
 }
 
-// keep copies the folders that the guest changed to the destination, and reports whether there were any.
-func (s *scratch) keep(destination string) (kept bool, err error) {
+// keep copies the folders that the guest changed into the output folder, and reports whether there were any.
+// Their place is named by what they hold, so runs that write the same share one copy.
+func (s *scratch) keep(output string) (name store.Key, kept bool, err error) {
 	if s.size() > maxInput {
-		return false, errTooMuchWritten
+		return name, false, errTooMuchWritten
 	}
+	changed := map[scratchFolder]store.Key{}
 	for _, folder := range s.folders {
 		after, err := digestFolder(folder.host, "")
 		if err != nil {
-			return kept, err
+			return name, false, err
 		}
 		if after != folder.before {
-			kept = true
-			if err := copyFolder(filepath.Join(destination, folder.keptAs), folder.host, ""); err != nil {
-				return kept, err
-			}
+			changed[folder], name = after, store.Hash(name[:], []byte(folder.keptAs), after[:])
 		}
 	}
-	return kept, nil
+	for folder, after := range changed {
+		destination := filepath.Join(keptFolder(output, name), folder.keptAs)
+		if there, err := digestFolder(destination, ""); err == nil && there == after {
+			continue
+		}
+		if err := copyFolder(destination, folder.host, ""); err != nil {
+			return name, false, err
+		}
+	}
+	return name, len(changed) > 0, nil
 }
 
 var errTooMuchWritten = fmt.Errorf("the program's writable folders hold more than %d MiB, so they were not kept", maxInput>>20)

@@ -41,11 +41,14 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	run.Machine = p.shownViews()[view].tree.AppendJSON(nil)
 
 	rest := stdout.restDigest()
-	stored := &result{output: stdout.kept, brief: brief{
+	stored := &result{brief: brief{
 		Key: r.Keys[view], Status: run.Status, Reason: run.Reason, Times: p.times(run),
 		Printed: store.Hash(stdout.kept, rest[:]), Rest: rest, Silent: len(stdout.kept) == 0,
 	}}
-	if stored.KeptFiles, err = scratch.keep(keptFolder(s.Folder, stored.Key)); errors.Is(err, errTooMuchWritten) {
+	if stored.Output, err = s.store.PutOutput(stdout.kept); err != nil {
+		return nil, err
+	}
+	if stored.Files, stored.KeptFiles, err = scratch.keep(s.Folder); errors.Is(err, errTooMuchWritten) {
 		run.Warnings = append(run.Warnings, err.Error())
 	} else if err != nil {
 		return nil, fmt.Errorf("keeping the files that a point wrote: %w", err)

@@ -47,12 +47,11 @@ func (u *usage) add(uses []experiment.Use) {
 // review returns a warning for each key that applies to some points only, or has an effect at none. A key that
 // applies to none is an error, unless it is in a file and flags may have taken its points away.
 func (u *usage) review(flags experiment.Flags) (warnings []string, err error) {
-	narrowed := len(flags.Set)+len(flags.Axes) > 0
 	inOrder := func(a, b givenKey) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.origin, b.origin)) }
 	for _, given := range slices.SortedFunc(maps.Keys(u.ignored), inOrder) {
 		ignored, consequence := u.ignored[given], "Elsewhere it is ignored, and its values give the same run."
 		if !u.applied[given.key] {
-			if !narrowed || strings.HasPrefix(given.origin, "--") {
+			if !flags.Narrow() || strings.HasPrefix(given.origin, "--") {
 				return nil, errors.New(ignored.String())
 			}
 			consequence = "No point of this sweep is like that, so it is ignored."

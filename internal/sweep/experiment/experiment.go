@@ -27,6 +27,7 @@ type Experiment struct {
 	Regions                  []string
 	Axes                     []*Axis
 	Roles                    []*Role // the workload, and then each baseline
+	Series                   []string
 	Searches                 []Search
 	Published                []Published
 
@@ -96,7 +97,7 @@ func Load(nameOrFile string, flags Flags) (*Experiment, error) {
 	for _, step := range []func() error{
 		e.readFixed, e.readAxes, e.readFilters,
 		func() error { return e.applyFlags(flags, pins) },
-		e.readRoles, e.readSearches, e.checkPublished,
+		e.readRoles, e.readSearches, e.checkPublished, e.readSeries,
 	} {
 		if err := step(); err != nil {
 			return nil, err

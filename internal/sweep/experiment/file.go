@@ -23,6 +23,7 @@ type File struct {
 	Dirs            []string          `yaml:"dirs" help:"Folders that the guest may read. PATH:rw gives each point a copy of its own to write in."`
 	Stdin           *string           `yaml:"stdin" help:"A file for the guest's standard input."`
 	FastForward     string            `yaml:"fast_forward" enum:"auto,off,warm,cold" default:"auto" help:"Outside regions: full timing (off), caches and predictors only (warm), or behaviour alone (cold). Auto is warm if regions are named, and otherwise off."`
+	Warm            bool              `yaml:"warm" default:"false" help:"Also give each region's cycles with caches and predictors as the same region has just left them."`
 	MaxInstructions uint64            `yaml:"max_instructions" default:"10000000000" min:"1" max:"1000000000000000" help:"A run that retires this many is stopped, with the status limit."`
 	Seeds           int               `yaml:"seeds" default:"1" min:"1" max:"10000" help:"Runs of each setting, with seeds from 0."`
 
@@ -30,6 +31,11 @@ type File struct {
 	Exclude   []*config.Node  `yaml:"exclude" help:"Combinations to leave out, each a mapping from axes to one or more of their values."`
 	Search    []searchFile    `yaml:"search" short:"axis" help:"Values of an axis to find by simulating."`
 	Published []publishedFile `yaml:"published" help:"Speed-ups from the literature, to show beside the simulated ones."`
+
+	Bytes   *string           `yaml:"bytes" help:"The bytes that a region works on, for cycles per byte: a size, or a var such as \"{n}\"."`
+	Collect map[string]string `yaml:"collect" help:"Columns for points.csv. Each is a regular expression, and takes the group of its first match in a run's standard output."`
+	Labels  map[string]string `yaml:"labels" help:"Names for figures and tables, each under a swept key, a value, KEY=VALUE, a program, a baseline or a region."`
+	Series  []string          `yaml:"series" help:"What figures draw: the baselines to keep, and one swept key whose values are the lines of each panel."`
 }
 
 // Program holds the keys that the experiment gives every run, and that a baseline may give again.

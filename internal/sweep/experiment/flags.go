@@ -34,6 +34,9 @@ func (f Flags) Words() []string {
 	return words
 }
 
+// Narrow reports whether the flags may have taken away points that the file speaks of.
+func (f Flags) Narrow() bool { return len(f.Set)+len(f.Axes) > 0 }
+
 // fromFlag reports whether a value was given on the command line, so that a path in it starts at the working folder.
 func fromFlag(node *config.Node) bool { return node.At.Line == 0 }
 

@@ -23,6 +23,7 @@ type Invocation struct {
 	Stdin           *Path
 	Regions         []Region
 	FastForward     string
+	Warm            bool
 	MaxInstructions uint64
 }
 
@@ -126,18 +127,17 @@ func (e *Experiment) Invocation(setting Setting, role *Role, seed int) (*Invocat
 		return nil, e.Errorf("vars", "{seed} is each point's own seed; choose another name, and use `seeds` for how many")
 	}
 	s.vars["seed"] = strconv.Itoa(seed)
-	items := func(node *config.Node) []*config.Node { return cmp.Or(node, &config.Node{}).Children }
 
 	written := e.file.Source
-	run := &Invocation{Workload: s.path("workload", s.program["workload"]), FastForward: e.file.FastForward, MaxInstructions: e.file.MaxInstructions}
-	for _, arg := range items(s.program["args"]) {
+	run := &Invocation{Workload: s.path("workload", s.program["workload"]), FastForward: e.file.FastForward, Warm: e.file.Warm, MaxInstructions: e.file.MaxInstructions}
+	for _, arg := range children(s.program["args"]) {
 		run.Args = append(run.Args, s.fill("args", arg))
 	}
-	for _, variable := range items(written.Get("env")) {
+	for _, variable := range children(written.Get("env")) {
 		run.Env = append(run.Env, variable.Key+"="+s.fill("env", variable))
 	}
 	slices.Sort(run.Env)
-	for _, dir := range items(written.Get("dirs")) {
+	for _, dir := range children(written.Get("dirs")) {
 		run.Dirs = append(run.Dirs, s.path("dirs", dir))
 	}
 	if e.file.Stdin != nil {

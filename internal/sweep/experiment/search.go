@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -137,7 +136,7 @@ func (e *Experiment) readPublished() error {
 			Label: written.Label, Speedup: written.Speedup, Source: written.Citation,
 			Baseline: text(written.Baseline), Region: text(written.Region), Where: map[string]string{},
 		}
-		for _, node := range cmp.Or(written.Source.Get("where"), &config.Node{}).Children {
+		for _, node := range children(written.Source.Get("where")) {
 			var err error
 			if figure.Where[node.Key], err = e.sweptValue(node.Key, node); err != nil {
 				return err

@@ -139,11 +139,15 @@ func (e *Experiment) sweptValue(key string, node *config.Node) (string, error) {
 	return "", node.At.Errorf(key, "the axis has no value %q; it has %s", config.Abridge(text), config.Abridge(strings.Join(known, ", ")))
 }
 
-func (e *Experiment) axisHint(key string) string {
-	var swept []string
+func (e *Experiment) sweptKeys() (swept []string) {
 	for _, axis := range e.Axes {
 		swept = append(swept, axis.keys()...)
 	}
+	return swept
+}
+
+func (e *Experiment) axisHint(key string) string {
+	swept := e.sweptKeys()
 	if len(swept) == 0 {
 		return "add it under `sweep`"
 	}

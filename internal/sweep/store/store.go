@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -49,11 +50,14 @@ var ErrDamaged = errors.New("damaged")
 
 // Store is the "store" folder inside a sweep's. It is made when the first entry is.
 type Store struct {
-	folder string
+	folder       string
+	soundOutputs *sync.Map // holds the Key of each
 }
 
+const folderName = "store"
+
 // In returns the store of an output folder.
-func In(folder string) Store { return Store{filepath.Join(folder, "store")} }
+func In(folder string) Store { return Store{filepath.Join(folder, folderName), new(sync.Map)} }
 
 func (k Key) name() string { return filepath.Join(k.String()[:2], k.String()) }
 
@@ -65,10 +69,14 @@ func (s Store) Put(key Key, data []byte) error { return s.Write(key.name(), data
 
 // The first line of a file gives its format, and a checksum of its name and its contents. So a write need not
 // wait for the disk: what a crash leaves half-written reads as damaged, and is simulated again.
-const formatWords = "cyclesweep store 1 "
+// Format 2 keeps what a program printed apart from its record. Every earlier format is read too.
+const (
+	firstLine = "cyclesweep store %d %s\n"
+	format    = 2
+)
 
-func firstLine(name string, data []byte) []byte {
-	return fmt.Appendf(nil, "%s%s\n", formatWords, Hash([]byte(filepath.Base(name)), data))
+func checksum(name string, data []byte) string {
+	return Hash([]byte(filepath.Base(name)), data).String()
 }
 
 // Read is Get for an entry with a name of its own.
@@ -78,16 +86,22 @@ func (s Store) Read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, data, _ := bytes.Cut(file, []byte("\n"))
-	if !bytes.HasPrefix(file, firstLine(name, data)) {
-		return nil, fmt.Errorf("%s is %w, or from another version of cyclesweep", path, ErrDamaged)
+	first, data, _ := bytes.Cut(file, []byte("\n"))
+	var version int
+	var sum string
+	if _, err := fmt.Sscanf(string(first), firstLine, &version, &sum); err != nil || version < 1 || version > format || sum != checksum(name, data) {
+		return nil, fmt.Errorf("%s is %w, or from a later version of cyclesweep", path, ErrDamaged)
 	}
 	return data, nil
 }
 
 // Write is Put for an entry with a name of its own.
 func (s Store) Write(name string, data []byte) error {
-	path, contents := filepath.Join(s.folder, name), append(firstLine(name, data), data...)
+	return s.write(name, append(fmt.Appendf(nil, firstLine, format, checksum(name, data)), data...))
+}
+
+func (s Store) write(name string, contents []byte) error {
+	path := filepath.Join(s.folder, name)
 	// A folder may not exist yet, and another process's Tidy may take the draft away.
 	const attempts = 10
 	err := s.replace(path, contents)
