@@ -16,13 +16,13 @@ import (
 )
 
 // sheet is a column of the data sheet, typed again here so that the checker shares nothing with the scheduler.
-type sheet struct{ ck, cl, ras, rrd, faw event.Picoseconds }
+type sheet struct{ ck, cl, cwl, ras, rrd, faw event.Picoseconds }
 
 var sheets = map[string]sheet{
-	"DDR3-1066": {1875, 13125, 37500, 7500, 37500},
-	"DDR3-1333": {1500, 13500, 36000, 6000, 30000},
-	"DDR3-1600": {1250, 13750, 35000, 6000, 30000},
-	"DDR3-1866": {1071, 13910, 34000, 5000, 27000},
+	"DDR3-1066": {1875, 13125, 13125, 37500, 7500, 37500},
+	"DDR3-1333": {1500, 13500, 13500, 36000, 6000, 30000},
+	"DDR3-1600": {1250, 13750, 13750, 35000, 6000, 30000},
+	"DDR3-1866": {1071, 13910, 13910, 34000, 5000, 27000},
 }
 
 const longAgo = -event.Second
@@ -48,6 +48,29 @@ type checker struct {
 	inWindow   map[event.Picoseconds]event.Picoseconds
 	violations map[string]string // the first of each kind
 	command    device.Issued
+	bursts     []dataBurst
+}
+
+// dataBurst is the time for which a RD or WR drives the data bus.
+type dataBurst struct {
+	from event.Picoseconds
+	by   device.Issued
+}
+
+// watchDataBus demands that one burst has ended before the next begins, with two clocks between different drivers.
+func (k *checker) watchDataBus() {
+	slices.SortStableFunc(k.bursts, func(a, b dataBurst) int { return cmp.Compare(a.from, b.from) })
+	for i := 1; i < len(k.bursts); i++ {
+		first, second := k.bursts[i-1].by, k.bursts[i].by
+		gap := k.bursts[i].from - k.bursts[i-1].from - 4*k.ck
+		k.command = second
+		k.demand("data bus", gap >= 0)
+		if first.Place.Rank != second.Place.Rank {
+			k.demand(fmt.Sprintf("tCS from %v to %v", first.Command, second.Command), gap >= 2*k.ck)
+		} else if first.Command == device.RD && second.Command == device.WR {
+			k.demand("tRTW", gap >= 2*k.ck)
+		}
+	}
 }
 
 func check(commands []device.Issued, s sheet, window event.Picoseconds) map[string]string {
@@ -62,6 +85,7 @@ func check(commands []device.Issued, s sheet, window event.Picoseconds) map[stri
 	for _, k.command = range commands {
 		k.step()
 	}
+	k.watchDataBus()
 	return k.violations
 }
 
@@ -77,9 +101,9 @@ func (k *checker) since(name string, earlier, least event.Picoseconds) {
 
 func (k *checker) step() {
 	const tWR, tWTR, tRTP, tRFC, tREFI = 15000, 7500, 7500, 260_000, 7_800_000
-	burst, turn := 4*k.ck, 2*k.ck
+	burst := 4 * k.ck
 	now, place := k.command.At, k.command.Place
-	rank, other := &k.ranks[place.Rank], &k.ranks[1-place.Rank]
+	rank := &k.ranks[place.Rank]
 	bank := &rank.banks[place.Bank]
 
 	k.since("tRFC", rank.ref, tRFC)
@@ -100,7 +124,7 @@ func (k *checker) step() {
 		k.demand("PRE to a closed bank", bank.open)
 		k.since("tRAS", bank.act, k.ras)
 		k.since("tRTP", bank.rd, tRTP)
-		k.since("tWR", bank.wr+k.cl+burst, tWR)
+		k.since("tWR", bank.wr+k.cwl+burst, tWR)
 		bank.open, bank.pre = false, now
 	case device.REF:
 		for _, b := range rank.banks {
@@ -111,14 +135,14 @@ func (k *checker) step() {
 	case device.RD, device.WR:
 		k.demand("access to a row that is not open", bank.open && bank.row == place.Row)
 		k.since("tRCD", bank.act, k.cl)
-		k.since("tCS", max(other.rd, other.wr)+burst, turn)
 		if k.command.Command == device.RD {
 			k.since("tBURST of RD", rank.rd, burst)
-			k.since("tWTR", rank.wr+k.cl+burst, tWTR)
+			k.since("tWTR", rank.wr+k.cwl+burst, tWTR)
+			k.bursts = append(k.bursts, dataBurst{now + k.cl, k.command})
 			bank.rd, rank.rd = now, now
 		} else {
 			k.since("tBURST of WR", rank.wr, burst)
-			k.since("tRTW", rank.rd+burst, turn)
+			k.bursts = append(k.bursts, dataBurst{now + k.cwl, k.command})
 			bank.wr, rank.wr = now, now
 		}
 	}
@@ -160,6 +184,8 @@ func TestNoGradeOrPolicyBreaksARule(t *testing.T) {
 			config.Controller.Scheduler = []string{"frfcfs", "fcfs"}[i/3]
 			config.Controller.ReadQueue, config.Controller.WriteQueue = 2+10*i, 3+20*i
 			config.Controller.CommandWindow = s.ck << i
+			s.cwl = s.cl + []event.Picoseconds{0, -4, -1, 7}[i]*s.ck
+			config.Timing.CWL = &s.cwl
 			r := newRig(t, config)
 			assert.Empty(t, check(randomTraffic(t, r, 5000, 2), s, r.CommandWindow), "%s, %s", grade, policy)
 		}

@@ -51,9 +51,7 @@ func (c *controller) decide(now event.Picoseconds) {
 	if c.direction != c.next {
 		c.direction, c.run = c.next, 0
 		c.counts.Turnarounds++
-		if turnGap = min(c.timing.WTR, c.timing.CS); c.direction == device.WR {
-			turnGap = min(c.timing.RTW, c.timing.CS)
-		}
+		turnGap = c.timing.TurnTo(c.direction)
 	}
 	queue := c.reads
 	if c.direction == device.WR {

@@ -89,9 +89,26 @@ func (t Timing) Rules() []Rule {
 		{Name: "tWR", after: wr, next: pre, in: sameBank, wait: t.CWL + t.Burst + t.WR},
 		{Name: "tBURST of RD", after: rd, next: rd, in: sameRank, wait: t.Burst},
 		{Name: "tBURST of WR", after: wr, next: wr, in: sameRank, wait: t.Burst},
-		{Name: "tRTW", after: rd, next: wr, in: sameRank, wait: t.Burst + t.RTW},
+		{Name: "tRTW", after: rd, next: wr, in: sameRank, wait: t.turn(t.CL-t.CWL, t.RTW)},
 		{Name: "tWTR", after: wr, next: rd, in: sameRank, wait: t.CWL + t.Burst + t.WTR},
-		{Name: "tCS", after: rdwr, next: rdwr, in: otherRanks, wait: t.Burst + t.CS},
+		{Name: "tCS from RD to RD", after: rd, next: rd, in: otherRanks, wait: t.Burst + t.CS},
+		{Name: "tCS from WR to WR", after: wr, next: wr, in: otherRanks, wait: t.Burst + t.CS},
+		{Name: "tCS from RD to WR", after: rd, next: wr, in: otherRanks, wait: t.turn(t.CL-t.CWL, t.CS)},
+		{Name: "tCS from WR to RD", after: wr, next: rd, in: otherRanks, wait: t.turn(t.CWL-t.CL, t.CS)},
 		{Name: "tRFC", after: ref, next: []Command{ACT, REF}, in: sameRank, wait: t.RFC},
 	}
+}
+
+// turn returns the spacing of two commands that leaves a gap between their data, when the data of the first lags
+// its command by so much more than that of the second does.
+func (t Timing) turn(moreLag, gap event.Picoseconds) event.Picoseconds {
+	return t.Burst + max(0, moreLag+gap)
+}
+
+// TurnTo returns the least that a change of the data bus to RD or WR adds to the spacing of commands.
+func (t Timing) TurnTo(column Command) event.Picoseconds {
+	if column == WR {
+		return t.turn(t.CL-t.CWL, min(t.RTW, t.CS)) - t.Burst
+	}
+	return min(t.WTR, t.turn(t.CWL-t.CL, t.CS)-t.Burst)
 }

@@ -21,6 +21,8 @@ type Report struct {
 	RowHitRate  float64           `json:"row_hit_rate"`
 	Reads       uint64            `json:"reads"`
 	Writes      uint64            `json:"writes"`
+	Merged      uint64            `json:"merged_writes"`
+	Forwarded   uint64            `json:"forwarded_reads"`
 	Refused     uint64            `json:"refused"`
 	Activates   uint64            `json:"activates"`
 	Refreshes   uint64            `json:"refreshes"`
@@ -34,6 +36,7 @@ func (r Result) Report(seed uint64, machine json.RawMessage) Report {
 		Format: reportFormat, Seed: seed, Duration: r.Duration, Machine: machine,
 		Bandwidth: r.Bandwidth(), ReadLatency: r.ReadLatency(), RowHitRate: counts.RowHitRate(),
 		Reads: r.Reads, Writes: r.Writes, Refused: counts.RefusedReads + counts.RefusedWrites,
+		Merged: counts.MergedWrites, Forwarded: counts.ForwardedReads,
 		Activates: counts.Activates, Refreshes: counts.Refreshes,
 	}
 }
@@ -52,6 +55,9 @@ func (r Report) Summary(memory dram.Config) string {
 	fmt.Fprintf(&text, "%s, %.6g us: %d reads and %d writes answered, %d refusals, %d refreshes\n",
 		memory.Device, float64(r.Duration)/float64(event.Microsecond), r.Reads, r.Writes, r.Refused, r.Refreshes)
 	fmt.Fprintf(&text, "bandwidth     %.3f GB/s (%.1f%% of %.1f)\n", r.Bandwidth, 100*r.Bandwidth/peak, peak)
+	if r.Merged+r.Forwarded > 0 {
+		fmt.Fprintf(&text, "not on the bus: %d writes merged with a queued write, and %d reads served by one\n", r.Merged, r.Forwarded)
+	}
 	if r.Reads > 0 {
 		fmt.Fprintf(&text, "read latency  %.2f ns\n", r.ReadLatency)
 	}

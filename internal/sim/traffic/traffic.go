@@ -4,6 +4,7 @@ package traffic
 import (
 	"errors"
 	"io"
+	"math"
 
 	"github.com/cyclesweep/cyclesweep/dram"
 	"github.com/cyclesweep/cyclesweep/event"
@@ -32,11 +33,19 @@ type Result struct {
 	Reads, Writes uint64            // answered
 	ReadTime      event.Picoseconds // from making each answered read to its answer, summed
 	Memory        dram.Stats
+
+	burstTime, countedUntil event.Picoseconds // the controller drains writes for a while after the last answer
 }
 
-// Bandwidth returns the gigabytes (10⁹ bytes) answered each second.
+// Bandwidth returns the gigabytes (10⁹ bytes) that the data bus carries each second. A write that merges with a queued
+// one, or a read that a queued write serves, never gets there. Writes that are still queued at the end will, and the
+// time that they need of it counts too.
 func (r Result) Bandwidth() float64 {
-	return float64((r.Reads+r.Writes)*RequestBytes) / nanoseconds(max(1, r.Duration))
+	counts := r.Memory.DDR3
+	reads, writes := r.Reads-min(r.Reads, counts.ForwardedReads), counts.WriteBursts-counts.MergedWrites
+	busy := event.Picoseconds(reads+writes) * r.burstTime
+	time := r.countedUntil + event.Picoseconds(writes-counts.DeviceWrites)*r.burstTime
+	return float64((reads+writes)*RequestBytes) / nanoseconds(max(1, busy, time))
 }
 
 // ReadLatency returns the mean in nanoseconds, or 0 if no read was answered.
@@ -46,8 +55,9 @@ func nanoseconds(t event.Picoseconds) float64 { return float64(t) / float64(even
 
 // Bench is a DDR3 memory wired to a source.
 type Bench struct {
-	events *event.Queue
-	memory dram.Memory
+	events    *event.Queue
+	memory    dram.Memory
+	burstTime event.Picoseconds
 	// Accepted, if set, sees each request when memory takes it.
 	Accepted func(Access) error
 }
@@ -55,12 +65,13 @@ type Bench struct {
 // NewBench returns a bench for one run.
 func NewBench(memory dram.Config, seed uint64) Bench {
 	events := new(event.Queue)
-	return Bench{events: events, memory: dram.New(memory, events, memory.Clock(), seed)}
+	burstTime := event.Picoseconds(math.Round(RequestBytes * float64(event.Second) / memory.PeakBandwidth()))
+	return Bench{events: events, burstTime: burstTime, memory: dram.New(memory, events, memory.Clock(), seed)}
 }
 
 // Run sends the source's requests for the duration or, if that is event.Never, until the last is answered.
 func (b Bench) Run(source Source, duration event.Picoseconds) (Result, error) {
-	d := &driver{Bench: b, source: source, end: duration}
+	d := &driver{Bench: b, source: source, end: duration, result: Result{burstTime: b.burstTime}}
 	d.fetch(0)
 	for next := b.events.Next(); next <= duration && next != event.Never && d.err == nil; next = b.events.Next() {
 		b.events.RunUntil(next)
@@ -69,7 +80,7 @@ func (b Bench) Run(source Source, duration event.Picoseconds) (Result, error) {
 		d.result.Duration = d.lastAnswer
 	}
 	b.events.RunUntil(d.result.Duration)
-	d.result.Memory = b.memory.Stats()
+	d.result.Memory, d.result.countedUntil = b.memory.Stats(), b.events.Now()
 	return d.result, d.err
 }
 

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -59,6 +60,30 @@ func TestAWrittenTraceReplaysToTheSameResult(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
 	assert.InDelta(t, 0.6, float64(got.Reads)/float64(got.Reads+got.Writes), 0.03)
+}
+
+func TestBandwidthIsWhatTheBusCarries(t *testing.T) {
+	run := func(requests int, line func(i int) string) Result {
+		var trace strings.Builder
+		for i := range requests {
+			trace.WriteString(line(i))
+		}
+		_, result, err := replay(trace.String())
+		require.NoError(t, err)
+		return result
+	}
+	// Eight writes, a clock of 1.25 ns apart, make one burst of 64 bytes.
+	merged := run(9000, func(i int) string { return fmt.Sprintf("%x WRITE 0\n", 8*i) })
+	assert.InEpsilon(t, 6.4, merged.Bandwidth(), 0.02)
+	report := merged.Report(0, nil)
+	assert.InEpsilon(t, 9000*7/8, report.Merged, 0.01)
+	assert.Contains(t, report.Summary(memory), fmt.Sprint(report.Merged, " writes merged"))
+
+	served := run(9000, func(i int) string { return "0 " + []string{"WRITE", "READ"}[min(i, 1)] + " 0\n" })
+	assert.Less(t, served.Bandwidth(), 0.01)
+	for _, writes := range []int{1, 20, 60, 200} { // which mostly end in the queue
+		assert.Less(t, run(writes, func(i int) string { return fmt.Sprintf("%x WRITE 0\n", 64*i) }).Bandwidth(), 12.8)
+	}
 }
 
 func FuzzTrace(f *testing.F) {
