@@ -16,12 +16,15 @@ const (
 	writeback            // done when it is accepted
 )
 
+// origin is the instruction and the byte for whose sake a line is asked for. Only prefetchers care.
+type origin struct{ pc, address uint64 }
+
 // A packet is a request on its way down a bus.
 type packet struct {
 	ready   event.Picoseconds
 	address uint64
 	size    isa.Bytes
-	pc      uint64
+	origin  origin
 	token   uint64
 	from    *station
 	kind    packetKind
@@ -76,11 +79,11 @@ func (b *bus) transferTime(size isa.Bytes) event.Picoseconds {
 func (b *bus) direct() bool { return b.cache == nil && b.headerTime == 0 && b.memory.Immediate() }
 
 // send puts a packet on the bus, to go from the given time.
-func (s *station) send(ready event.Picoseconds, kind packetKind, address uint64, size isa.Bytes, pc, token uint64) {
+func (s *station) send(ready event.Picoseconds, kind packetKind, address uint64, size isa.Bytes, from origin, token uint64) {
 	b := s.bus
 	n := len(b.waiting)
 	p := grow(&b.waiting)
-	p.ready, p.kind, p.address, p.size, p.pc, p.token, p.from = ready, kind, address, size, pc, token, s
+	p.ready, p.kind, p.address, p.size, p.origin, p.token, p.from = ready, kind, address, size, from, token, s
 	at := max(ready, b.free)
 	// If nothing can happen before a read's turn comes, it may as well go now and save an event.
 	early := kind == read && n == 0 && b.takesEarly && at < b.queue.Next()
@@ -188,7 +191,7 @@ func (b *bus) deliver(at event.Picoseconds, p *packet) bool {
 		b.refused = !b.cache.absorb(edge+b.requestTime, transfer, p)
 	default:
 		var outcome Outcome
-		done, outcome = b.cache.access(edge+b.requestTime, &t, p.pc)
+		done, outcome = b.cache.access(edge+b.requestTime, &t, p.origin)
 		answered, b.refused = outcome == Hit, outcome == Refused
 	}
 	if b.refused {

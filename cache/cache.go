@@ -54,7 +54,7 @@ func newCache(config DataConfig, below *bus) *Cache {
 	c.below = station{bus: below, owner: c}
 	c.bypass.init(below, config.Line)
 	if config.Prefetcher != nil {
-		c.prefetcher = newPrefetcher(*config.Prefetcher)
+		c.prefetcher = newPrefetcher(*config.Prefetcher, len(c.lines))
 	}
 	return c
 }
@@ -107,11 +107,11 @@ func (c *Cache) Access(now event.Picoseconds, r *Request) (event.Picoseconds, Ou
 	var t target // filled in place: a literal would be built and then copied
 	t.address, t.size, t.write, t.unkept = r.Address, r.Size, r.Write, r.Unkept
 	t.reply, t.token, t.since = r.Reply, r.Token, now
-	return c.access(c.clock.Edge(now), &t, r.PC)
+	return c.access(c.clock.Edge(now), &t, origin{r.PC, r.Address})
 }
 
 // access serves t, whose look-up starts at the given clock edge.
-func (c *Cache) access(start event.Picoseconds, t *target, pc uint64) (event.Picoseconds, Outcome) {
+func (c *Cache) access(start event.Picoseconds, t *target, from origin) (event.Picoseconds, Outcome) {
 	if c.blocked {
 		c.stats.Refusals++
 		return 0, Refused
@@ -129,9 +129,9 @@ func (c *Cache) access(start event.Picoseconds, t *target, pc uint64) (event.Pic
 		return start + c.tagTime, Hit
 	case l == nil:
 		c.stats.Misses++
-		c.await(start+c.tagTime, t, pc)
+		c.await(start+c.tagTime, t, from)
 		if c.prefetcher != nil {
-			c.prefetch(start+c.tagTime, t.address, pc)
+			c.prefetch(start+c.tagTime, from.address, from.pc)
 		}
 		return 0, Pending
 	}
@@ -152,8 +152,8 @@ func (c *Cache) access(start event.Picoseconds, t *target, pc uint64) (event.Pic
 	}
 	if l.prefetched {
 		l.prefetched = false
-		c.stats.UsefulPrefetches++
-		c.prefetch(start+c.tagTime, t.address, pc)
+		c.countUse(c.prefetcher.askedIn[l.index])
+		c.prefetch(start+c.tagTime, from.address, from.pc)
 	}
 	return done, Hit
 }
@@ -194,38 +194,4 @@ func (h *retryHandler) Handle(now event.Picoseconds, _ uint64) {
 	}
 	c.retrying = false
 	c.reviewRoom(now)
-}
-
-// Warm brings the tags of this cache and those below to where an access would leave them.
-// It takes no time and moves no counter.
-func (c *Cache) Warm(address uint64, write bool) {
-	c.warm(address, write, true)
-}
-
-func (c *Cache) warm(address uint64, write, fetch bool) {
-	next, block := c.below.bus.cache, c.block(address)
-	l := c.findLikely(block)
-	switch {
-	case l != nil:
-		c.touch(l)
-		c.quietUses++
-	case !write || !c.writeThrough:
-		if next != nil && fetch {
-			next.warm(address, false, true)
-		}
-		l = c.victim(block)
-		if next != nil && l.dirty {
-			next.warm(c.address(l.block), true, false)
-		} else if next != nil && l.block != noBlock {
-			next.noteEviction(c.address(l.block))
-		}
-		c.replace(l, block)
-		c.quietUses++
-	}
-	switch {
-	case write && !c.writeThrough:
-		l.dirty = true
-	case write && next != nil:
-		next.warm(address, true, true)
-	}
 }

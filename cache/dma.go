@@ -32,7 +32,7 @@ func (u *uncached) Access(now event.Picoseconds, r *Request) (event.Picoseconds,
 	if r.Write {
 		kind = store
 	}
-	u.below.send(now, kind, r.Address, r.Size, r.PC, slot)
+	u.below.send(now, kind, r.Address, r.Size, origin{r.PC, r.Address}, slot)
 	return 0, Pending
 }
 

@@ -81,11 +81,12 @@ type Stats struct {
 
 // LevelStats are the counters that an instruction cache has too.
 type LevelStats struct {
-	Hits             uint64 `stat:"hits" help:"accesses that found their line"`
-	Misses           uint64 `stat:"misses" help:"accesses that did not find their line"`
-	MergedMisses     uint64 `stat:"mshr_hits" help:"misses to a line that was already on its way"`
-	MissTime         uint64 `stat:"miss_time_ps" help:"picoseconds from a miss to its answer, summed"`
-	Replacements     uint64 `stat:"replacements" help:"lines evicted to make room"`
-	Prefetches       uint64 `stat:"prefetches" help:"lines that the prefetcher asked for"`
-	UsefulPrefetches uint64 `stat:"useful_prefetches" help:"prefetched lines that an access then wanted"`
+	Hits                uint64 `stat:"hits" help:"accesses that found their line"`
+	Misses              uint64 `stat:"misses" help:"accesses that did not find their line"`
+	MergedMisses        uint64 `stat:"mshr_hits" help:"misses to a line that was already on its way"`
+	MissTime            uint64 `stat:"miss_time_ps" help:"picoseconds from a miss to its answer, summed"`
+	Replacements        uint64 `stat:"replacements" help:"lines evicted to make room"`
+	Prefetches          uint64 `stat:"prefetches" help:"lines that the prefetcher asked for"`
+	UsefulPrefetches    uint64 `stat:"useful_prefetches" help:"prefetched lines that an access then wanted, with no edge of a region in between"`
+	InheritedPrefetches uint64 `stat:"inherited_prefetches" help:"wanted lines that were prefetched before the latest edge of a region"`
 }

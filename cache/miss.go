@@ -22,6 +22,7 @@ type target struct {
 type miss struct {
 	block   uint64
 	targets []target
+	askedIn uint64 // a prefetch's interval
 }
 
 func (c *Cache) findMiss(block uint64) *miss {
@@ -34,15 +35,15 @@ func (c *Cache) findMiss(block uint64) *miss {
 }
 
 // await has t wait for its line, which is asked for at the given time unless it is already on its way.
-func (c *Cache) await(at event.Picoseconds, t *target, pc uint64) {
+func (c *Cache) await(at event.Picoseconds, t *target, from origin) {
 	block := c.block(t.address)
 	m := c.findMiss(block)
 	if m == nil {
-		m = c.fetch(at, block, pc)
+		m = c.fetch(at, from.address, from.pc)
 	} else {
 		c.stats.MergedMisses++
 		if len(m.targets) == 0 {
-			c.stats.UsefulPrefetches++
+			c.countUse(m.askedIn)
 		}
 	}
 	kept := grow(&m.targets) // field by field, which spares a call to the collector's copier
@@ -54,14 +55,14 @@ func (c *Cache) await(at event.Picoseconds, t *target, pc uint64) {
 	}
 }
 
-// fetch takes an MSHR for block and asks the next level for it.
-func (c *Cache) fetch(at event.Picoseconds, block, pc uint64) *miss {
-	m := &c.misses[c.awaited]
+// fetch takes an MSHR for the line of an address, and asks the next level for it.
+func (c *Cache) fetch(at event.Picoseconds, address, pc uint64) *miss {
+	m, block := &c.misses[c.awaited], c.block(address)
 	m.block, m.targets = block, m.targets[:0]
 	if c.awaited++; c.awaited == len(c.misses) {
 		c.blocked = true
 	}
-	c.below.send(at, read, c.address(block), c.config.Line, pc, block)
+	c.below.send(at, read, c.address(block), c.config.Line, origin{pc, c.wanted(address)}, block)
 	return m
 }
 
@@ -97,7 +98,9 @@ func (c *Cache) fill(now event.Picoseconds, block uint64, dirty bool) {
 	}
 	if l != nil {
 		l.ready, l.dirty, l.prefetched = edge+c.fillTime+transfer, l.dirty || dirty, len(m.targets) == 0
-		if l.ready <= edge+c.readTime && !l.prefetched {
+		if l.prefetched {
+			c.prefetcher.askedIn[l.index] = m.askedIn
+		} else if l.ready <= edge+c.readTime {
 			c.hint(l)
 		}
 	}
@@ -106,7 +109,7 @@ func (c *Cache) fill(now event.Picoseconds, block uint64, dirty bool) {
 	}
 	c.awaited--
 	if last := &c.misses[c.awaited]; last != m {
-		m.block, m.targets, last.targets = last.block, last.targets, m.targets
+		m.block, m.askedIn, m.targets, last.targets = last.block, last.askedIn, last.targets, m.targets
 	}
 }
 
@@ -158,7 +161,7 @@ func (c *Cache) sendWrite(at event.Picoseconds, address uint64, size isa.Bytes, 
 	if c.writes++; c.writes >= c.config.WriteBuffers {
 		c.blocked = true
 	}
-	c.below.send(at, kind, address, size, 0, 0)
+	c.below.send(at, kind, address, size, origin{address: address}, 0)
 }
 
 // absorb takes a write-back from above, whose data takes transfer to arrive, unless the cache is blocked.

@@ -89,6 +89,7 @@ func (m *meter) sample() {
 		interval.samples = profiler.Take()
 	}
 	interval.counters = m.counters.changes(m.system)
+	m.caches.EndInterval()
 	m.whole.add(&interval)
 	for _, t := range m.open {
 		t.add(&interval)

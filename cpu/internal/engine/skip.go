@@ -32,7 +32,7 @@ func (e *Engine) Warm(n int) {
 		if last := (inst.End() - 1) &^ (lineSize - 1); last != line {
 			line = last
 			if address, ok := e.Code.Physical(line); ok {
-				e.L1I.Warm(address, false)
+				e.L1I.WarmFrom(address, address, false)
 			}
 		}
 		here := inst
@@ -43,7 +43,7 @@ func (e *Engine) Warm(n int) {
 		}
 		if here.Class.Traced() {
 			if here.Class <= isa.Atomic {
-				e.L1D.Warm(isa.Access(e.word(word)).Address(), here.Writes())
+				e.L1D.WarmFrom(here.PC, isa.Access(e.word(word)).Address(), here.Writes())
 			}
 			word++
 		}

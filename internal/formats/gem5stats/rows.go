@@ -101,6 +101,13 @@ func (b *block) cache(name string) {
 		b.count("writebacks::total", writebacks, "Writes sent to the next level")
 	}
 	b.count("replacements", b.Counters[name+".replacements"], "Lines evicted to make room")
+	issued, useful := b.Counters[name+".prefetches"], b.Counters[name+".useful_prefetches"]
+	if inherited := b.Counters[name+".inherited_prefetches"]; issued+inherited > 0 {
+		b.count("prefetcher.pfIssued", issued, "Lines that the prefetcher asked for")
+		b.count("prefetcher.pfUseful", useful, "Those of them that an access then wanted")
+		b.count("prefetcher.pfInherited", inherited, "Wanted lines that were prefetched before this window")
+		b.ratio("prefetcher.accuracy", float64(useful), float64(issued), "Useful prefetches over prefetches", "Ratio")
+	}
 }
 
 func (b *block) memory() {
