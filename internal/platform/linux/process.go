@@ -104,6 +104,9 @@ func Start(file *elffile.File, hart *riscv.Hart, memory *riscv.Memory, machine M
 // Ending returns nil while the process lives.
 func (p *Process) Ending() *Ending { return p.ending }
 
+// Trouble returns the first failure of the host that reached the guest, even during Close. The run must then not count.
+func (p *Process) Trouble() error { return p.tree.Trouble() }
+
 // Exit ends the process, as exit_group does.
 func (p *Process) Exit(status uint64) { p.ending = &Ending{Status: int(status & 0xff)} }
 

@@ -2,7 +2,6 @@ package linux
 
 import (
 	"io"
-	"os"
 
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
@@ -18,15 +17,9 @@ type content interface {
 	size() int64
 }
 
-type hostFile struct{ *os.File }
+type hostFile struct{ *sandbox.File }
 
-func (f hostFile) size() int64 {
-	info, err := f.Stat()
-	if err != nil {
-		return 0
-	}
-	return info.Size()
-}
+func (f hostFile) size() int64 { return f.Size() }
 
 // regular is a file in a granted folder or in memory. It keeps its shared mappings in step with it.
 type regular struct {

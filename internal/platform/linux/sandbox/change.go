@@ -44,7 +44,7 @@ func (t *Tree) Mkdir(name string, mode uint32) errno.Errno {
 	if failure != 0 {
 		return failure
 	}
-	if failure = refusal(m.root.Mkdir(rest, 0o777)); failure == 0 {
+	if failure = t.refusal(m.root.Mkdir(rest, 0o777)); failure == 0 {
 		t.enter(name, t.Unnamed(Folder, mode).Node)
 	}
 	return failure
@@ -67,7 +67,7 @@ func (t *Tree) Remove(name string, folder bool) errno.Errno {
 	case failure != 0:
 		return failure
 	}
-	if failure = refusal(m.root.Remove(rest)); failure == 0 {
+	if failure = t.refusal(m.root.Remove(rest)); failure == 0 {
 		info.Links--
 		t.leave(name)
 	}
@@ -99,7 +99,7 @@ func (t *Tree) Rename(from, to string) errno.Errno {
 	case source.Kind == Folder:
 		return errno.ENOTDIR
 	}
-	if failure = refusal(m.root.Rename(oldName, newName)); failure != 0 {
+	if failure = t.refusal(m.root.Rename(oldName, newName)); failure != 0 {
 		return failure
 	}
 	if replaced.Node != nil {
@@ -107,7 +107,7 @@ func (t *Tree) Rename(from, to string) errno.Errno {
 	}
 	t.leave(from)
 	t.enter(to, source.Node)
-	m.relink(newName, source.Node)
+	t.relink(m, newName, source.Node)
 	if source.Kind == Folder {
 		t.moveNodes(m, oldName, newName)
 	}
@@ -120,7 +120,7 @@ func (t *Tree) moveNodes(m *mount, oldName, newName string) {
 	for key, node := range t.nodes {
 		if rest, ok := Below(from.path, key.path); ok && key.onHost {
 			name := path.Join(newName, rest)
-			m.relink(name, node)
+			t.relink(m, name, node)
 			moved[m.key(name)] = node
 			delete(t.nodes, key)
 		}
@@ -134,11 +134,14 @@ func (t *Tree) Link(from, to string) errno.Errno {
 	if failure != 0 {
 		return failure
 	}
-	if failure = refusal(m.root.Link(oldName, newName)); failure == 0 {
+	if source, _ := t.Stat(from); source.Kind == Folder {
+		return errno.EPERM
+	}
+	if failure = t.refusal(m.root.Link(oldName, newName)); failure == 0 {
 		node := t.node(from)
 		node.Links++
 		t.enter(to, node)
-		m.relink(newName, node)
+		t.relink(m, newName, node)
 	}
 	return failure
 }

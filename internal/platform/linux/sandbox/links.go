@@ -57,7 +57,7 @@ func (t *Tree) target(link Info) (string, errno.Errno) {
 	}
 	m, rest := t.find(link.Path)
 	target, err := m.root.Readlink(rest)
-	return filepath.ToSlash(target), refusal(err)
+	return filepath.ToSlash(target), t.refusal(err)
 }
 
 // Readlink returns a link's target, unless that would tell of a host path outside the grant.
@@ -86,7 +86,7 @@ func (t *Tree) Symlink(target, name string) errno.Errno {
 	if failure != 0 {
 		return failure
 	}
-	if failure = refusal(m.root.Symlink(hostTarget(rest, target), rest)); failure == 0 {
+	if failure = t.refusal(m.root.Symlink(hostTarget(rest, target), rest)); failure == 0 {
 		link := t.Unnamed(Link, 0o777)
 		link.target = target
 		t.enter(name, link.Node)
@@ -104,9 +104,9 @@ func hostTarget(link, target string) string {
 }
 
 // relink makes the guest's link again under its new name, from which its target may lead out of the grant, or no longer.
-func (m *mount) relink(name string, node *Node) {
-	if node.target != "" && m.root.Remove(name) == nil {
-		_ = m.root.Symlink(hostTarget(name, node.target), name) // the host has just had one there
+func (t *Tree) relink(m *mount, name string, node *Node) {
+	if node.target != "" && t.noted(m.root.Remove(name)) == nil {
+		_ = t.noted(m.root.Symlink(hostTarget(name, node.target), name)) // the host has just had one there
 	}
 }
 

@@ -41,6 +41,7 @@ type Tree struct {
 	lastNumber uint64
 	now        func() Time
 	start      Time // the date of every file that the guest has not changed
+	trouble    error
 }
 
 // nodeKey is the host's path where there is one, so that a folder granted under two names holds the same files.
@@ -121,9 +122,6 @@ func (t *Tree) madeUp(name string) bool {
 	return slices.ContainsFunc(t.leaves, func(leaf string) bool { _, ok := Below(name, leaf); return ok })
 }
 
-// refusal translates the host's error. The one with no number is os.Root's: the path leads out of the folder.
-func refusal(err error) errno.Errno { return errno.Of(err, errno.EACCES) }
-
 // Stat describes a path. It does not follow a link.
 func (t *Tree) Stat(name string) (Info, errno.Errno) {
 	m, rest := t.find(name)
@@ -138,7 +136,7 @@ func (t *Tree) Stat(name string) (Info, errno.Errno) {
 	default:
 		host, err := m.root.Lstat(rest)
 		if err != nil {
-			return Info{}, refusal(err)
+			return Info{}, t.refusal(err)
 		}
 		if info.Kind = kindOf(host.Mode()); info.Kind == Regular {
 			info.Size = host.Size()
@@ -164,8 +162,8 @@ func (t *Tree) List(name string) ([]Info, errno.Errno) {
 	}
 	if m, rest := t.find(name); m != nil {
 		onHost, err := fs.ReadDir(m.root.FS(), rest)
-		if err != nil && !t.madeUp(name) {
-			return nil, refusal(err)
+		if t.noted(err) != nil && !t.madeUp(name) {
+			return nil, t.refusal(err)
 		}
 		for _, entry := range onHost {
 			at := path.Join(name, entry.Name())
@@ -177,7 +175,7 @@ func (t *Tree) List(name string) ([]Info, errno.Errno) {
 }
 
 // Open opens a regular file, with the flags of os.OpenFile. The host's devices, pipes and sockets stay closed.
-func (t *Tree) Open(name string, flags int, mode uint32) (*os.File, errno.Errno) {
+func (t *Tree) Open(name string, flags int, mode uint32) (*File, errno.Errno) {
 	info, failure := t.Stat(name)
 	creates, writes := failure == errno.ENOENT && flags&os.O_CREATE != 0, flags&(os.O_WRONLY|os.O_RDWR) != 0
 	m, rest := t.find(name)
@@ -196,8 +194,11 @@ func (t *Tree) Open(name string, flags int, mode uint32) (*os.File, errno.Errno)
 		return nil, failure
 	}
 	file, err := m.root.OpenFile(rest, flags, 0o666)
-	if err == nil && creates {
+	if err != nil {
+		return nil, t.refusal(err)
+	}
+	if creates {
 		t.enter(name, t.Unnamed(Regular, mode).Node)
 	}
-	return file, refusal(err)
+	return &File{file, t}, 0
 }
