@@ -23,7 +23,7 @@ type Config struct {
 
 // Validate checks the ISA string.
 func (c Config) Validate() error {
-	if c.Pipeline == "avr" {
+	if c.ISA == "" { // the pipeline has no such key
 		return nil
 	}
 	if _, err := riscv.ParseExtensions(c.ISA); err != nil {

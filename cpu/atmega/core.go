@@ -104,9 +104,7 @@ func (c *Core) catchUp() {
 func (c *Core) profile(batch []avr.Retired) {
 	for _, p := range c.Profiles {
 		for _, r := range batch {
-			site := &p.Sites[r.PC]
-			site.Instructions++
-			site.Cycles += c.cycles[r.Kind]
+			p.charge(r.PC, 1, c.cycles[r.Kind])
 			p.kinds[r.Kind]++
 		}
 	}
@@ -127,7 +125,7 @@ func (c *Core) interrupt(vector int) error {
 	c.now += c.cycles[interruptEntry]
 	for _, p := range c.Profiles {
 		p.kinds[interruptEntry]++
-		p.Sites[c.Hart.PC].Cycles += c.cycles[interruptEntry]
+		p.charge(c.Hart.PC, 0, c.cycles[interruptEntry])
 	}
 	return nil
 }
@@ -166,8 +164,8 @@ func (c *Core) sleep() (woken bool) {
 	}
 	c.now += wakeUp
 	for _, p := range c.Profiles {
-		p.idle += c.now - start
-		p.Sites[c.Hart.PC-1].Cycles += c.now - start
+		p.kinds[asleep] += uint64(c.now - start)
+		p.charge(c.Hart.PC-1, 0, c.now-start)
 	}
 	return true
 }

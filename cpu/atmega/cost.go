@@ -60,8 +60,33 @@ func (c cost) flashWait(config Config) event.Cycles {
 // Profile counts what the core does while the profile is among those of Core.Profiles.
 type Profile struct {
 	Sites [avr.FlashBytes / 2]Site // by the address of a word
-	kinds [len(costs)]uint64
-	idle  event.Cycles
+	kinds [len(costs) + 1]uint64   // and then the cycles asleep
+	// The first used of these are the words whose sites are not zero.
+	words [avr.FlashBytes / 2]uint16
+	used  int
+}
+
+const asleep = len(costs)
+
+// charge adds some cycles, never none, to a site.
+func (p *Profile) charge(word uint16, instructions uint64, cycles event.Cycles) {
+	site := &p.Sites[word]
+	if site.Cycles == 0 {
+		p.words[uint16(p.used)] = word
+		p.used++
+	}
+	site.Instructions += instructions
+	site.Cycles += cycles
+}
+
+// Collect visits and clears every site that has cost something, and returns the running counts for Config.Totals.
+func (p *Profile) Collect(visit func(word uint16, site Site)) (counts []uint64) {
+	for _, word := range p.words[:p.used] {
+		visit(word, p.Sites[word])
+		p.Sites[word] = Site{}
+	}
+	p.used = 0
+	return p.kinds[:]
 }
 
 // Site is what was spent on one instruction.
@@ -79,15 +104,22 @@ type Totals struct {
 }
 
 // Totals adds up the profile of a core with the given configuration.
-func (p *Profile) Totals(config Config) Totals {
-	t := Totals{Causes: map[string]event.Cycles{}, Mix: map[string]uint64{}, Interrupts: p.kinds[interruptEntry]}
+//
+// Deprecated: it is for the simulator, which gives these figures in a run's record.
+func (p *Profile) Totals(config Config) Totals { return config.Totals(p.kinds[:]) }
+
+// Totals adds up counts from Profile.Collect, or their gain over some time.
+func (config Config) Totals(counts []uint64) Totals {
+	var kinds [asleep + 1]uint64
+	copy(kinds[:], counts)
+	t := Totals{Causes: map[string]event.Cycles{}, Mix: map[string]uint64{}, Interrupts: kinds[interruptEntry]}
 	charge := func(cause string, cycles event.Cycles) {
 		if cause != "" {
 			t.Causes[cause] += cycles
 		}
 	}
-	charge("idle", p.idle)
-	for kind, count := range p.kinds {
+	charge("idle", event.Cycles(kinds[asleep]))
+	for kind, count := range kinds[:asleep] {
 		c, times := costs[kind], event.Cycles(count)
 		if count > 0 && kind != interruptEntry {
 			t.Mix[c.class] += count

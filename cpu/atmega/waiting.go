@@ -91,12 +91,14 @@ func (c *Core) repeat(loop []avr.Retired, until event.Cycles, limit int) int {
 		lap += c.cycles[r.Kind]
 	}
 	laps := max(0, min(event.Cycles(limit/len(loop)), (until-c.now)/lap))
+	if laps == 0 {
+		return 0
+	}
 	c.now += laps * lap
 	for _, p := range c.Profiles {
 		for _, r := range loop {
 			p.kinds[r.Kind] += uint64(laps)
-			p.Sites[r.PC].Instructions += uint64(laps)
-			p.Sites[r.PC].Cycles += laps * c.cycles[r.Kind]
+			p.charge(r.PC, uint64(laps), laps*c.cycles[r.Kind])
 		}
 	}
 	return int(laps) * len(loop)

@@ -4,32 +4,27 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
-	"github.com/cyclesweep/cyclesweep/internal/platform/linux"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
 // goroutineRegister is where a Go program keeps the address of the running goroutine.
 const goroutineRegister = 27
 
-// function is one that a region or an offload watches.
-type function struct {
-	enter   func() (follow bool) // if follow is false, leave is not called
-	leave   func()
-	entries []uint64
-	called  bool
-}
+// threadID is whichever number the platform gives a thread, other than zero.
+type threadID uint64
 
 // call is the outermost call of a watched function on one stack. It lasts until control comes back to its
 // caller, so it takes in recursion, and whatever it reaches by a tail call.
 type call struct {
-	*function
-	thread   linux.ThreadID // parked, while a goroutine has none
-	stack    stackPlace     // on entry
+	function *platform.Function
+	thread   threadID   // parked, while a goroutine has none
+	stack    stackPlace // on entry
 	returnTo uint64
 }
 
-const parked linux.ThreadID = 0
+const parked threadID = 0
 
 // stackPlace is where a stack pointer is, in terms that hold if the stack is moved.
 type stackPlace struct {
@@ -39,39 +34,44 @@ type stackPlace struct {
 
 // calls follows watched functions with breakpoints at their entries and return addresses.
 type calls struct {
-	*system
-	entries   map[uint64][]*function
+	hart    *riscv.Hart
+	memory  *riscv.Memory
+	program *elffile.File
+	thread  threadID // the running one
+
+	entries   map[uint64][]*platform.Function
 	unwinders map[uint64]bool
 	active    []call // the oldest first
 	isGo      bool
 	// goScheduler is the function that gives the thread to the goroutine in a0.
 	goScheduler uint64
 	// unwoundFrom holds, for each thread that is in longjmp or throwing an exception, where that began.
-	unwoundFrom map[linux.ThreadID]stackPlace
+	unwoundFrom map[threadID]stackPlace
 }
 
 // unwinders are the functions that leave their callers without returning.
 var unwinders = []string{"__longjmp", "longjmp", "_Unwind_RaiseException", "_Unwind_Resume", "_Unwind_ForcedUnwind"}
 
-func newCalls(s *system) *calls {
+func newCalls(hart *riscv.Hart, memory *riscv.Memory, program *elffile.File) *calls {
 	return &calls{
-		system: s, entries: map[uint64][]*function{}, unwinders: map[uint64]bool{}, unwoundFrom: map[linux.ThreadID]stackPlace{},
-		isGo: slices.ContainsFunc(s.program.Symbols, func(symbol elffile.Symbol) bool { return symbol.Name == "runtime.newproc" }),
+		hart: hart, memory: memory, program: program, thread: 1,
+		entries: map[uint64][]*platform.Function{}, unwinders: map[uint64]bool{}, unwoundFrom: map[threadID]stackPlace{},
+		isGo: slices.ContainsFunc(program.Symbols, func(symbol elffile.Symbol) bool { return symbol.Name == "runtime.newproc" }),
 	}
 }
 
-func (c *calls) watch(symbol string, f *function) (err error) {
-	if f.entries, err = c.program.Symbols.Entries(symbol); err != nil {
-		return err
+func (c *calls) watch(f *platform.Function) (entries []uint64, err error) {
+	if entries, err = f.Entries(c.program.Symbols); err != nil {
+		return nil, err
 	}
 	if len(c.entries) == 0 {
 		c.watchRuntime()
 	}
-	for _, entry := range f.entries {
+	for _, entry := range entries {
 		c.entries[entry] = append(c.entries[entry], f)
 		c.hart.SetBreakpoint(entry)
 	}
-	return nil
+	return entries, nil
 }
 
 // watchRuntime stops wherever the language's runtime may leave a call without returning.
@@ -97,7 +97,7 @@ func (c *calls) place() stackPlace {
 			return stackPlace{g, int64(sp - binary.LittleEndian.Uint64(top[:]))}
 		}
 	}
-	return stackPlace{uint64(c.process.Thread()), int64(sp)}
+	return stackPlace{uint64(c.thread), int64(sp)}
 }
 
 func (c *calls) atBreakpoint() {
@@ -111,16 +111,15 @@ func (c *calls) atBreakpoint() {
 	}
 
 	for _, f := range c.entries[pc] {
-		f.called = true
 		if i := slices.IndexFunc(c.active, func(a call) bool { return a.function == f && a.stack.owner == here.owner }); i >= 0 {
-			c.active[i].thread = c.process.Thread() // Go's coroutines come back without the scheduler
-		} else if f.enter() {
-			c.active = append(c.active, call{f, c.process.Thread(), here, c.hart.X[riscv.RA]})
+			c.active[i].thread = c.thread // Go's coroutines come back without the scheduler
+		} else if f.Enter() {
+			c.active = append(c.active, call{f, c.thread, here, c.hart.X[riscv.RA]})
 			c.hart.SetBreakpoint(c.hart.X[riscv.RA])
 		}
 	}
 	if c.unwinders[pc] && len(c.active) > 0 {
-		c.unwoundFrom[c.process.Thread()] = here
+		c.unwoundFrom[c.thread] = here
 	}
 }
 
@@ -128,8 +127,8 @@ func (c *calls) atBreakpoint() {
 func (c *calls) switchGoroutine(to uint64) {
 	for i := range c.active {
 		if a := &c.active[i]; a.stack.owner == to {
-			a.thread = c.process.Thread()
-		} else if a.thread == c.process.Thread() {
+			a.thread = c.thread
+		} else if a.thread == c.thread {
 			a.thread = parked
 		}
 	}
@@ -140,7 +139,7 @@ func (c *calls) leaveAll(over func(call) bool) {
 	for i := len(c.active) - 1; i >= 0; i-- {
 		if a := c.active[i]; over(a) {
 			c.active = slices.Delete(c.active, i, i+1)
-			a.leave()
+			a.function.Leave()
 		}
 	}
 }
@@ -150,7 +149,7 @@ func (c *calls) unwinding() bool {
 	if len(c.unwoundFrom) == 0 {
 		return false
 	}
-	_, ok := c.unwoundFrom[c.process.Thread()]
+	_, ok := c.unwoundFrom[c.thread]
 	return ok
 }
 
@@ -159,13 +158,13 @@ func (c *calls) followUnwinding() {
 	if !c.unwinding() {
 		return
 	}
-	if here := c.place(); here.height > c.unwoundFrom[c.process.Thread()].height {
-		delete(c.unwoundFrom, c.process.Thread())
+	if here := c.place(); here.height > c.unwoundFrom[c.thread].height {
+		delete(c.unwoundFrom, c.thread)
 		c.leaveAll(func(a call) bool { return a.stack.owner == here.owner && a.stack.height <= here.height })
 	}
 }
 
-func (c *calls) threadExited(id linux.ThreadID) {
+func (c *calls) threadExited(id threadID) {
 	delete(c.unwoundFrom, id)
 	c.leaveAll(func(a call) bool { return a.thread == id })
 }

@@ -2,53 +2,93 @@ package sim
 
 import (
 	"reflect"
-	"slices"
+
+	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
+	"github.com/cyclesweep/cyclesweep/isa"
+	"github.com/cyclesweep/cyclesweep/results"
 )
 
-// counters reads every component's running counts. A counter keeps the number that it got when first seen.
+// A processor's counts are its cycles by cause, its instructions by class, and then its components' counters.
+const firstClass, firstCounter = cpu.Causes, cpu.Causes + isa.Classes
+
+// counters are the running counts. A counter keeps the place that it got when first seen.
 type counters struct {
-	names   []string
-	numbers map[string]int // of the units' counters, which appear as units are used; the others come first
-	last    []uint64
+	counts []uint64
+	names  []string       // from firstCounter on
+	places map[string]int // of the units' counters, which appear as units are used; the others come first
+	others []prefixedStats
+}
+
+type prefixedStats struct {
+	prefix string
+	stats  any
+}
+
+// include adds a pointer to a struct with stat tags, before the run begins.
+func (c *counters) include(prefix string, stats any) {
+	c.others = append(c.others, prefixedStats{prefix, stats})
 }
 
 // eachStats visits the Stats struct of every component that has one.
-func (s *system) eachStats(visit func(prefix string, stats any)) {
-	visit("predictor", s.core.Stats())
-	visit("l1i", s.caches.L1I.Stats().LevelStats)
-	visit("l1d", s.caches.L1D.Stats())
-	if s.caches.L2 != nil {
-		visit("l2", s.caches.L2.Stats())
+func (p *processor) eachStats(visit func(prefix string, stats any)) {
+	visit("predictor", p.core.Stats())
+	visit("l1i", p.caches.L1I.Stats().LevelStats)
+	visit("l1d", p.caches.L1D.Stats())
+	if p.caches.L2 != nil {
+		visit("l2", p.caches.L2.Stats())
 	}
-	visit("memory", s.dram.Stats())
-	visit("os", &s.kernel.stats)
-	for _, o := range s.offloads {
-		visit(o.prefix, &o.offloadStats)
+	visit("memory", p.dram.Stats())
+	for _, other := range p.counters.others {
+		visit(other.prefix, other.stats)
 	}
 }
 
-// changes returns how much each counter has grown since the last call.
-func (c *counters) changes(s *system) []uint64 {
-	if c.numbers == nil {
-		c.numbers = map[string]int{}
-		s.eachStats(func(prefix string, stats any) { c.names = appendNames(c.names, prefix, reflect.ValueOf(stats)) })
+func (p *processor) Collect(visit func(elffile.Symbol, *cpu.Site)) []uint64 {
+	c := &p.counters
+	if c.places == nil {
+		p.eachStats(func(prefix string, stats any) { c.names = appendNames(c.names, prefix, reflect.ValueOf(stats)) })
+		c.counts, c.places = make([]uint64, firstCounter+len(c.names)), map[string]int{}
 	}
-	now := make([]uint64, 0, len(c.names))
-	s.eachStats(func(_ string, stats any) { now = appendValues(now, reflect.ValueOf(stats)) })
-	now = now[:len(c.names)]
-	s.units.Counters(func(name, _ string, value uint64) {
-		if _, known := c.numbers[name]; !known {
-			c.numbers[name], c.names, now = len(c.names), append(c.names, name), append(now, 0)
+	p.core.Drain()
+	p.core.Stall(p.hart.PC, cpu.Base, 0) // brings the memory system up to the core's time
+	p.core.Collect(func(site *cpu.Site) {
+		for cause, n := range site.Cycles {
+			c.counts[cause] += uint64(n)
 		}
-		now[c.numbers[name]] = value
+		c.counts[firstClass+int(site.Class)] += site.Instructions
+		function, _ := p.program.Symbols.At(site.PC)
+		visit(function, site)
 	})
+	read := c.counts[:firstCounter]
+	p.eachStats(func(_ string, stats any) { read = appendValues(read, reflect.ValueOf(stats)) })
+	p.units.Counters(func(name, _ string, value uint64) {
+		if _, known := c.places[name]; !known {
+			c.places[name], c.names, c.counts = len(c.counts), append(c.names, name), append(c.counts, 0)
+		}
+		c.counts[c.places[name]] = value
+	})
+	return c.counts
+}
 
-	changes := slices.Clone(now)
-	for i, before := range c.last {
-		changes[i] -= before
+func (p *processor) Describe(counts []uint64) results.Measure {
+	m := results.Measure{CPIStack: map[string]event.Cycles{}, Mix: map[string]uint64{}, Counters: map[string]uint64{}}
+	for cause := range cpu.Cause(cpu.Causes) {
+		m.CPIStack[cause.String()] = 0
 	}
-	c.last = now
-	return changes
+	for i, n := range counts {
+		switch {
+		case i < firstClass:
+			m.CPIStack[cpu.Cause(i).String()] = event.Cycles(n)
+		case i >= firstCounter:
+			m.Counters[p.counters.names[i-firstCounter]] = n
+		case n > 0:
+			m.Mix[isa.Class(i-firstClass).String()] = n
+		}
+	}
+	p.describeOffloads(&m)
+	return m
 }
 
 // appendNames lists the counters of a Stats struct by their stat tags. A nil pointer to one has none.

@@ -31,49 +31,37 @@ func (c *functionCost) add(other *functionCost) {
 	c.dataMisses += other.dataMisses
 }
 
-func (f *functionCosts) of(symbol elffile.Symbol) *functionCost {
+func (f *functionCosts) charge(symbol elffile.Symbol, cost *functionCost) {
+	if *cost == (functionCost{}) {
+		return
+	}
 	if *f == nil {
 		*f = functionCosts{}
 	}
-	cost := (*f)[symbol]
-	if cost == nil {
-		cost = new(functionCost)
-		(*f)[symbol] = cost
+	if sum := (*f)[symbol]; sum != nil {
+		sum.add(cost)
+	} else {
+		(*f)[symbol] = new(*cost)
 	}
-	return cost
 }
 
 func (f *functionCosts) add(other functionCosts) {
 	for symbol, cost := range other {
-		f.of(symbol).add(cost)
-	}
-}
-
-// siteAdder returns what adds a site to its function. Sites come in runs, so it remembers the last function.
-func (f *functionCosts) siteAdder(symbols elffile.Symbols) func(*cpu.Site) {
-	var symbol elffile.Symbol
-	var cost *functionCost
-	return func(site *cpu.Site) {
-		if at, _ := symbols.At(site.PC); cost == nil || at.Address != symbol.Address || at.Size != symbol.Size {
-			symbol, cost = at, f.of(at)
-		}
-		cost.add(&functionCost{site.Cycles, site.Instructions, site.FetchMisses, site.DataMisses})
+		f.charge(symbol, cost)
 	}
 }
 
 // rows lists the functions, the most cycles first.
 func (f functionCosts) rows() []results.Function {
 	symbols := slices.SortedFunc(maps.Keys(f), func(a, b elffile.Symbol) int {
-		return cmp.Or(cmp.Compare(f[b].total(), f[a].total()), cmp.Compare(a.Address, b.Address))
+		return cmp.Or(cmp.Compare(f[b].total(), f[a].total()), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Name, b.Name))
 	})
 	var rows []results.Function
 	var others functionCost
 	for _, symbol := range symbols {
-		switch cost := f[symbol]; {
-		case *cost == functionCost{}:
-		case len(rows) < mostFunctions:
+		if cost := f[symbol]; len(rows) < mostFunctions {
 			rows = append(rows, cost.row(cmp.Or(symbol.PlainName(), "(no symbol)")))
-		default:
+		} else {
 			others.add(cost)
 		}
 	}

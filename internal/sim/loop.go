@@ -1,102 +1,102 @@
 package sim
 
 import (
-	"context"
-
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
-// run alternates between the hart, which retires a batch, and the core, which times it, until the process ends
-// or reaches the limit on instructions.
-func (s *system) run(ctx context.Context) error {
-	limit, outside := s.job.InstructionLimit, s.job.fastForward()
-	if limit == 0 {
-		limit = ^uint64(0)
+// execute has the hart retire a batch, and the core time it. The platform then deals with the stop, or has handle do so.
+func (p *processor) execute(instructions uint64, deadline event.Cycles) riscv.Stop {
+	if deadline != p.alarm.at {
+		p.setAlarm(deadline)
 	}
-	for s.process.Ending() == nil && s.retired < limit {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		budget := min(uint64(min(isa.MaxBatch, s.process.SliceLeft())), limit-s.retired)
-		if s.job.NoShortcuts || s.calls.unwinding() {
-			budget = 1
-		}
-		stop := s.outputs.execute(int(budget))
-		s.retired += uint64(stop.Retired)
-		s.spend(stop.Retired, outside)
-		sliceOver := s.process.Retire(stop.Retired)
-		s.calls.followUnwinding()
-		s.handle(&stop)
-		if sliceOver && stop.Reason != riscv.Ecall && s.process.Ending() == nil { // a system call schedules by itself
-			s.core.Drain()
-			s.process.Preempt()
-			s.core.Resume(s.hart.PC)
-		}
+	budget := min(instructions, isa.MaxBatch, p.alarm.nextLook-p.retired)
+	if p.calls.unwinding() {
+		budget = 1
 	}
-	return nil
+	stop := p.outputs.execute(int(budget))
+	p.retired += uint64(stop.Retired)
+	p.spend(stop.Retired)
+	p.calls.followUnwinding()
+	return stop
+}
+
+// progress says how far a batch got, once its stop has been dealt with.
+func (p *processor) progress(stop *riscv.Stop) platform.Progress {
+	return platform.Progress{Retired: uint64(stop.Retired), Due: p.retired == p.alarm.nextLook && p.setAlarm(p.alarm.at), Ending: p.ending}
+}
+
+// drained does something that needs the exact time or may move the hart, and then has the core follow the hart.
+func (p *processor) drained(act func()) {
+	p.core.Drain()
+	act()
+	p.core.Resume(p.hart.PC)
+}
+
+// alarm finds the instruction at which a deadline comes. The hart cannot go back, and only a drained core knows the
+// time, so it looks ever more often as the deadline nears, at instructions that do not depend on the size of a batch.
+type alarm struct {
+	at       event.Cycles
+	nextLook uint64 // in retired instructions
+}
+
+// setAlarm reports whether the deadline has come already.
+func (p *processor) setAlarm(deadline event.Cycles) (due bool) {
+	// A stride may overshoot only if its instructions average more than slowest cycles, or if it is a short one.
+	const slowest, usual, short = 256, 4, 64
+	p.core.Drain()
+	left := deadline - p.core.Now()
+	p.alarm = alarm{deadline, p.retired + uint64(max(left/slowest, min(left/usual, short), 1))}
+	return left <= 0
 }
 
 // spend gives a batch its time.
-func (s *system) spend(instructions int, outside FastForward) {
+func (p *processor) spend(instructions int) {
 	if instructions == 0 {
 		return
 	}
-	switch offload := s.offloading(); {
+	switch offload, outside := p.offloading(), p.bench.job.fastForward(); {
 	case offload != nil:
 		offload.Instructions += uint64(instructions)
-		s.core.Drop()
-		s.core.Resume(s.hart.PC)
-	case outside == FastForwardOff || s.meter.measuring():
-		s.outputs.timeBatch(instructions)
-		s.core.Advance(instructions)
+		p.core.Drop()
+		p.core.Resume(p.hart.PC)
+	case outside == FastForwardOff || p.bench.regions.Measuring():
+		p.outputs.timeBatch(instructions)
+		p.core.Advance(instructions)
 	case outside == FastForwardWarm:
-		s.core.Warm(instructions)
+		p.core.Warm(instructions)
 	default:
-		s.core.Skip(instructions)
-		s.core.Resume(s.hart.PC)
+		p.core.Skip(instructions)
+		p.core.Resume(p.hart.PC)
 	}
 }
 
-// handle deals with whatever stopped the hart.
-func (s *system) handle(stop *riscv.Stop) {
+// handle deals with the stops that mean the same on every platform.
+func (p *processor) handle(stop *riscv.Stop) {
 	switch stop.Reason {
-	case riscv.Budget:
-		return
 	// These three leave the pipeline alone, unless they turn out to bound something.
 	case riscv.AtBreakpoint:
-		s.calls.atBreakpoint()
-		return
+		p.calls.atBreakpoint()
 	case riscv.RegionBegin:
-		s.markers.begin(traceMarker)
-		return
+		p.bench.regions.Begin(platform.Marker{})
 	case riscv.RegionEnd:
-		s.markers.end(traceMarker)
-		return
-	}
+		p.bench.regions.End(platform.Marker{})
 
-	s.core.Drain()
-	switch stop.Reason {
-	case riscv.Ecall:
-		s.kernel.stats.Syscalls++
-		s.process.Syscall()
 	case riscv.ReadCycle:
-		s.hart.SetResult(uint64(s.core.Now()))
+		p.drained(func() { p.hart.SetResult(uint64(p.core.Now())) })
 	case riscv.ReadTime:
-		s.hart.SetResult(s.nanoseconds())
+		p.drained(func() { p.hart.SetResult(p.nanoseconds()) })
 	case riscv.ReadInstret:
-		s.hart.SetResult(s.retired - 1)
+		p.drained(func() { p.hart.SetResult(p.retired - 1) })
 	case riscv.M5Op:
-		s.m5(stop.M5)
+		p.drained(func() { p.m5(stop.M5) })
 	case riscv.CodeChanged:
-		s.hart.RefreshCode()
-		s.core.Forget()
-	case riscv.Faulted:
-		s.process.Fault(stop.Fault)
+		p.drained(func() { p.hart.RefreshCode(); p.core.Forget() })
 	}
-	s.core.Resume(s.hart.PC)
 }
 
-func (s *system) now() event.Picoseconds { return s.clock.Time(s.core.Now()) }
-func (s *system) nanoseconds() uint64    { return uint64(s.now() / event.Nanosecond) }
+// Now is the time of a drained core.
+func (p *processor) Now() event.Picoseconds { return p.bench.clock.Time(p.core.Now()) }
+func (p *processor) nanoseconds() uint64    { return uint64(p.Now() / event.Nanosecond) }

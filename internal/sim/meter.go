@@ -5,94 +5,82 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
+	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 	"github.com/cyclesweep/cyclesweep/internal/sim/profile"
-	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // tally is what has been counted while a region was open.
 type tally struct {
-	entries  uint64
-	depth    int // begins that have not ended; it is open while there are any
-	cycles   [cpu.Causes]event.Cycles
-	mix      [isa.Classes]uint64
-	counters []uint64 // as in counters.names
-
+	entries   uint64
+	depth     int      // begins that have not ended; it is open while there are any
+	counts    []uint64 // in the platform's order
 	functions functionCosts
 	samples   profile.Samples // only if there is a profiler
-}
-
-func (t *tally) addSite(site *cpu.Site) {
-	t.mix[site.Class] += site.Instructions
-	for cause, n := range site.Cycles {
-		t.cycles[cause] += n
-	}
 }
 
 func (t *tally) add(other *tally) {
 	t.entries += other.entries
 	t.functions.add(other.functions)
 	t.samples.Add(other.samples)
-	for cause, n := range other.cycles {
-		t.cycles[cause] += n
-	}
-	for class, n := range other.mix {
-		t.mix[class] += n
-	}
-	t.counters = append(t.counters, make([]uint64, max(0, len(other.counters)-len(t.counters)))...)
-	for i, n := range other.counters {
-		t.counters[i] += n
-	}
+	t.gain(nil, other.counts)
 }
 
-// since returns the totals that a tally has gained over an earlier copy of itself.
-func (t *tally) since(earlier *tally) tally {
-	gain := tally{cycles: t.cycles, mix: t.mix, counters: append([]uint64{}, t.counters...)}
-	for cause, n := range earlier.cycles {
-		gain.cycles[cause] -= n
+// gain adds the difference between two readings of the counts.
+func (t *tally) gain(before, after []uint64) {
+	t.counts = append(t.counts, make([]uint64, max(0, len(after)-len(t.counts)))...)
+	for i, n := range after {
+		t.counts[i] += n
 	}
-	for class, n := range earlier.mix {
-		gain.mix[class] -= n
+	for i, n := range before {
+		t.counts[i] -= n
 	}
-	for i, n := range earlier.counters {
-		gain.counters[i] -= n
-	}
-	return gain
 }
 
 // meter cuts a run into intervals at every boundary of every region, and adds each interval to the regions that
 // were open in it. So all figures cover the same window, and adjacent windows add up.
 type meter struct {
-	*system
+	platform platform.Platform
+	clock    event.Clock
+	profiler *profile.Profiler // or nil
 	whole    tally
-	reported *tally // the one in the record's Measure, at the end
-	open     []*tally
-	counters counters
+	open     []*tally // the first is whole
 }
 
-func newMeter(s *system) *meter { return &meter{system: s, whole: tally{entries: 1}} }
-
-// measuring reports whether any region is open.
-func (m *meter) measuring() bool { return len(m.open) > 0 }
+func newMeter(clock event.Clock) *meter {
+	m := &meter{clock: clock, whole: tally{entries: 1, depth: 1}}
+	m.open = []*tally{&m.whole}
+	return m
+}
 
 // sample ends an interval, at the commit of the last instruction that has retired.
 func (m *meter) sample() {
-	m.core.Drain()
-	m.core.Stall(m.hart.PC, cpu.Base, 0) // brings the memory system up to the core's time
-	var interval tally
-	addToFunction := interval.functions.siteAdder(m.program.Symbols)
-	m.core.Collect(func(site *cpu.Site) {
-		interval.addSite(site)
-		addToFunction(site)
+	var function elffile.Symbol
+	var cost functionCost
+	flush := func() { // sites come in runs of one function
+		for _, t := range m.open {
+			t.functions.charge(function, &cost)
+		}
+	}
+	counts := m.platform.Collect(func(in elffile.Symbol, site *cpu.Site) {
+		if in != function {
+			flush()
+			function, cost = in, functionCost{}
+		}
+		cost.add(&functionCost{site.Cycles, site.Instructions, site.FetchMisses, site.DataMisses})
 	})
-	if profiler := m.outputs.profiler; profiler != nil {
-		interval.samples = profiler.Take()
+	flush()
+	var samples profile.Samples
+	if m.profiler != nil {
+		samples = m.profiler.Take()
 	}
-	interval.counters = m.counters.changes(m.system)
-	m.whole.add(&interval)
-	for _, t := range m.open {
-		t.add(&interval)
+	for _, t := range m.open[1:] {
+		t.gain(m.whole.counts, counts)
+		t.samples.Add(samples)
 	}
+	m.whole.counts = append(m.whole.counts[:0], counts...)
+	m.whole.samples.Add(samples)
 }
 
 // begin enters regions.
@@ -111,8 +99,7 @@ func (m *meter) begin(regions ...*tally) {
 // end leaves regions that were begun. If that closes one, the units first finish what they were given.
 func (m *meter) end(regions ...*tally) {
 	if slices.ContainsFunc(regions, func(t *tally) bool { return t.depth == 1 }) {
-		m.core.Drain()
-		m.units.Drain(m.core, m.hart.PC)
+		m.platform.Settle()
 		m.sample()
 	}
 	for _, t := range regions {
@@ -123,23 +110,14 @@ func (m *meter) end(regions ...*tally) {
 
 // measure turns a tally into its record.
 func (m *meter) measure(t *tally) results.Measure {
-	measure := results.Measure{
-		Entries: t.entries, CPIStack: map[string]event.Cycles{}, Mix: map[string]uint64{}, Counters: map[string]uint64{},
-		Functions: t.functions.rows(),
-	}
-	for cause, n := range t.cycles {
+	measure := m.platform.Describe(t.counts)
+	measure.Entries, measure.Functions = t.entries, t.functions.rows()
+	for _, n := range measure.CPIStack {
 		measure.Cycles += n
-		measure.CPIStack[cpu.Cause(cause).String()] = n
+	}
+	for _, n := range measure.Mix {
+		measure.Instructions += n
 	}
 	measure.Time = m.clock.Time(measure.Cycles)
-	for class, n := range t.mix {
-		if measure.Instructions += n; n > 0 {
-			measure.Mix[isa.Class(class).String()] = n
-		}
-	}
-	for i, n := range t.counters {
-		measure.Counters[m.counters.names[i]] = n
-	}
-	m.reportOffloads(&measure)
 	return measure
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -16,7 +17,8 @@ import (
 type offload struct {
 	configs.Offload
 	name, prefix string
-	function     function
+	function     platform.Function
+	called       bool
 	offloadStats
 }
 
@@ -44,26 +46,30 @@ func (o *offload) transferCycles() event.Cycles {
 	return o.Transfer.Latency + (event.Cycles(o.Transfer.Bytes)+width-1)/width
 }
 
-func (s *system) watchOffloads() error {
-	for _, name := range slices.Sorted(maps.Keys(s.job.Machine.Offload)) {
-		o := &offload{Offload: s.job.Machine.Offload[name], name: name, prefix: "offload." + name}
-		o.function = function{enter: func() bool { return s.charge(o) }, leave: func() { s.core.Returned(s.hart.PC) }}
-		if err := s.calls.watch(o.Symbol, &o.function); err != nil {
-			return fmt.Errorf("%s.symbol: %w", o.prefix, err)
+func (p *processor) watchOffloads() error {
+	for _, name := range slices.Sorted(maps.Keys(p.bench.job.Machine.Offload)) {
+		o := &offload{Offload: p.bench.job.Machine.Offload[name], name: name, prefix: "offload." + name}
+		o.function = platform.Function{
+			Symbol: o.Symbol, Purpose: o.prefix + ".symbol", Enter: func() bool { return p.charge(o) }, Leave: func() { p.core.Returned(p.hart.PC) },
 		}
-		for _, entry := range o.function.entries {
-			s.code.offloaded[entry] = true
+		entries, err := p.calls.watch(&o.function)
+		if err != nil {
+			return err
 		}
-		s.offloads = append(s.offloads, o)
+		p.counters.include(o.prefix, &o.offloadStats)
+		for _, entry := range entries {
+			p.code.offloaded[entry] = true
+		}
+		p.offloads = append(p.offloads, o)
 	}
 	return nil
 }
 
 // offloading returns the offload that the running thread is inside, or nil.
-func (s *system) offloading() *offload {
-	for i := range s.calls.active {
-		for _, o := range s.offloads {
-			if a := &s.calls.active[i]; a.function == &o.function && a.thread == s.process.Thread() {
+func (p *processor) offloading() *offload {
+	for i := range p.calls.active {
+		for _, o := range p.offloads {
+			if a := &p.calls.active[i]; a.function == &o.function && a.thread == p.calls.thread {
 				return o
 			}
 		}
@@ -72,31 +78,31 @@ func (s *system) offloading() *offload {
 }
 
 // charge prices a call, unless it is made by another offload, whose hardware includes it.
-func (s *system) charge(o *offload) bool {
-	if s.offloading() != nil {
+func (p *processor) charge(o *offload) bool {
+	if o.called = true; p.offloading() != nil {
 		return false
 	}
 	o.Calls++
-	s.core.Settle()
-	s.units.Drain(s.core, s.hart.PC)
-	s.core.Stall(s.hart.PC, cpu.UnitTransfer, o.transferCycles())
-	s.core.Stall(s.hart.PC, cpu.UnitCompute, o.Latency)
+	p.core.Settle()
+	p.units.Drain(p.core, p.hart.PC)
+	p.core.Stall(p.hart.PC, cpu.UnitTransfer, o.transferCycles())
+	p.core.Stall(p.hart.PC, cpu.UnitCompute, o.Latency)
 	return true
 }
 
-func (s *system) reportOffloads(measure *results.Measure) {
-	if len(s.offloads) > 0 {
+func (p *processor) describeOffloads(measure *results.Measure) {
+	if len(p.offloads) > 0 {
 		measure.Offloads = map[string]results.Offload{}
 	}
-	for _, o := range s.offloads {
+	for _, o := range p.offloads {
 		calls := measure.Counters[o.prefix+".calls"]
 		measure.Offloads[o.name] = results.Offload{Calls: calls, Cycles: event.Cycles(calls) * (o.Latency + o.transferCycles())}
 	}
 }
 
-func (s *system) checkOffloadsRan() error {
-	for _, o := range s.offloads {
-		if !o.function.called && s.record.Status == results.OK {
+func (p *processor) checkOffloadsRan(record *results.Run) error {
+	for _, o := range p.offloads {
+		if !o.called && record.Status == results.OK {
 			return fmt.Errorf("%s.symbol: %w", o.prefix, neverCalled(o.Symbol))
 		}
 	}

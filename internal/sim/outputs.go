@@ -6,6 +6,8 @@ import (
 	"io"
 	"math"
 
+	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/sim/profile"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
@@ -24,30 +26,36 @@ func (o *Outputs) wanted() bool { return o.Profile != nil || o.CommitLog != nil 
 
 // outputs writes the job's Outputs. Each of its parts is nil unless it was asked for.
 type outputs struct {
-	*system
+	hart      *riscv.Hart
+	calls     *calls
+	kanata    func(io.Writer) error
 	profiler  *profile.Profiler
 	commitLog *riscv.CommitLog
 	stats     *statsFile
 	stepped   int // instructions of the batch that the commit log has taken
 }
 
-func newOutputs(s *system) (o *outputs, err error) {
-	o = &outputs{system: s}
-	want := &s.job.Outputs
+func newOutputs(b *bench, core *cpu.Core, calls *calls) (o *outputs, err error) {
+	o = &outputs{hart: calls.hart, calls: calls}
+	if log := b.job.Kanata; log != nil {
+		o.kanata = core.Kanata(log.Skip, log.Count, o.hart.Disassemble)
+	}
+	want := &b.job.Outputs
 	if want.Profile != nil {
-		o.profiler = profile.New(s.hart, s.hart.Trace(), s.calls.isGo)
+		o.profiler = profile.New(o.hart, o.hart.Trace(), calls.isGo)
 		var stackOwner isa.Reg
-		if s.calls.isGo {
+		if calls.isGo {
 			stackOwner = goroutineRegister
 		}
-		s.hart.Follow(stackOwner, o.turn)
-		s.core.Audit(o.profiler)
+		o.hart.Follow(stackOwner, o.turn)
+		core.Audit(o.profiler)
+		b.regions.meter.profiler = o.profiler
 	}
 	if want.CommitLog != nil {
-		o.commitLog = riscv.NewCommitLog(s.hart, want.CommitLog)
+		o.commitLog = riscv.NewCommitLog(o.hart, want.CommitLog)
 	}
 	if want.Stats != nil {
-		o.stats, err = newStatsFile(s)
+		o.stats, err = newStatsFile(b.job, b.regions.meter)
 	}
 	return o, err
 }
@@ -103,21 +111,24 @@ func (o *outputs) timeBatch(instructions int) {
 }
 
 // finish writes what is left, once the record is complete.
-func (o *outputs) finish() error {
+func (o *outputs) finish(b *bench, now event.Picoseconds) error {
 	var problems []error
+	if o.kanata != nil {
+		problems = append(problems, o.kanata(b.job.Kanata.Output))
+	}
 	note := func(what string, err error) {
 		if err != nil {
 			problems = append(problems, fmt.Errorf("writing %s: %w", what, err))
 		}
 	}
 	if o.profiler != nil {
-		note("the profile", o.profiler.Write(o.job.Outputs.Profile, o.meter.reported.samples, o.record.Program, o.program.Symbols))
+		note("the profile", o.profiler.Write(b.job.Outputs.Profile, b.regions.reported.samples, b.record.Program, o.calls.program.Symbols))
 	}
 	if o.commitLog != nil {
 		note("the commit log", o.commitLog.Flush())
 	}
 	if o.stats != nil {
-		note("the statistics", o.stats.finish())
+		note("the statistics", o.stats.finish(b, now))
 	}
 	return errors.Join(problems...)
 }

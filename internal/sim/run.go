@@ -1,15 +1,19 @@
 package sim
 
 import (
+	"cmp"
 	"context"
-	"debug/elf"
 	"fmt"
+	"io"
+	"math"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
+	"strings"
 
-	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/cpu"
-	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
@@ -32,7 +36,7 @@ func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 	}()
 	if err = job.check(); err == nil {
 		record.Machine = job.Machine.JSON()
-		err = runOnMachine(ctx, &job, record)
+		err = newBench(&job, record).run(ctx)
 	}
 	if err != nil {
 		record.Status, record.Reason = results.Error, err.Error()
@@ -41,26 +45,67 @@ func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 	return record, nil
 }
 
-const (
-	avrPipeline = "avr"
-	avrPreset   = "atmega128"
-)
-
-// DefaultMachine returns the preset that runs an ELF file when no machine is named.
-func DefaultMachine(program []byte) string {
-	if elffile.Machine(program) == elf.EM_AVR {
-		return avrPreset
-	}
-	return configs.DefaultMachine
+// bench is the test bench of one run: all that is the same whatever the platform.
+type bench struct {
+	job     *Job
+	record  *results.Run
+	queue   *event.Queue
+	clock   event.Clock // the core's
+	regions *regions
 }
 
-// runOnMachine runs the job on the architecture of its machine.
-func runOnMachine(ctx context.Context, job *Job, record *results.Run) error {
-	switch {
-	case job.Machine.Core.Pipeline == avrPipeline:
-		return runAVR(ctx, job, record)
-	case DefaultMachine(job.ELF) == avrPreset:
-		return &elffile.UnfitError{Err: fmt.Errorf("it is a program for AVR, and the machine is RISC-V: use the machine %s", avrPreset)}
+func newBench(job *Job, record *results.Run) *bench {
+	job.Stdin = cmp.Or[io.Reader](job.Stdin, strings.NewReader(""))
+	job.Stdout, job.Stderr = cmp.Or(job.Stdout, io.Discard), cmp.Or(job.Stderr, io.Discard)
+	b := &bench{job: job, record: record, queue: new(event.Queue), clock: job.Machine.Core.Clock.Clock()}
+	b.regions = newRegions(job.Regions, newMeter(b.clock), b.warn)
+	return b
+}
+
+func (b *bench) run(ctx context.Context) error {
+	p, err := openPlatform(b)
+	if err != nil {
+		return err
 	}
-	return runRISCV(ctx, job, record)
+	defer p.Close()
+	b.regions.meter.platform = p
+	ending, err := b.advance(ctx, p)
+	if err != nil {
+		return err
+	}
+	b.record.Status, b.record.ExitStatus, b.record.Reason = ending.Status, ending.ExitStatus, ending.Reason
+	return cmp.Or(b.regions.report(b.record, b.job.fastForward()), p.Finish(b.record))
+}
+
+// advance runs the program, a batch at a time, until it ends or reaches a limit.
+func (b *bench) advance(ctx context.Context, p platform.Platform) (*platform.Ending, error) {
+	endOfTime := event.Cycles(event.Never / 2 / b.clock.Period)
+	for left := cmp.Or(b.job.InstructionLimit, math.MaxUint64); left > 0; {
+		batch := left
+		if b.job.NoShortcuts {
+			batch = 1
+		}
+		progress, err := p.Advance(batch, endOfTime)
+		if err = cmp.Or(err, ctx.Err()); err != nil || progress.Ending != nil {
+			return progress.Ending, err
+		}
+		if progress.Due {
+			return limited("reached the end of simulated time, after 53 days, at pc " + p.Where()), nil
+		}
+		left -= progress.Retired
+	}
+	return limited(fmt.Sprintf("reached the limit of %d instructions at pc %s", b.job.InstructionLimit, p.Where())), nil
+}
+
+func limited(reason string) *platform.Ending {
+	const status = 124 // as from timeout(1)
+	return &platform.Ending{Status: results.Limit, ExitStatus: status, Reason: reason}
+}
+
+// warn adds a warning to the record, once.
+func (b *bench) warn(text string) {
+	const most = 50
+	if len(b.record.Warnings) < most && !slices.Contains(b.record.Warnings, text) {
+		b.record.Warnings = append(b.record.Warnings, text)
+	}
 }

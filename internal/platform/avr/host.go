@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/cyclesweep/cyclesweep/cpu/atmega"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
 )
 
 // The host port, as workloads/guest/include/cyclesweep_avr.h has it. The part has no registers there, so the
@@ -34,7 +35,7 @@ type host struct {
 	askedArgs bool
 	random    io.Reader
 	stderr    *bufio.Writer
-	marker    marker // the latest, until the run loop takes it
+	marker    marker // the latest, until it is passed on
 }
 
 func (h *host) Read(address uint16) byte {
@@ -60,6 +61,22 @@ func (h *host) Write(address uint16, value byte) {
 		if h.askedArgs, h.argument = true, ""; int(value) < len(h.args) {
 			h.argument = h.args[value]
 		}
+	}
+}
+
+// passMarker tells the observer of the marker that the last batch ended with, if any.
+func (h *host) passMarker(observer platform.Observer) {
+	m := h.marker
+	h.marker = marker{}
+	switch work := (platform.Marker{IsWork: true, ID: uint64(m.value)}); {
+	case m.port == portWorkBegin:
+		observer.Begin(work)
+	case m.port == portWorkEnd:
+		observer.End(work)
+	case m.port == portRegion && m.value != 0:
+		observer.Begin(platform.Marker{})
+	case m.port == portRegion:
+		observer.End(platform.Marker{})
 	}
 }
 

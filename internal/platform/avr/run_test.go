@@ -1,4 +1,4 @@
-package avr
+package avr_test
 
 import (
 	"io"
@@ -14,6 +14,9 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
+	"github.com/cyclesweep/cyclesweep/internal/platform/avr"
+	"github.com/cyclesweep/cyclesweep/internal/sim"
 	"github.com/cyclesweep/cyclesweep/results"
 	"github.com/cyclesweep/cyclesweep/workloads"
 )
@@ -38,24 +41,39 @@ func (zeros) Read(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func newJob(t testing.TB, program []byte, args ...string) Job {
+func newJob(t testing.TB, program []byte, args ...string) sim.Job {
 	machine, err := configs.LoadMachine("atmega128")
 	require.NoError(t, err)
-	return Job{
-		Machine: machine, ELF: program, Args: args, Random: zeros{},
-		Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard, InstructionLimit: 1e8,
-	}
+	return sim.Job{Machine: *machine, ELF: program, Args: args, InstructionLimit: 1e8}
 }
 
-func execute(t testing.TB, job Job) (string, *results.Run) {
+// markerWatch is an observer that only hears of markers.
+type markerWatch func()
+
+func (w markerWatch) Begin(platform.Marker)           { w() }
+func (w markerWatch) End(platform.Marker)             { w() }
+func (w markerWatch) Functions() []*platform.Function { return nil }
+func (w markerWatch) Measuring() bool                 { return false }
+
+// open returns a board whose random bytes are zeros, as they are on another simulator.
+func open(t testing.TB, program []byte, args []string, stdout io.Writer, atMarker markerWatch) *avr.Board {
+	board, err := avr.Open(program, avr.Options{
+		Queue: new(event.Queue), Clock: event.Clock{Period: 62500}, Args: args, Random: zeros{},
+		Stdin: strings.NewReader(""), Stdout: stdout, Stderr: io.Discard, Observer: atMarker, Warn: func(string) {},
+	})
+	require.NoError(t, err)
+	return board
+}
+
+func execute(t testing.TB, job sim.Job) (string, *results.Run) {
 	var printed strings.Builder
 	job.Stdout = &printed
-	record := &results.Run{Status: results.OK}
-	require.NoError(t, Run(t.Context(), job, record))
+	record, err := sim.Run(t.Context(), job)
+	require.NoError(t, err)
 	return printed.String(), record
 }
 
-func caseJob(t *testing.T, name string, flags ...string) Job {
+func caseJob(t *testing.T, name string, flags ...string) sim.Job {
 	return newJob(t, compile(t, "cases.c", append(flags, "-D"+name)...))
 }
 
@@ -86,7 +104,7 @@ func TestHowAProgramEnds(t *testing.T) {
 		{"TCCR1B = 6", results.OK, 0, "the external clock of Timer1"},
 		{"UCSR0B = 0; UDR0 = 1", results.OK, 0, "with the transmitter off"},
 		{"UDR0 = 1; UDR0 = 2; UDR0 = 3", results.OK, 0, "while it was full"},
-		{"roi_end()", results.OK, 0, "a region that it had not begun"},
+		{"roi_end()", results.OK, 0, "came before its begin marker"},
 		{"ADCSRA = 0xc0; while (ADCSRA & 0x40) {}", results.Fault, 137, "waits for ever for a change in ADCSRA"},
 		{"getchar()", results.Fault, 137, "waits for ever for a change in UCSR0A"},
 		{"TIMSK = 1; sei(); for (;;) {}", results.Fault, 137, "Timer0 is not simulated"},
@@ -121,7 +139,7 @@ func TestPeriodicInterruptsComeOnTimeWhateverTheBatch(t *testing.T) {
 	for name, jitter := range map[string]float64{"PERIODIC_SLEEP": 0, "PERIODIC_SPIN": 1, "PERIODIC_BUSY": 3} {
 		job := caseJob(t, name)
 		_, batched := execute(t, job)
-		job.Plain = true
+		job.NoShortcuts = true
 		_, plain := execute(t, job)
 		assert.Equal(t, plain, batched, name)
 		// The two markers lie 7 cycles apart in the handler.
@@ -138,7 +156,7 @@ func TestUART0CarriesStandardInputAndOutput(t *testing.T) {
 		assert.Equal(t, want, printed)
 		assert.Equal(t, results.OK, record.Status, record.Reason)
 
-		job.Stdin, job.Plain = strings.NewReader("abc."), true
+		job.Stdin, job.NoShortcuts = strings.NewReader("abc."), true
 		_, plain := execute(t, job)
 		assert.Equal(t, plain, record, name)
 	}
@@ -158,7 +176,7 @@ func (f readerFunc) Read([]byte) (int, error) {
 
 func TestRegionsByFunctionAndByWorkID(t *testing.T) {
 	job := caseJob(t, "REGIONS")
-	job.Regions = []Region{{"calls", "descend"}, {"work", "7"}}
+	job.Regions = []sim.Region{{Name: "calls", At: "descend"}, {Name: "work", At: "7"}}
 	_, record := execute(t, job)
 	calls, work := record.Regions[0], record.Regions[1]
 	assert.EqualValues(t, 2, calls.Entries, "recursion is part of the outer call")
@@ -167,8 +185,9 @@ func TestRegionsByFunctionAndByWorkID(t *testing.T) {
 	assert.Equal(t, calls.Cycles+work.Cycles, record.Cycles)
 
 	for at, message := range map[string]string{"8": "never ran", "300": "over 255", "descent": "near names: descend", "get": "never called"} {
-		job.Regions = []Region{{"r", at}}
-		assert.ErrorContains(t, Run(t.Context(), job, &results.Run{Status: results.OK}), message)
+		job.Regions = []sim.Region{{Name: "r", At: at}}
+		_, err := sim.Run(t.Context(), job)
+		assert.ErrorContains(t, err, message)
 	}
 }
 
@@ -185,14 +204,15 @@ func TestAProgramForAnotherPartIsRefused(t *testing.T) {
 		"-Wl,-Tdata=0x8010ff,--noinhibit-exec": "4 KiB of SRAM",
 	} {
 		job := caseJob(t, "BODY=", strings.Fields(flags)...)
-		assert.ErrorContains(t, Run(t.Context(), job, new(results.Run)), message)
+		_, err := sim.Run(t.Context(), job)
+		assert.ErrorContains(t, err, message)
 	}
 }
 
 func TestEachWaitStateCostsOneCycleAnAccess(t *testing.T) {
 	workload, _ := workloads.Lookup("avr-sha3-chaining")
 	job := newJob(t, workload.ELF(), "--bytes", "0")
-	job.Regions = []Region{{"permutation", "keccak_f1600"}}
+	job.Regions = []sim.Region{{Name: "permutation", At: "keccak_f1600"}}
 	_, before := execute(t, job)
 	job.Machine.AVR.SRAMWaitStates = 3
 	_, after := execute(t, job)
@@ -212,7 +232,7 @@ func FuzzProgram(f *testing.F) {
 	job.InstructionLimit = 20_000
 	f.Fuzz(func(t *testing.T, program []byte) {
 		job.ELF = program
-		if record := new(results.Run); Run(t.Context(), job, record) == nil {
+		if record, err := sim.Run(t.Context(), job); err == nil {
 			assert.LessOrEqual(t, record.Instructions, job.InstructionLimit)
 		}
 	})

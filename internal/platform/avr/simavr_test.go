@@ -1,9 +1,10 @@
-package avr
+package avr_test
 
 import (
 	"encoding/binary"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -208,20 +209,17 @@ func TestWorkloadsAgreeWithSimavrAtEveryMarker(t *testing.T) {
 		for _, args := range [][]string{nil, other} {
 			want, sent := simavr.run(t, "markers", workload.ELF(), args...)
 			var printed strings.Builder
-			job := newJob(t, workload.ELF(), args...)
-			job.Stdout = &printed
-			s, err := newSystem(job, new(results.Run))
-			require.NoError(t, err)
 			var got []string
-			for stop := avr.Paused; stop != avr.Slept; s.host.marker = (marker{}) {
-				_, stop, err = s.core.Run(avr.MaxBatch)
+			var core *atmega.Core
+			board := open(t, workload.ELF(), args, &printed, func() { got = append(got, state(core, true)) })
+			core = board.Core()
+			for ended := false; !ended; {
+				progress, err := board.Advance(avr.MaxBatch, math.MaxInt64)
 				require.NoError(t, err)
-				if s.host.marker.port != 0 {
-					got = append(got, state(s.core, true))
-				}
+				ended = progress.Ending != nil
 			}
 			assert.Equal(t, want[:len(want)-1], got, workload.Name)
-			assert.Equal(t, withoutCycle(want[len(want)-1]), withoutCycle(state(s.core, true)), workload.Name)
+			assert.Equal(t, withoutCycle(want[len(want)-1]), withoutCycle(state(core, true)), workload.Name)
 			assert.Equal(t, sent, printed.String(), workload.Name)
 			compared++
 		}

@@ -1,6 +1,7 @@
-package avr
+package avr_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -8,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/results"
+	"github.com/cyclesweep/cyclesweep/internal/sim"
 )
 
 const awaitOverflow = "TCNT1 = 60000; TCCR1B = 1; while (!(TIFR & _BV(TOV1)))"
@@ -20,7 +21,7 @@ var waits = []string{
 }
 
 func TestSkippingAWaitChangesNothing(t *testing.T) {
-	jobs := map[string]Job{}
+	jobs := map[string]sim.Job{}
 	for _, name := range waits {
 		jobs[name] = newJob(t, compile(t, "waits.c", "-D"+name, "-DLAPS=3"))
 	}
@@ -45,9 +46,9 @@ func TestSkippingAWaitChangesNothing(t *testing.T) {
 		job.InstructionLimit = 300_001
 		for _, waitStates := range []event.Cycles{0, 3} {
 			job.Machine.AVR.FlashWaitStates = waitStates
-			job.Plain, job.Stdin = false, strings.NewReader("some input.")
+			job.NoShortcuts, job.Stdin = false, strings.NewReader("some input.")
 			printed, skipped := execute(t, job)
-			job.Plain, job.Stdin = true, strings.NewReader("some input.")
+			job.NoShortcuts, job.Stdin = true, strings.NewReader("some input.")
 			want, plain := execute(t, job)
 			assert.Equal(t, want, printed, name)
 			assert.Equal(t, plain, skipped, name)
@@ -57,13 +58,12 @@ func TestSkippingAWaitChangesNothing(t *testing.T) {
 
 func TestWaitsAreSkipped(t *testing.T) {
 	for _, name := range []string{"slow_count", "overflow_flag", "slow_printing"} {
-		s, err := newSystem(newJob(t, compile(t, "waits.c", "-D"+name, "-DLAPS=100")), new(results.Run))
-		require.NoError(t, err)
+		core := open(t, compile(t, "waits.c", "-D"+name, "-DLAPS=100"), nil, io.Discard, nil).Core()
 		counted, executed := 0, 0
 		for counted < 1e6 {
-			count, _, err := s.core.Run(1e6)
+			count, _, err := core.Run(1e6)
 			require.NoError(t, err)
-			counted, executed = counted+count, executed+len(s.core.Hart.Batch())
+			counted, executed = counted+count, executed+len(core.Hart.Batch())
 		}
 		assert.Less(t, executed, counted/5, name)
 	}

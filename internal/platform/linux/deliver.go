@@ -7,6 +7,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
+	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // signalFrame is Linux's rt_sigframe on RISC-V: a siginfo_t and a ucontext_t.
@@ -59,12 +60,12 @@ func (p *Process) killWith(s signal, detail string) {
 	if p.lastID > processID {
 		detail = fmt.Sprintf("in thread %d %s", p.current.id, detail)
 	}
-	p.ending = &Ending{Status: 128 + int(s), Reason: fmt.Sprintf("%v %s", s, detail)}
+	p.ending = killed(results.Fault, s, fmt.Sprintf("%v %s", s, detail))
 }
 
 func (p *Process) killForMemory(where string) {
-	p.ending = &Ending{Status: 128 + int(sigKill), OutOfMemory: true, Reason: fmt.Sprintf(
-		"out of guest memory %s, with %d KiB in use: raise os.memory_limit or memory.size", where, p.memory.Touched()/isa.KiB)}
+	p.ending = killed(results.Limit, sigKill, fmt.Sprintf(
+		"out of guest memory %s, with %d KiB in use: raise os.memory_limit or memory.size", where, p.memory.Touched()/isa.KiB))
 }
 
 // deliverSignals acts on all that the current thread does not block.

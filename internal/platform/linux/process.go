@@ -6,9 +6,11 @@ import (
 	"math/rand/v2"
 
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
+	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // Machine is what the kernel needs of the simulator. It is called only while the core is drained.
@@ -35,13 +37,6 @@ type Options struct {
 	Capabilities   uint64 // AT_HWCAP
 }
 
-// Ending is how a process ended.
-type Ending struct {
-	Status      int    // as a shell reports it: the exit status, or 128 + the signal
-	Reason      string // empty if the process exited of its own accord
-	OutOfMemory bool
-}
-
 // Process is a guest, with the kernel's view of it.
 type Process struct {
 	config  Config
@@ -50,7 +45,7 @@ type Process struct {
 	memory  *riscv.Memory
 	symbols elffile.Symbols
 	random  *rand.ChaCha8
-	ending  *Ending
+	ending  *platform.Ending
 
 	scheduler
 	signals
@@ -102,10 +97,14 @@ func Start(file *elffile.File, hart *riscv.Hart, memory *riscv.Memory, machine M
 }
 
 // Ending returns nil while the process lives.
-func (p *Process) Ending() *Ending { return p.ending }
+func (p *Process) Ending() *platform.Ending { return p.ending }
 
 // Exit ends the process, as exit_group does.
-func (p *Process) Exit(status uint64) { p.ending = &Ending{Status: int(status & 0xff)} }
+func (p *Process) Exit(status uint64) { p.ending = platform.Exited(int(status & 0xff)) }
+
+func killed(status results.Status, by signal, reason string) *platform.Ending {
+	return &platform.Ending{Status: status, ExitStatus: 128 + int(by), Reason: reason}
+}
 
 // Close writes shared mappings back to their files, and releases all that the process holds of the host.
 func (p *Process) Close() {

@@ -8,6 +8,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
+	"github.com/cyclesweep/cyclesweep/results"
 )
 
 const ecallSize = 4
@@ -130,7 +131,7 @@ func (p *Process) switchTo(next *thread) {
 func (p *Process) idleUntilDeadline() {
 	deadline := p.nextDeadline()
 	if deadline == event.Never {
-		p.ending = &Ending{Status: 128 + int(sigKill), Reason: p.deadlock()}
+		p.ending = killed(results.Fault, sigKill, p.deadlock())
 		return
 	}
 	before := p.machine.Now()

@@ -4,13 +4,14 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
 // Thread is one thread's copy of the units' state.
 type Thread struct {
-	// SaveArea is the physical address of Set.StateSize bytes, where the kernel would keep the copy.
+	// SaveArea is the physical address of each page of Set.StateSize bytes, where the kernel would keep the copy.
 	// It must be set before a Switch to or from the thread. The addresses are timed and never hold data.
-	SaveArea uint64
+	SaveArea []uint64
 
 	values map[*unit][]func() // each puts one of the unit's States back
 	saved  map[*unit]bool     // a switch has paid to save that unit's state
@@ -99,15 +100,16 @@ func (u *unit) takeOver(thread *Thread, now, trap event.Picoseconds) {
 }
 
 func (u *unit) queueStates(thread *Thread, write bool, from event.Picoseconds) {
-	address := thread.SaveArea + uint64(u.saveOffset)
+	offset := u.saveOffset
 	for _, state := range u.States {
 		j := u.push()
 		j.assign(&plan{cause: cpu.ContextSwitch, latency: state.Cost.Latency + state.Cost.Beats(state.Size)}, nil, callback{})
-		if state.Size > 0 {
-			j.spans = append(j.spans, span{address, state.Size, write})
+		for at, end := offset, offset+state.Size; at < end; at += riscv.PageSize - at%riscv.PageSize {
+			address := thread.SaveArea[at/riscv.PageSize] + uint64(at%riscv.PageSize)
+			j.spans = append(j.spans, span{address, min(end-at, riscv.PageSize-at%riscv.PageSize), write})
 		}
 		j.arrives = u.clock.Edge(from) + u.clock.Time(u.crossing)
 		u.swapsQueued++
-		address += uint64(aligned(state.Size))
+		offset += aligned(state.Size)
 	}
 }

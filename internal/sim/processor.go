@@ -1,0 +1,116 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/cyclesweep/cyclesweep/cache"
+	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/dram"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
+	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
+	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
+	"github.com/cyclesweep/cyclesweep/isa"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
+	"github.com/cyclesweep/cyclesweep/results"
+)
+
+// processor is the hardware that every RISC-V platform shares. A platform embeds it, loads the program, and adds
+// an Advance that calls execute, deals with the stop, and returns progress.
+type processor struct {
+	bench *bench
+
+	// Behaviour.
+	extensions riscv.Extensions
+	program    *elffile.File
+	memory     *riscv.Memory
+	hart       *riscv.Hart
+	retired    uint64           // instructions, timed or not
+	ending     *platform.Ending // if one of gem5's operations has ended the program
+
+	// Time.
+	code   timedCode
+	core   *cpu.Core
+	caches *cache.Hierarchy
+	dram   dram.Memory
+	units  *attach.Set
+	alarm  alarm
+
+	counters counters
+	calls    *calls
+	offloads []*offload
+	outputs  *outputs
+}
+
+// newProcessor wires the job's machine, with nothing in its memory.
+func newProcessor(b *bench, program *elffile.File) (p *processor, err error) {
+	job, machine, trace := b.job, &b.job.Machine, new(isa.Trace)
+	p = &processor{bench: b, program: program}
+	if p.units, err = attach.New(machine.Units); err != nil {
+		return nil, err
+	}
+	if p.extensions, err = riscv.ParseExtensions(machine.Core.ISA); err != nil {
+		return nil, fmt.Errorf("core.isa: %w", err)
+	}
+	p.memory = riscv.NewMemory(riscv.MemoryOptions{Physical: machine.Memory.Size, Limit: machine.OS.MemoryLimit, Seed: job.Seed})
+	p.hart = riscv.NewHart(p.memory, p.extensions, p.units, trace)
+
+	p.dram = dram.New(machine.Memory, b.queue, b.clock, job.Seed)
+	p.caches = cache.New(machine.Config, b.queue, b.clock, p.dram)
+	p.units.Connect(attach.Wiring{Queue: b.queue, Clock: b.clock, L1D: p.caches.L1D, DMA: p.caches.DMA})
+	p.code = timedCode{p.hart, map[uint64]bool{}}
+	p.core, err = cpu.New(machine.Core, cpu.Wiring{
+		Queue: b.queue, Code: p.code, Trace: trace, L1I: p.caches.L1I, L1D: p.caches.L1D, Units: p.units, Plain: job.NoShortcuts,
+	}, program.Entry)
+	if err == nil {
+		err = p.watch()
+	}
+	if err != nil {
+		p.Close()
+	}
+	return p, err
+}
+
+// watch follows the regions' functions before the offloads', so that a region includes the charge for an offload
+// of the same function.
+func (p *processor) watch() (err error) {
+	p.calls = newCalls(p.hart, p.memory, p.program)
+	if p.outputs, err = newOutputs(p.bench, p.core, p.calls); err != nil {
+		return err
+	}
+	for _, f := range p.bench.regions.Functions() {
+		if _, err := p.calls.watch(f); err != nil {
+			return err
+		}
+	}
+	return p.watchOffloads()
+}
+
+func (p *processor) Settle() {
+	p.core.Drain()
+	p.units.Drain(p.core, p.hart.PC)
+}
+
+func (p *processor) Where() string { return p.program.Symbols.Place(p.hart.PC) }
+func (p *processor) Close()        { p.memory.Release() }
+
+func (p *processor) Finish(record *results.Run) error {
+	record.UnitsUsed, record.Caveats = p.units.Used(), p.units.Caveats()
+	for _, name := range record.UnitsUsed {
+		if inputs := p.bench.job.Machine.Units[name].PhysicalInputs(); inputs != nil {
+			record.Hardware = append(record.Hardware, results.Hardware{
+				Unit: name, Area: stated(inputs.Area), AreaUnit: inputs.AreaUnit, Delay: stated(inputs.Delay),
+				PowerMilliwatts: stated(inputs.Power), Source: inputs.Source,
+			})
+		}
+	}
+	return errors.Join(p.checkOffloadsRan(record), p.outputs.finish(p.bench, p.Now()))
+}
+
+// stated returns an optional input, or zero.
+func stated[T any](input *T) (value T) {
+	if input != nil {
+		value = *input
+	}
+	return value
+}
