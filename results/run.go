@@ -66,6 +66,22 @@ type Measure struct {
 	Counters     map[string]uint64       `json:"counters,omitempty"`        // by dotted name, such as l1d.misses or units.keccak.rounds
 	Offloads     map[string]Offload      `json:"offloads,omitempty"`        // by the offload's name
 	Functions    []Function              `json:"functions,omitempty"`       // the most cycles first
+
+	// CyclesWarm and TimeWarm are with the caches and predictors as the same region has just left them.
+	// They are zero unless the job asked for them.
+	CyclesWarm event.Cycles      `json:"cycles_warm,omitempty"`
+	TimeWarm   event.Picoseconds `json:"time_warm_ps,omitempty"`
+	// FirstTouchCycles estimates how many of Cycles went on misses to lines that no cache had held before.
+	FirstTouchCycles event.Cycles `json:"first_touch_cycles"`
+	CodeBytes        uint64       `json:"code_bytes"` // the size of the functions that ran
+	Calls            Calls        `json:"calls,omitzero"`
+}
+
+// Calls is the spread of a region's cycles over the times that it ran.
+type Calls struct {
+	Min    event.Cycles `json:"cycles_min"`
+	Median event.Cycles `json:"cycles_median"` // of an even number, the lower of the middle two
+	Max    event.Cycles `json:"cycles_max"`
 }
 
 // Offload is what a function that was priced as hardware cost.
@@ -93,6 +109,8 @@ type Hardware struct {
 	Delay           event.Picoseconds `json:"delay_ps,omitempty"`  // of the critical path
 	PowerMilliwatts float64           `json:"power_mw,omitempty"`
 	Source          string            `json:"source,omitempty"`
+	// MissesTiming says that Delay is longer than the machine gives the unit, so its cycles are too few.
+	MissesTiming bool `json:"misses_timing,omitempty"`
 }
 
 // WriteJSON writes the record, indented, in the current format.

@@ -29,6 +29,9 @@ type Job struct {
 	// Regions to measure. With none, the program's markers bound one region, or else it is the whole run.
 	Regions     []Region
 	FastForward FastForward
+	// Warm also measures each region with the caches and predictors as that region has just left them.
+	// The program's output and its changes to files still appear once.
+	Warm bool
 	// InstructionLimit ends a runaway program with the status "limit". Zero is no limit.
 	InstructionLimit uint64
 
