@@ -34,7 +34,7 @@ const (
 	Atomic       // word: an Access
 	Branch       // word: the next pc
 	JumpIndirect // word: the next pc
-	IntDiv       // word: the quotient bits that a serial divider works out, 0 to 64
+	IntDiv       // word: the quotient bits that a serial divider works out, 0 to 64; see ByZero
 	FloatDiv     // word: 0 if an operand is zero, infinite or NaN, which leaves nothing to work out, and else 1
 	FloatSqrt    // word: likewise, and 0 for a negative operand too
 	CSR          // word: a second Base
@@ -81,14 +81,32 @@ const (
 // Shape is all that timing may know of an instruction before it runs.
 type Shape struct {
 	Target  uint64 // of a Branch or a Jump
-	Offset  int16  // that a Load adds to its first source
+	Offset  int16  // that a Load adds to its first source; for a CSR instruction, the register's number
 	Flags   Flags
 	Class   Class
 	Size    uint8 // in bytes
 	Width   uint8 // bytes that a Load, Store or Atomic touches
 	Sources [3]Reg
 	Results [2]Reg
+	Block   BlockOperation // of a Store
+	// Before is set for an instruction that takes several steps, such as cm.push or cbo.zero. The Shape is then
+	// that of the last, and these come first, each with a Size of zero and with its own word if its class has one.
+	Before *[]Shape
 }
+
+// BlockOperation is what a cbo instruction asks the caches to do with the block of its access. Zero is nothing.
+type BlockOperation uint8
+
+// The operations.
+const (
+	ZeroBlock BlockOperation = iota + 1 // each step is a true store of one register
+	CleanBlock
+	FlushBlock
+	InvalidateBlock
+)
+
+// ByZero is added to the word of an IntDiv whose divisor is zero, on RV32.
+const ByZero = 1 << 7
 
 // Code shows timing the program, wrong paths included. No method faults or changes what the program does.
 // What it has said holds until the hart reports that the code has changed.

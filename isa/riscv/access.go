@@ -12,32 +12,59 @@ import (
 // This file has the accesses that the fast loop leaves: TLB misses, page crossings, stores over code, and atomics.
 
 func (h *Hart) load(p *op) error {
-	x := h.registers()
-	at, err := h.locate(x[p.rs1]+p.imm, p.width(), Read)
+	address := h.registers()[p.rs1] + p.imm
+	if h.deferToDevice(p, address) {
+		return nil
+	}
+	return h.loadMemory(p, address)
+}
+
+func (h *Hart) loadMemory(p *op, address uint64) error {
+	at, err := h.locate(address, p.width(), Read)
 	if err != nil {
 		return err
 	}
-	value := h.read(at)
-	switch p.code {
-	case decode.LB, decode.LH, decode.LW:
-		value = signExtend(value, p.width())
-	case decode.FLW:
-		value |= nanBox
-	}
-	x[p.rd] = value
+	h.registers()[p.rd] = p.extend(h.read(at))
 	h.record(at.access)
 	return nil
 }
 
+// extend fills a register from the bytes that a load has read.
+func (p *op) extend(value uint64) uint64 {
+	switch p.code {
+	case decode.LB, decode.LH, decode.LW:
+		return signExtend(value, p.width())
+	case decode.FLW:
+		return value | nanBox
+	}
+	return value
+}
+
 func (h *Hart) store(p *op) error {
-	x := h.registers()
-	at, err := h.locate(x[p.rs1]+p.imm, p.width(), Write)
+	address := h.registers()[p.rs1] + p.imm
+	if h.deferToDevice(p, address) {
+		return nil
+	}
+	return h.storeMemory(p, address)
+}
+
+func (h *Hart) storeMemory(p *op, address uint64) error {
+	at, err := h.locate(address, p.width(), Write)
 	if err != nil {
 		return err
 	}
-	h.write(at, x[p.rs2])
+	h.write(at, h.registers()[p.rs2])
 	h.record(at.access)
 	return nil
+}
+
+// manageBlock only tells timing of the block, since caches hold no data here.
+func (h *Hart) manageBlock(p *op) error {
+	physical, err := h.memory.Translate(h.Unsigned(h.X[p.rs1]), Read)
+	if err == nil {
+		h.record(physical &^ (decode.BlockSize - 1))
+	}
+	return err
 }
 
 // reservation is the address of the latest lr, until something breaks it.
@@ -53,7 +80,7 @@ func (h *Hart) atomic(p *op) error {
 		need = Read
 	}
 	if address&uint64(p.width()-1) != 0 {
-		return &AccessError{Address: address, Need: need, Err: errMisaligned}
+		return &AccessError{Address: h.Unsigned(address), Need: need, Err: errMisaligned}
 	}
 	at, err := h.locate(address, p.width(), need)
 	if err != nil {
@@ -113,20 +140,29 @@ type location struct {
 	width   uint8
 }
 
-func (h *Hart) locate(address uint64, width uint8, need Permission) (location, error) {
+// locate takes an address as the fast loop works it out, in 64 bits. On RV32 that may be a multiple of 2^32 away
+// from the true one, and the window is then moved by as much, so that the fast loop need not truncate.
+func (h *Hart) locate(sum uint64, width uint8, need Permission) (location, error) {
+	address := h.Unsigned(sum)
 	at := location{address: address, width: width}
 	window := h.memory.TLB.Loads.For(address)
 	if need == Write {
 		window = h.memory.TLB.Stores.For(address)
 	}
-	if !window.Holds(address, width) {
+	if !window.Holds(sum, width) {
+		if h.deviceAt(address, width) != nil {
+			return at, &AccessError{Address: address, Need: need, Err: errDevice}
+		}
 		var err error
 		if at.access, err = h.memory.Refill(address, need); err != nil {
 			return at, err
 		}
+		if window.Holds(address, width) {
+			window.Start += sum - address
+		}
 	}
-	if window.Holds(address, width) {
-		at.host, at.access = unsafe.Add(window.Host, address-window.Start), window.Physical+address-window.Start
+	if window.Holds(sum, width) {
+		at.host, at.access = unsafe.Add(window.Host, sum-window.Start), window.Physical+sum-window.Start
 	} else if nextPage := address | (PageSize - 1) + 1; nextPage-address < uint64(width) {
 		second, err := h.memory.Translate(nextPage, need)
 		if err != nil {

@@ -27,6 +27,8 @@ const (
 	opBreakpoint                     // no instruction: a block of its own, before its target
 	opPause                          // stands in for the op at which the budget ends
 	opCustom
+	opSteps // its target is the first of imm ops that stand for it
+	opSpin  // a jump to itself, of which machine mode wants to know
 
 	// See quickCode. All but the last are in double precision.
 	opQuickFADD
@@ -47,6 +49,9 @@ const (
 func (p *op) after(n int) *op { return (*op)(unsafe.Add(unsafe.Pointer(p), n*int(unsafe.Sizeof(*p)))) }
 
 func (p *op) width() uint8 { return 1 << p.scale }
+
+// link returns what a jump writes to rd. Its rs3 is all ones if RV32's sign extension sets the upper half.
+func (p *op) link() uint64 { return p.pc + uint64(p.size) | uint64(int8(p.rs3))<<32 }
 
 func destination(register uint8) uint8 {
 	if register == 0 {
@@ -133,7 +138,7 @@ func (h *Hart) translate(start uint64) *op {
 		}
 		p := h.newOp(pc, word)
 		ops, pc = append(ops, p), pc+uint64(p.size)
-		if mayPrecedeData(p.code) || h.writesFollowed(p.pc) {
+		if mayPrecedeData(p.code) || p.returns() || h.writesFollowed(p.pc) {
 			break
 		}
 	}
@@ -164,7 +169,7 @@ func (h *Hart) translate(start uint64) *op {
 // mayPrecedeData reports whether what follows an instruction need not be code, or may be about to change.
 func mayPrecedeData(code decode.Op) bool {
 	switch code {
-	case decode.JAL, decode.JALR, decode.ECALL, decode.EBREAK, decode.FENCEI, decode.M5Op, decode.Illegal:
+	case decode.JAL, decode.JALR, decode.ECALL, decode.EBREAK, decode.FENCEI, decode.M5Op, decode.MRET, decode.Illegal, opSpin:
 		return true
 	}
 	return false
@@ -177,17 +182,26 @@ func (h *Hart) newOp(pc uint64, word uint32) op {
 		}
 		return op{code: opCustom, size: 4, pc: pc, imm: uint64(entry.index)}
 	}
-	i, _ := decode.Decode(word, h.extensions)
+	i, _ := decode.Decode(word, h.usable)
+	return h.opOf(pc, i)
+}
+
+func (h *Hart) opOf(pc uint64, i decode.Instruction) op {
 	p := op{code: i.Op, rd: destination(i.Rd), rs1: i.Rs1, rs2: i.Rs2, rs3: i.Rs3, size: i.Size, scale: uint8(bits.TrailingZeros8(i.Width)), imm: uint64(i.Imm), pc: pc}
 	switch i.Op {
 	case decode.AUIPC:
-		p.code, p.imm = decode.ADD, pc+p.imm
+		p.code, p.imm = decode.ADD, h.Signed(pc+p.imm)
 	case decode.FENCE: // one hart sees its own accesses in order
 		p.code = decode.ADD
 	case decode.JAL:
-		p.imm += pc
+		p.imm, p.rs3 = i.Target(pc), h.linkSign(pc+uint64(i.Size))
+		if h.machine != nil && i.Imm == 0 && i.Rd == 0 {
+			p.code = opSpin
+		}
+	case decode.JALR:
+		p.rs3 = h.linkSign(pc + uint64(i.Size))
 	case decode.BEQ, decode.BNE, decode.BLT, decode.BGE, decode.BLTU, decode.BGEU:
-		p.imm += pc
+		p.imm = i.Target(pc)
 		p.rd, p.rs3 = h.sampled(pc)
 	case decode.CSRRW, decode.CSRRS, decode.CSRRC:
 		p.imm |= uint64(i.CSR) << csrShift
@@ -197,7 +211,16 @@ func (h *Hart) newOp(pc uint64, word uint32) op {
 	case i.Op == decode.FSGNJ && i.Width == 8 && i.Rs1 == i.Rs2: // fmv.d
 		p.code, p.rs2 = decode.ADD, 0
 	case isFloat(i.Op):
-		p.code, p.imm = quickCode(i), uint64(i.Op)<<floatOpShift|uint64(i.Rounding)
+		p.code, p.imm = quickCode(i), uint64(i.Op)<<floatOpShift|uint64(i.Rounding)|uint64(i.Imm)<<floatConstantShift
+	case i.Op >= decode.CMPUSH && i.Op <= decode.CBOZERO:
+		p = h.opOfSteps(pc, i)
 	}
 	return p
+}
+
+func (h *Hart) linkSign(link uint64) uint8 {
+	if h.Signed(link) != link {
+		return 0xff
+	}
+	return 0
 }

@@ -80,7 +80,14 @@ func (h *Hart) Shape(pc uint64) isa.Shape {
 		return entry.shape
 	}
 	instruction, _ := decode.Decode(word, h.extensions)
-	return instruction.Shape(pc)
+	shape := instruction.Shape(pc)
+	if shape.Before != nil { // equal instructions must have equal shapes
+		if known, ok := h.stepped[word]; ok {
+			return known
+		}
+		h.stepped[word] = shape
+	}
+	return shape
 }
 
 // Physical implements isa.Code.

@@ -22,6 +22,7 @@ type CommitLog struct {
 	writes         []registerWrite
 	accesses       []byte
 	awaitingResult bool
+	machineCSR     decode.CSR // that it writes, or zero
 }
 
 // registerWrite is one register or CSR on a line.
@@ -52,7 +53,14 @@ func (l *CommitLog) Step() Stop {
 	pc, fcsr := h.PC&^1, h.FCSR
 	word, _ := h.word(pc)
 	i, _ := decode.Decode(word, h.extensions)
-	address := x[i.Rs1] + uint64(i.Imm)
+	steps := i.Steps()
+	if steps == nil {
+		steps = []decode.Instruction{i}
+	}
+	before, privilege := *(*[2 * decode.FloatRegister]uint64)(x[:]), byte('0')
+	if h.machine != nil {
+		privilege += h.machine.Privilege()
+	}
 	// Spike shows fflags whenever an instruction raises one, even one that was up already.
 	if isFloat(i.Op) {
 		h.FCSR &^= flagsMask
@@ -66,52 +74,93 @@ func (l *CommitLog) Step() Stop {
 		return stop
 	}
 
-	l.line = appendHex(append(l.line, "core   0: 0 "...), pc, 8)
+	l.line = l.appendAddress(append(append(l.line, "core   0: "...), privilege, ' '), pc)
 	l.line = append(appendHex(append(l.line, " ("...), uint64(word), i.Size), ')')
 	shape := h.Shape(pc)
-	for _, r := range shape.Results {
-		if r != 0 {
-			l.writes = append(l.writes, registerWrite{registerKind(r / decode.FloatRegister), int(r % decode.FloatRegister), x[r]})
-		}
+	l.noteResults(shape)
+	l.awaitingResult = stop.Reason >= ReadCycle && stop.Reason <= ReadInstret || stop.Reason == Deferred ||
+		stop.Reason == M5Op && stop.M5.Function == M5Time
+	var written decode.CSR
+	if shape.Class == isa.CSR && i.WritesCSR() {
+		written = i.CSR
 	}
-	l.awaitingResult = stop.Reason >= ReadCycle && stop.Reason <= ReadInstret || stop.Reason == M5Op && stop.M5.Function == M5Time
-	writesCSR := shape.Class == isa.CSR && i.WritesCSR()
-	if raised || writesCSR && i.CSR != decode.FRM {
+	if raised || written == decode.FFlags || written == decode.FCSR {
 		l.writes = append(l.writes, registerWrite{csrKind, int(decode.FFlags), uint64(h.FCSR & flagsMask)})
 	}
-	if writesCSR && i.CSR != decode.FFlags {
+	if written == decode.FRM || written == decode.FCSR {
 		l.writes = append(l.writes, registerWrite{csrKind, int(decode.FRM), uint64(h.FCSR & roundingMask >> roundingShift)})
 	}
-	if shape.Class >= isa.Load && shape.Class <= isa.Atomic {
-		l.noteAccess(i, address)
+	const mstatus = 0x300
+	if i.Op == decode.MRET {
+		l.machineCSR = mstatus
+	} else if stop.Reason == Deferred {
+		l.machineCSR = written
+	}
+	for _, step := range steps {
+		base := before[step.Rs1]
+		if i.Op == decode.CBOZERO {
+			base &^= decode.BlockSize - 1
+		}
+		if step.Class() >= isa.Load && step.Class() <= isa.Atomic && (step.Op < decode.CBOCLEAN || step.Op > decode.CBOINVAL) {
+			l.noteAccess(step, h.Unsigned(base+uint64(step.Imm)), before[step.Rs2])
+		}
 	}
 	return stop
 }
 
-func (l *CommitLog) noteAccess(i decode.Instruction, address uint64) {
+func (l *CommitLog) noteResults(shape isa.Shape) {
+	if shape.Before != nil {
+		for _, step := range *shape.Before {
+			l.noteResults(step)
+		}
+	}
+	for _, r := range shape.Results {
+		if r != 0 {
+			l.writes = append(l.writes, registerWrite{registerKind(r / decode.FloatRegister), int(r % decode.FloatRegister), l.hart.registers()[r]})
+		}
+	}
+}
+
+func (l *CommitLog) noteAccess(i decode.Instruction, address, stored uint64) {
 	h := l.hart
 	if i.Class() != isa.Store && i.Op != decode.SC {
-		l.accesses = appendHex(append(l.accesses, " mem "...), address, 8)
+		l.accesses = l.appendAddress(append(l.accesses, " mem "...), address)
 	}
 	if i.Class() == isa.Load || i.Op == decode.LR || i.Op == decode.SC && h.registers()[destination(i.Rd)] != 0 {
 		return
 	}
-	var stored [8]byte
-	mustSucceed(h.memory.Read(address, stored[:i.Width]))
-	l.accesses = appendHex(append(l.accesses, " mem "...), address, 8)
-	l.accesses = appendHex(append(l.accesses, ' '), binary.LittleEndian.Uint64(stored[:]), i.Width)
+	if i.Class() == isa.Atomic {
+		var bytes [8]byte
+		mustSucceed(h.memory.Read(address, bytes[:i.Width]))
+		stored = binary.LittleEndian.Uint64(bytes[:])
+	}
+	l.accesses = l.appendAddress(append(l.accesses, " mem "...), address)
+	l.accesses = appendHex(append(l.accesses, ' '), stored, i.Width)
+}
+
+func (l *CommitLog) appendAddress(text []byte, address uint64) []byte {
+	return appendHex(text, address, uint8(l.hart.extensions.XLEN()/8))
 }
 
 func (l *CommitLog) endLine() {
 	if len(l.line) == 0 {
 		return
 	}
+	h := l.hart
 	if l.awaitingResult && len(l.writes) > 0 {
-		l.writes[0].value = l.hart.supplied
+		l.writes[0].value = h.supplied
+	}
+	if l.machineCSR != 0 {
+		l.writes = append(l.writes, registerWrite{csrKind, int(l.machineCSR), h.machine.ReadCSR(uint16(l.machineCSR))})
+		l.machineCSR = 0
 	}
 	slices.SortFunc(l.writes, func(a, b registerWrite) int { return cmp.Or(a.number-b.number, int(a.kind-b.kind)) })
 	for _, w := range l.writes {
-		l.line = appendHex(append(l.line, registerLabels[w.kind][w.number]...), w.value, 8)
+		bits := h.extensions.XLEN()
+		if w.kind == floatKind {
+			bits = h.extensions.FLEN()
+		}
+		l.line = appendHex(w.appendLabel(l.line), w.value, uint8(bits/8))
 	}
 	l.line = append(append(l.line, l.accesses...), '\n')
 	_, _ = l.output.Write(l.line) // Flush reports the error
@@ -124,12 +173,16 @@ func (l *CommitLog) Flush() error {
 	return l.output.Flush()
 }
 
-var registerLabels = func() (labels [csrKind + 1][32]string) {
+func (w registerWrite) appendLabel(text []byte) []byte {
+	if w.kind == csrKind {
+		return fmt.Appendf(text, " c%d_%v ", w.number, decode.CSR(w.number))
+	}
+	return append(text, registerLabels[w.kind][w.number]...)
+}
+
+var registerLabels = func() (labels [csrKind][32]string) {
 	for n := range 32 {
 		labels[integerKind][n], labels[floatKind][n] = fmt.Sprintf(" x%-2d ", n), fmt.Sprintf(" f%-2d ", n)
-	}
-	for _, csr := range []decode.CSR{decode.FFlags, decode.FRM} {
-		labels[csrKind][csr] = fmt.Sprintf(" c%d_%v ", csr, csr)
 	}
 	return labels
 }()

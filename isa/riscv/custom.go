@@ -21,6 +21,7 @@ type CustomInstruction interface {
 	String() string
 	// Execute takes the values of the shape's Sources, and returns those of its Results and the word for the
 	// trace. An error that wraps an *AccessError is a memory fault, and any other an illegal instruction.
+	// On RV32 the sources are zero-extended, and only the low 32 bits of a result count.
 	Execute(sources [3]uint64, memory *Memory) (results [2]uint64, ticket uint64, err error)
 }
 
@@ -60,12 +61,26 @@ func (t *customTable) find(word uint32) *customEntry {
 	return entry
 }
 
+func convertIntegers(values []uint64, registers []isa.Reg, convert func(uint64) uint64) {
+	for n, register := range registers {
+		if register < decode.FloatRegister {
+			values[n] = convert(values[n])
+		}
+	}
+}
+
 func (h *Hart) executeCustom(entry *customEntry) error {
 	x, shape := h.registers(), &entry.shape
 	sources := [3]uint64{x[shape.Sources[0]], x[shape.Sources[1]], x[shape.Sources[2]]}
+	if h.isRV32() {
+		convertIntegers(sources[:], shape.Sources[:], h.Unsigned)
+	}
 	results, ticket, err := entry.instruction.Execute(sources, h.memory.Memory)
 	if err != nil {
 		return err
+	}
+	if h.isRV32() {
+		convertIntegers(results[:], shape.Results[:], h.Signed)
 	}
 	x[destination(uint8(shape.Results[0]))] = results[0]
 	x[destination(uint8(shape.Results[1]))] = results[1]

@@ -110,7 +110,7 @@ func TestIllegalInstructionsSayWhy(t *testing.T) {
 		{"rv64gc", named("fcvt.d.s", 6), "rounding mode 6 is reserved"},
 		{"rv64gc", csrrw(zero, decode.Cycle, zero), "the cycle counter is read-only"},
 		{"rv64gc", csrrs(a0, decode.Time, a1), "the time counter is read-only"},
-		{"rv64gc", csrrs(a0, 0x300, zero), "CSR 0x300 is not available to a user program"},
+		{"rv64gc", csrrs(a0, 0x300, zero), "CSR mstatus is not available to a user program"},
 		{"rv64gc", 0x30200073, "a privileged instruction"},
 		{"rv64gc", named("sh1add", 0), "(sh1add a0, a1, a2): illegal instruction: it needs the Zba extension, which core.isa does not list"},
 		{"rv64gc", named("rori", 0), "Zbb or Zbkb extension"},

@@ -110,6 +110,8 @@ next:
 			x[p.rd] = uint64(uint32(a)) + b
 		case decode.SH1ADD, decode.SH2ADD, decode.SH3ADD:
 			x[p.rd] = a<<((code-decode.SH1ADD+1)&3) + b
+		case decode.SH1ADDW, decode.SH2ADDW, decode.SH3ADDW:
+			x[p.rd] = uint64(int32(a<<((code-decode.SH1ADDW+1)&3) + b))
 		case decode.SH1ADDUW, decode.SH2ADDUW, decode.SH3ADDUW:
 			x[p.rd] = uint64(uint32(a))<<((code-decode.SH1ADDUW+1)&3) + b
 		case decode.SLLUW:
@@ -210,8 +212,8 @@ next:
 		goto next
 
 	case code == decode.JALR:
-		pc := (a + p.imm) &^ 1
-		x[p.rd] = p.pc + uint64(p.size)
+		pc := (a + p.imm) & h.pcMask
+		x[p.rd] = p.link()
 		trace.Words[written%isa.TraceWords] = pc
 		written++
 		recent := &h.recent[pc/2%recentOps]
@@ -223,7 +225,7 @@ next:
 		goto next
 
 	case code == decode.JAL || code == opLink:
-		x[p.rd] = p.pc + uint64(p.size)
+		x[p.rd] = p.link()
 		if p.target == nil || int(p.target.left) > credit {
 			h.PC, trace.Written = p.imm, written
 			return p, credit, true

@@ -19,6 +19,9 @@ func isFloat(code decode.Op) bool { return code >= decode.FMADD && code <= decod
 // A floating-point op keeps its decode.Op above its rounding mode, since its code may be a quick one.
 const floatOpShift = 8
 
+// Above that again is the index of fli's constant.
+const floatConstantShift = 16
+
 // unbox reads a register in a format. A single that is not boxed reads as the canonical NaN.
 func unbox(format softfloat.Format, register uint64) uint64 {
 	switch {
@@ -105,6 +108,26 @@ func (h *Hart) executeFloat(p *op) error {
 	case decode.FCVTFF:
 		other := softfloat.Single + softfloat.Double - e.Format
 		result = box | e.FromFormat(other, unbox(other, raw))
+	case decode.FLI:
+		result = box | e.Format.Constant(int(p.imm>>floatConstantShift))
+	case decode.FMINM:
+		result = box | e.Minimum(a, b)
+	case decode.FMAXM:
+		result = box | e.Maximum(a, b)
+	case decode.FLTQ:
+		result = bit(e.Comparable(a, b) && e.Less(a, b))
+	case decode.FLEQ:
+		result = bit(e.Comparable(a, b) && e.LessOrEqual(a, b))
+	case decode.FROUND:
+		result = box | e.Integral(a, 0)
+	case decode.FROUNDNX:
+		result = box | e.Integral(a, softfloat.Inexact)
+	case decode.FCVTMOD:
+		result = extend32(e.ToWordModular(a))
+	case decode.FMVHXD:
+		result = extend32(uint32(a >> 32))
+	case decode.FMVPDX:
+		result = b<<32 | a&math.MaxUint32
 	case decode.FMVWX:
 		result = nanBox | raw
 	}

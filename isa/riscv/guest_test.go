@@ -58,11 +58,20 @@ func running(t testing.TB, words ...uint32) *guest {
 	return newGuest(riscv.AllExtensions, nil).withCode(t, words...)
 }
 
+func parse(t testing.TB, isa string) riscv.Extensions {
+	extensions, err := riscv.ParseExtensions(isa)
+	require.NoError(t, err)
+	return extensions
+}
+
 func loadELF(t testing.TB, path string) *guest {
+	return newGuest(riscv.AllExtensions, nil).withELF(t, path)
+}
+
+func (g *guest) withELF(t testing.TB, path string) *guest {
 	file, err := elf.Open(path)
 	require.NoError(t, err)
 	defer file.Close()
-	g := newGuest(riscv.AllExtensions, nil)
 	require.NoError(t, g.memory.Map(0, 1<<40, everything))
 	for _, segment := range file.Progs {
 		if segment.Type == elf.PT_LOAD {

@@ -1,8 +1,9 @@
-// Package riscv executes RV64GC user programs, with the bit-manipulation and scalar cryptography extensions and
+// Package riscv executes RV32 and RV64 programs, with the bit-manipulation and scalar cryptography extensions and
 // a machine's custom instructions. A Hart computes values and writes an isa.Trace; it never counts a cycle.
 package riscv
 
 import (
+	"math/rand/v2"
 	"unsafe"
 
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -10,10 +11,10 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/memory"
 )
 
-// Extensions is a set of standard extensions. Its Letters method gives Linux's AT_HWCAP.
+// Extensions is a width and a set of standard extensions. Its Letters method gives Linux's AT_HWCAP.
 type Extensions = decode.Extensions
 
-// AllExtensions is everything that a Hart can execute.
+// AllExtensions is rv64gcb_zicond_zbc_zkn. ParseExtensions gives the others.
 const AllExtensions = decode.All
 
 // ParseExtensions reads an ISA string, such as rv64gc_zba_zbb.
@@ -28,7 +29,7 @@ const (
 	A7 = 17
 )
 
-// State is the registers of one thread.
+// State is the registers of one thread. On RV32, X holds each value sign-extended and the PC is zero-extended.
 type State struct {
 	X       [32]uint64
 	F       [32]uint64
@@ -46,8 +47,15 @@ type Hart struct {
 	trace       *isa.Trace
 	memory      memory.Port
 	extensions  Extensions
+	usable      Extensions // those, less floating point while machine mode has it off
+	pcMask      uint64
+	machine     MachineMode // nil if there is only user mode
+	devices     []mappedDevice
+	deferred    deferred
+	entropy     rand.PCG
 	reservation reservation
 	result      uint8  // the register that SetResult writes
+	resultShift uint8  // 32 if it wants the upper half
 	supplied    uint64 // what it last wrote
 	stale       bool   // the code is no longer what has been decoded or told
 	stop        Stop   // of the Run in progress
@@ -57,7 +65,8 @@ type Hart struct {
 	code        map[uint64]*codePage // by page number
 	lastPage    *codePage
 	breakpoints map[uint64]bool
-	scratch     []op // the block being translated
+	stepped     map[uint32]isa.Shape // by word
+	scratch     []op                 // the block being translated
 	recent      [recentOps]recentOp
 	following
 }
@@ -67,24 +76,49 @@ func NewHart(mem *Memory, extensions Extensions, custom Custom, trace *isa.Trace
 	h := &Hart{
 		trace:       trace,
 		extensions:  extensions,
+		usable:      extensions,
+		stepped:     map[uint32]isa.Shape{},
 		custom:      customTable{decoder: custom, byWord: map[uint32]*customEntry{}},
 		code:        map[uint64]*codePage{},
 		breakpoints: map[uint64]bool{},
 	}
+	h.pcMask = h.Unsigned(^uint64(1))
 	h.memory = memory.Attach(mem, &trace.Written, memory.Watcher{Changed: func() { h.stale = true }, Changing: h.keepCode})
+	h.entropy.Seed(h.memory.Seed(), uint64(decode.Seed))
 	return h
 }
 
 // Trace returns the trace that the hart writes.
 func (h *Hart) Trace() *isa.Trace { return h.trace }
 
+// Extensions returns what the hart was made with.
+func (h *Hart) Extensions() Extensions { return h.extensions &^ decode.MachineMode }
+
+// Unsigned returns the value of a register as an address or a count: on RV32, its low 32 bits.
+func (h *Hart) Unsigned(register uint64) uint64 {
+	if h.isRV32() {
+		return uint64(uint32(register))
+	}
+	return register
+}
+
+// Signed returns a value as a register holds it: on RV32, its low 32 bits and their sign.
+func (h *Hart) Signed(value uint64) uint64 {
+	if h.isRV32() {
+		return uint64(int32(value))
+	}
+	return value
+}
+
+func (h *Hart) isRV32() bool { return h.extensions&decode.RV32 != 0 }
+
 // registers views X, F and discard as one array, which an op indexes with no bounds check.
 func (h *Hart) registers() *[256]uint64 { return (*[256]uint64)(unsafe.Pointer(h)) }
 
 // Run executes until it has retired budget instructions, or something needs the driver. Under a timing model
-// the budget is at most isa.MaxBatch.
+// the budget is at most isa.MaxBatch. Instructions of several steps may end a batch sooner.
 func (h *Hart) Run(budget int) Stop {
-	h.X[0], h.PC, h.stop, h.budget = 0, h.PC&^1, Stop{}, budget
+	h.X[0], h.PC, h.stop, h.budget = 0, h.PC&h.pcMask, Stop{}, budget
 	if h.stale {
 		return Stop{Reason: CodeChanged}
 	}
@@ -95,10 +129,10 @@ func (h *Hart) Run(budget int) Stop {
 		if next == nil {
 			next = h.enter()
 		} else {
-			next, remaining = h.advance(next, remaining, remaining == budget)
+			next, remaining = h.advance(next, remaining, remaining == h.budget)
 		}
 	}
-	h.stop.Retired, h.running = budget-remaining, false
+	h.stop.Retired, h.running = h.budget-remaining, false
 	if h.stop.Reason == AtBreakpoint {
 		h.reportedBreakpoint = ^h.PC
 	} else if h.stop.Retired > 0 {
@@ -140,6 +174,10 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 			h.stop.Reason = AtBreakpoint
 		}
 		return p.target, remaining
+	case p.code == opSteps:
+		return h.executeSteps(p, remaining)
+	case p.code == opSpin:
+		return h.spin(p, remaining)
 	}
 	if err := h.executeRare(p); err != nil {
 		h.fault(p.pc, err)
@@ -155,7 +193,10 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 func (h *Hart) Switch(to State) { h.State, h.reservation = to, reservation{} }
 
 // SetResult completes the counter read or gem5 operation at which Run has just stopped.
-func (h *Hart) SetResult(value uint64) { h.registers()[h.result], h.supplied = value, value }
+func (h *Hart) SetResult(value uint64) {
+	h.supplied = h.Signed(value >> h.resultShift)
+	h.registers()[h.result] = h.supplied
+}
 
 // SetBreakpoint makes Run stop before the instruction at pc.
 func (h *Hart) SetBreakpoint(pc uint64) {

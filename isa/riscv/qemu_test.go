@@ -1,7 +1,6 @@
 package riscv_test
 
 import (
-	"bytes"
 	"debug/elf"
 	"encoding/binary"
 	"flag"
@@ -19,33 +18,42 @@ import (
 
 var qemuSeeds = flag.Int("qemu-seeds", 2, "how many random programs to compare with QEMU")
 
-const qemuCPU = "rv64,zba=true,zbb=true,zbc=true,zbs=true,zbkb=true,zbkc=true,zbkx=true,zkne=true,zknd=true,zknh=true"
-
 func TestRandomProgramsAgreeWithQEMU(t *testing.T) {
-	qemu := testenv.Tool(t, "qemu-riscv64")
-	cpu := qemuCPU + ",zicond=true"
-	hasZicond := exec.Command(qemu, "-cpu", cpu, newRandomProgram(0).write(t)).Run() == nil
-	if !hasZicond {
-		cpu = qemuCPU
-		t.Log("this QEMU lacks Zicond, which TestEdgeCases covers")
-	}
-	for seed := range uint64(*qemuSeeds) {
-		program := newRandomProgram(seed)
-		program.addInstructions(60, hasZicond)
-		path := program.write(t)
-		want, err := exec.Command(qemu, "-cpu", cpu, path).Output()
-		require.NoError(t, err, "seed %d", seed)
-		g := loadELF(t, path)
-		g.finish(t, func() int { return 1 + program.random.IntN(1000) })
-		got := g.output.Bytes()
-		require.Len(t, want, 8*len(program.outputs))
-		require.Len(t, got, len(want))
-		for i, about := range program.outputs {
-			if ours, theirs := binary.LittleEndian.Uint64(got[8*i:]), binary.LittleEndian.Uint64(want[8*i:]); ours != theirs {
-				t.Fatalf("seed %d: %s is %#x, and %#x under QEMU", seed, about(), ours, theirs)
+	for _, base := range []string{"32", "64"} {
+		t.Run("RV"+base, func(t *testing.T) {
+			qemu := testenv.Tool(t, "qemu-riscv"+base)
+			cpu, isa := "rv"+base, "rv"+base+"gc"
+			for _, name := range strings.Fields("zba zbb zbc zbs zbkb zbkc zbkx zkne zknd zknh zksed zksh zicond zfa zcb") {
+				if exec.Command(qemu, "-cpu", cpu+","+name+"=true", newRandomProgram(0, parse(t, isa)).write(t)).Run() != nil {
+					t.Logf("this QEMU lacks %s, which cases from the specification cover", name)
+					continue
+				}
+				cpu, isa = cpu+","+name+"=true", isa+"_"+name
 			}
+			require.Contains(t, isa, "zknh")
+			for seed := range uint64(*qemuSeeds) {
+				program := newRandomProgram(seed, parse(t, isa))
+				program.addInstructions(60)
+				path := program.write(t)
+				want, err := exec.Command(qemu, "-cpu", cpu, path).Output()
+				require.NoError(t, err, "seed %d", seed)
+				program.compare(t, path, want)
+				require.NoError(t, os.Remove(path))
+			}
+		})
+	}
+}
+
+func (p *randomProgram) compare(t *testing.T, path string, want []byte) {
+	g := newGuest(p.extensions, nil).withELF(t, path)
+	g.finish(t, func() int { return 1 + p.random.IntN(1000) })
+	got := g.output.Bytes()
+	require.Len(t, want, 8*len(p.outputs))
+	require.Len(t, got, len(want))
+	for i, about := range p.outputs {
+		if ours, theirs := binary.LittleEndian.Uint64(got[8*i:]), binary.LittleEndian.Uint64(want[8*i:]); ours != theirs {
+			t.Fatalf("%s is %#x, and %#x under QEMU", about(), ours, theirs)
 		}
-		require.NoError(t, os.Remove(path))
 	}
 }
 
@@ -62,33 +70,12 @@ func (p *randomProgram) write(t *testing.T) string {
 	p.set(a7, exit)
 	p.emit(ecall)
 
-	segments := []struct {
-		address uint64
-		flags   elf.ProgFlag
-		data    []byte
-		size    int
-	}{
-		{codeAddress, elf.PF_R | elf.PF_X, p.code, len(p.code)},
-		{inputAddress, elf.PF_R, p.inputs, len(p.inputs)},
-		{scratchAddress, elf.PF_R | elf.PF_W, p.scratch, len(p.scratch)},
-		{outputAddress, elf.PF_R | elf.PF_W, []byte{0}, 8 * len(p.outputs)},
-	}
-	header := elf.Header64{
-		Type: uint16(elf.ET_EXEC), Machine: uint16(elf.EM_RISCV), Version: 1, Entry: codeAddress,
-		Phoff: 64, Ehsize: 64, Phentsize: 56, Phnum: uint16(len(segments)),
-	}
-	copy(header.Ident[:], elf.ELFMAG+"\x02\x01\x01")
-	var headers bytes.Buffer
-	require.NoError(t, binary.Write(&headers, binary.LittleEndian, header))
-	file := make([]byte, 4096)
-	for _, s := range segments {
-		require.NoError(t, binary.Write(&headers, binary.LittleEndian, elf.Prog64{
-			Type: uint32(elf.PT_LOAD), Flags: uint32(s.flags), Off: uint64(len(file)), Vaddr: s.address,
-			Filesz: uint64(len(s.data)), Memsz: uint64(s.size), Align: 4096,
-		}))
-		file = append(append(file, s.data...), make([]byte, -len(s.data)&4095)...)
-	}
-	copy(file, headers.Bytes())
+	file := testenv.ELF(p.extensions.XLEN(), p.start, []testenv.Segment{
+		{Address: p.start, Flags: elf.PF_R | elf.PF_X, Data: p.code},
+		{Address: inputAddress, Flags: elf.PF_R, Data: p.inputs},
+		{Address: scratchAddress, Flags: elf.PF_R | elf.PF_W, Data: p.scratch},
+		{Address: outputAddress, Flags: elf.PF_R | elf.PF_W, Data: []byte{0}, Zeros: 8 * len(p.outputs)},
+	})
 	path := filepath.Join(t.TempDir(), "random.elf")
 	require.NoError(t, os.WriteFile(path, file, 0o700))
 	return path

@@ -2,6 +2,7 @@ package riscv_test
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -9,14 +10,15 @@ import (
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/isa"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
 	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
 )
 
 const (
 	inputAddress   = 0x1000_0000
 	outputAddress  = 0x2000_0000
-	scratchAddress = 0x3000_0000
-	scratchOffset  = 0xfc0 // accesses fall in the bytes around the end of the first page
+	scratchAddress = 0x7fff_f000 // RV32 has to wrap round here
+	scratchOffset  = 0xfc0       // accesses fall in the bytes around the end of the first page
 	scratchBytes   = 128
 
 	temporary, inputPointer, outputPointer = 29, 30, 31 // kept from the random instructions
@@ -25,12 +27,15 @@ const (
 // randomProgram runs random instructions on awkward operands, and stores what each of them did.
 type randomProgram struct {
 	random                *rand.Rand
+	extensions            riscv.Extensions
+	start                 uint64 // of the code
 	code, inputs, scratch []byte
 	outputs               []func() string // what each stored word is
 }
 
-func newRandomProgram(seed uint64) *randomProgram {
+func newRandomProgram(seed uint64, extensions riscv.Extensions) *randomProgram {
 	p := &randomProgram{random: rand.New(rand.NewPCG(seed, 6)), scratch: make([]byte, scratchOffset)}
+	p.extensions, p.start = extensions, codeAddress+seed%2<<31
 	for range scratchBytes / 8 {
 		p.scratch = binary.LittleEndian.AppendUint64(p.scratch, p.integer())
 	}
@@ -47,37 +52,50 @@ func reserved(register uint8) bool { return register >= temporary && register <=
 
 func (p *randomProgram) emit(words ...uint32) { p.code = append(p.code, encode(words...)...) }
 
-// floatBit turns ld and sd into fld and fsd.
-func floatBit(register uint8) uint32 { return uint32(register) / 32 << 2 }
+// variant turns ld and sd into fld and fsd, or into lw and sw, as a register needs.
+func (p *randomProgram) variant(register uint8) uint32 {
+	switch {
+	case register >= decode.FloatRegister:
+		return 1 << 2
+	case p.extensions.XLEN() == 32:
+		return 1 << 12
+	}
+	return 0
+}
 
 func (p *randomProgram) set(register uint8, value uint64) {
 	p.inputs = binary.LittleEndian.AppendUint64(p.inputs, value)
-	p.emit(ld(uint32(register%32), inputPointer, 0)|floatBit(register), addi(inputPointer, inputPointer, 8))
+	p.emit(ld(uint32(register%32), inputPointer, 0)^p.variant(register), addi(inputPointer, inputPointer, 8))
 }
 
 func (p *randomProgram) output(register uint8, about func() string) {
 	p.outputs = append(p.outputs, about)
-	p.emit(sd(uint32(register%32), outputPointer, 0)|floatBit(register), addi(outputPointer, outputPointer, 8))
+	p.emit(sd(uint32(register%32), outputPointer, 0)^p.variant(register), addi(outputPointer, outputPointer, 8))
 }
 
 func (p *randomProgram) dumpEverything() {
-	pc := codeAddress + len(p.code)
+	pc := p.start + uint64(len(p.code))
 	for register := range uint8(64) {
 		p.output(register, func() string { return fmt.Sprintf("register %d at %#x", register, pc) })
 	}
-	for offset := int32(0); offset < scratchBytes; offset += 8 {
+	for offset := int32(0); offset < scratchBytes; offset += int32(p.extensions.XLEN() / 8) {
 		p.set(temporary, scratchAddress+scratchOffset)
-		p.emit(ld(temporary, temporary, offset))
+		p.emit(ld(temporary, temporary, offset) ^ p.variant(temporary))
 		p.output(temporary, func() string { return fmt.Sprintf("scratch byte %d at %#x", offset, pc) })
 	}
 }
 
 // addInstructions adds every instruction of the table, and a share of compressed ones, a number of times each.
-func (p *randomProgram) addInstructions(times int, zicond bool) {
+func (p *randomProgram) addInstructions(times int) {
+	definitions := decode.Definitions
+	if p.extensions.XLEN() == 32 {
+		definitions = decode.Definitions32
+	}
 	for range times {
-		for _, n := range p.random.Perm(len(decode.Definitions)) {
-			d := decode.Definitions[n]
-			if d.Class() == isa.System && d.Name() != "fence.i" || strings.HasPrefix(d.Name(), "czero") && !zicond {
+		for _, n := range p.random.Perm(len(definitions)) {
+			d := definitions[n]
+			_, err := decode.Decode(d.Match, p.extensions)
+			if d.Class() == isa.System && d.Name() != "fence.i" || errors.As(err, new(decode.Lack)) {
 				continue
 			}
 			p.add(func() uint32 { return p.word(d) })
@@ -107,11 +125,11 @@ func (p *randomProgram) word(d *decode.Definition) uint32 {
 
 func (p *randomProgram) compressed() uint32 {
 	word := p.random.Uint32N(1<<14)<<2 | p.random.Uint32N(3)
-	switch i, _ := decode.Decode(word, decode.All); i.Class() {
+	switch i, _ := decode.Decode(word, p.extensions); i.Class() {
 	case isa.Branch:
 		return word&0xe383 | 0x10
 	case isa.Jump:
-		return 0xa011
+		return word&0xe003 | 0x10
 	}
 	return word
 }
@@ -123,9 +141,9 @@ func usable(i decode.Instruction) bool {
 }
 
 func (p *randomProgram) add(draw func() uint32) {
-	i, _ := decode.Decode(draw(), decode.All)
+	i, _ := decode.Decode(draw(), p.extensions)
 	for !usable(i) {
-		i, _ = decode.Decode(draw(), decode.All)
+		i, _ = decode.Decode(draw(), p.extensions)
 	}
 	// Most instructions get fresh operands; the others take what earlier ones left.
 	var operands []uint64
@@ -142,7 +160,7 @@ func (p *randomProgram) add(draw func() uint32) {
 	p.set(temporary, fcsr)
 	p.emit(csrrw(0, decode.FCSR, temporary))
 	p.setAddress(i)
-	pc := codeAddress + uint64(len(p.code))
+	pc := p.start + uint64(len(p.code))
 	p.emit(i.Word)
 	if class := i.Class(); class == isa.Branch || class == isa.Jump || class == isa.JumpIndirect {
 		p.emit(map[uint8]uint32{2: 0x0e85, 4: addi(temporary, temporary, 1)}[i.Size])
@@ -165,7 +183,7 @@ func (p *randomProgram) setAddress(i decode.Instruction) {
 		p.set(i.Rs1, address-uint64(i.Imm))
 	case isa.JumpIndirect:
 		const setBytes = 8
-		target := codeAddress + uint64(len(p.code)) + setBytes + 2*uint64(i.Size)
+		target := p.start + uint64(len(p.code)) + setBytes + 2*uint64(i.Size)
 		p.set(i.Rs1, target-uint64(i.Imm)+p.random.Uint64N(2))
 	case isa.Atomic:
 		address &^= uint64(i.Width) - 1

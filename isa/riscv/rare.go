@@ -1,6 +1,8 @@
 package riscv
 
 import (
+	"cmp"
+
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
 )
@@ -13,16 +15,25 @@ func (h *Hart) executeRare(p *op) error {
 		return h.executeFloat(p)
 	case code == opCustom:
 		return h.executeCustom(h.custom.entries[p.imm])
-	case code >= decode.LD && code <= decode.FLW:
+	case p.isLoad():
 		return h.load(p)
 	case code >= decode.SD && code <= decode.SH:
 		return h.store(p)
 	case code >= decode.DIV && code <= decode.REMU:
-		var work uint64
-		x[p.rd], work = divide(code, p.width(), x[p.rs1], x[p.rs2])
+		result, work := divide(code, p.width(), x[p.rs1], x[p.rs2])
+		if h.isRV32() && x[p.rs2] == 0 {
+			work += isa.ByZero
+		}
+		x[p.rd] = result
 		h.record(work)
 	case code >= decode.MULH && code <= decode.SHA512SUM1:
 		x[p.rd] = compute(code, x[p.rs1], x[p.rs2]+p.imm) // it has one or the other
+	case code >= decode.MULHW && code <= decode.SM3P1:
+		x[p.rd] = extend32(computeWord(code, uint32(x[p.rs1]), uint32(x[p.rs2]+p.imm)))
+	case code >= decode.AES32ESI && code <= decode.SM4KS:
+		x[p.rd] = extend32(uint32(x[p.rs1]) ^ cipherByte(code, uint32(x[p.rs2]), 8*int(p.imm)))
+	case code >= decode.CBOCLEAN && code <= decode.CBOINVAL:
+		return h.manageBlock(p)
 	case code >= decode.LR && code <= decode.AMOMAXU:
 		return h.atomic(p)
 	default:
@@ -40,8 +51,9 @@ func (h *Hart) record(word uint64) {
 func (h *Hart) executeSystem(p *op) error {
 	switch p.code {
 	case decode.CSRRW, decode.CSRRS, decode.CSRRC:
-		h.recordBases(p)
-		h.accessCSR(p)
+		return h.accessCSR(p)
+	case decode.MRET, decode.WFI:
+		return h.deferPrivileged(p)
 	case decode.ECALL:
 		h.stop.Reason, h.reservation = Ecall, reservation{}
 	case decode.EBREAK:
@@ -66,54 +78,16 @@ func (h *Hart) whyIllegal(pc uint64) error {
 		return entry.err
 	}
 	_, err := decode.Decode(word, h.extensions)
-	return err
+	return cmp.Or(err, errFloatIsOff)
 }
 
 func (h *Hart) callM5(function M5Function) {
-	h.stop.Reason, h.stop.M5 = M5Op, M5Call{function, h.X[A0], h.X[A0+1]}
+	h.stop.Reason, h.stop.M5 = M5Op, M5Call{function, h.Unsigned(h.X[A0]), h.Unsigned(h.X[A0+1])}
 	var result uint64
 	if function == M5Sum {
 		for _, argument := range h.X[A0 : A0+6] {
 			result += argument
 		}
 	}
-	h.X[A0], h.result = result, A0
-}
-
-// A CSR op keeps the register's number above its five-bit immediate.
-const csrShift = 8
-
-// The fields of fcsr.
-const (
-	inexact       = 0x01
-	flagsMask     = 0x1f
-	roundingShift = 5
-	roundingMask  = 7 << roundingShift
-)
-
-func (h *Hart) accessCSR(p *op) {
-	var mask, shift uint32
-	switch csr := decode.CSR(p.imm >> csrShift); csr {
-	case decode.FFlags:
-		mask = flagsMask
-	case decode.FRM:
-		mask, shift = roundingMask, roundingShift
-	case decode.FCSR:
-		mask = flagsMask | roundingMask
-	default:
-		h.stop.Reason, h.result = ReadCycle+Reason(csr-decode.Cycle), p.rd
-		return
-	}
-	x := h.registers()
-	old := h.FCSR & mask
-	operand := (uint32(x[p.rs1]) | uint32(uint8(p.imm))) << shift & mask
-	switch p.code {
-	case decode.CSRRW:
-		h.FCSR = h.FCSR&^mask | operand
-	case decode.CSRRS:
-		h.FCSR |= operand
-	default:
-		h.FCSR &^= operand
-	}
-	x[p.rd] = uint64(old >> shift)
+	h.X[A0], h.result, h.resultShift = h.Signed(result), A0, 0
 }

@@ -35,5 +35,5 @@ func (h *Hart) peekWord(pc uint64) uint32 {
 
 // Readable implements isa.Code.
 func (h *Hart) Readable(address, written uint64) (uint64, bool) {
-	return h.memory.Readable(address, written)
+	return h.memory.Readable(h.Unsigned(address), written)
 }

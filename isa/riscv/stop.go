@@ -10,7 +10,7 @@ type Reason uint8
 
 // The reasons. Those from Ecall to M5Op retired the instruction that caused them, as the last of the batch.
 const (
-	Budget       Reason = iota // the budget is spent
+	Budget       Reason = iota // the budget is spent, or the batch is full
 	Ecall                      // the driver makes the system call
 	ReadCycle                  // the driver gives the counter's value to SetResult
 	ReadTime                   // likewise
@@ -21,12 +21,14 @@ const (
 	CodeChanged                // the driver drains the timing model, has it forget the code, and calls RefreshCode
 	AtBreakpoint               // the next instruction has a breakpoint; the next Run passes it
 	Faulted                    // see Stop.Fault; the instruction, which may be an ebreak, did not retire
+	Deferred                   // the last instruction retired, and depends on the time: the driver drains the timing model, and calls Complete
 )
 
 // Stop is the outcome of Run.
 type Stop struct {
 	Reason  Reason
 	Retired int
+	Steps   int // those that come Before the shapes of the retired instructions
 	M5      M5Call
 	Fault   *Fault
 }

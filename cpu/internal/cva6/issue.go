@@ -132,7 +132,7 @@ func (p *Pipeline) tryIssue(memoryReady, floatReady bool) (*engine.Inst, engine.
 	case ports[inst.Class] == floatPort:
 		o.stage, o.left = floating, p.floatLatency(&o)
 	case inst.Class == isa.IntDiv:
-		o.finishIn(p.latency(inst) + event.Cycles(p.world.Value(o.word)))
+		o.finishIn(p.latency(inst) + event.Cycles(p.world.Value(o.word)&^isa.ByZero))
 	case inst.Class != isa.Unit:
 		o.finishIn(p.latency(inst))
 	}

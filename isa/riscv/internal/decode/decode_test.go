@@ -103,16 +103,20 @@ func TestRandomWordsAgreeWithASecondDecoder(t *testing.T) {
 }
 
 func TestRowsAreWholeAndDoNotOverlap(t *testing.T) {
-	var overlaps []string
-	for n, d := range Definitions {
+	assert.Equal(t, []string{"xor before xor", "xor before xor", "zext.h before packw"}, overlapsIn(t, Definitions))
+	assert.Equal(t, []string{"xor before xor", "xor before xor", "zext.h before pack"}, overlapsIn(t, Definitions32))
+}
+
+func overlapsIn(t *testing.T, definitions []*Definition) (overlaps []string) {
+	for n, d := range definitions {
 		assert.Len(t, strings.ReplaceAll(d.encoding, " ", ""), 32, d.name)
-		for _, later := range Definitions[n+1:] {
+		for _, later := range definitions[n+1:] {
 			if (d.Match^later.Match)&d.Mask&later.Mask == 0 {
 				overlaps = append(overlaps, d.name+" before "+later.name)
 			}
 		}
 	}
-	assert.Equal(t, []string{"xor before xor", "xor before xor", "zext.h before packw"}, overlaps)
+	return overlaps
 }
 
 func TestTextAndShape(t *testing.T) {
@@ -135,8 +139,8 @@ func TestTextAndShape(t *testing.T) {
 			Class: isa.Atomic, Size: 4, Width: 4, Flags: isa.Acquire | isa.LoadReserved, Sources: registers{11}, Results: results{10},
 		}},
 		{0x6ac59043, "fmadd.d ft0, fa1, fa2, fa3, rtz", isa.Shape{Class: isa.FloatMul, Size: 4, Sources: registers{f + 11, f + 12, f + 13}, Results: results{f}}},
-		{0x0021d573, "csrrwi a0, frm, 3", isa.Shape{Class: isa.CSR, Size: 4, Flags: isa.WritesCSR, Results: results{10}}},
-		{0x00202573, "csrrs a0, frm, zero", isa.Shape{Class: isa.CSR, Size: 4, Results: results{10}}},
+		{0x0021d573, "csrrwi a0, frm, 3", isa.Shape{Class: isa.CSR, Size: 4, Offset: 2, Flags: isa.WritesCSR, Results: results{10}}},
+		{0x00202573, "csrrs a0, frm, zero", isa.Shape{Class: isa.CSR, Size: 4, Offset: 2, Results: results{10}}},
 		{0x0000100f, "fence.i", isa.Shape{Class: isa.System, Size: 4, Flags: isa.SyncsCode}},
 		{0xd0057053, "fcvt.s.w ft0, a0", isa.Shape{
 			Class: isa.FloatMisc, Size: 4, Flags: isa.Single | isa.Converts, Sources: registers{10}, Results: results{f},
@@ -159,7 +163,7 @@ func FuzzDecode(f *testing.F) {
 		shape := i.Shape(0)
 		assert.Equal(t, err != nil, shape.Class == isa.Illegal)
 		assert.Equal(t, Size(uint16(word)), shape.Size)
-		assert.Regexp(t, `^[a-z.][a-z0-9.]*( [a-z0-9(), -]+)?$`, i.Text(0))
+		assert.Regexp(t, `^[a-z.][a-z0-9.]*( [a-z0-9(){}, -]+)?$`, i.Text(0))
 		assert.Less(t, max(i.Rd, i.Rs1, i.Rs2, i.Rs3), uint8(64))
 	})
 }
@@ -169,6 +173,9 @@ func TestParseExtensions(t *testing.T) {
 	for text, want := range map[string]Extensions{
 		"rv64i": I, "RV64GC": gc, "rv64imafdc_zicsr_zifencei": gc, "rv64gczba_zbb": gc | Zba | Zbb, "rv64id": I | F | D,
 		"rv64i2p1_m2p0_a2p1_f2p2_d2p2_c2p0_zicsr2p0_zmmul1p0": gc, "rv64gcb_zicond_zbc_zkn": All,
+		"rv64gc_zaamo_zalrsc": gc, "rv64i_zaamo_zalrsc": I | A, "rv64i_zaamo": I | Zaamo, "rv64gc_zkt_zihintntl": gc, "rv64i_zk": I | zkn | Zkr,
+		"rv32e2p0_zca1p0": RV32 | I | E | C, "rv32imc_zicsr": RV32 | I | M | Zmmul | C, "rv64g_zca_zcmp": gc | Zcmp, "rv32i_zce": RV32 | I | C | Zcb | Zcmp,
+		"rv64gcv1p0_zic64b1p0_za64rs_zve32x1p0_zvl128b1p0_zfhmin_sstc_sv39_supm_xtheadba": gc, "rva22u64_zkr": rva22 | Zkr,
 	} {
 		got, err := ParseExtensions(text)
 		require.NoError(t, err)
@@ -176,8 +183,9 @@ func TestParseExtensions(t *testing.T) {
 	}
 	assert.Equal(t, uint64(0x112d), All.Letters())
 	for text, want := range map[string]string{
-		"": "must start with rv64i", "rv32gc": "must start with rv64i", "rv64mac": "must start with rv64i",
-		"rv64gcv": `extension "v", which is not simulated`, "rv64gc_zbx": `"zbx"`, "rv64gc_": `has "_" where`, "rv64gc zba": `has " zba" where`,
+		"": "must start with rv64i", "rv128gc": "must start with rv64i", "rv64mac": "must start with rv64i",
+		"rv64gcy": `"y", which is no known extension`, "rv64gc_zknnh": "did you mean zknh?", "rv64gc_zcmp": "write zca for c",
+		"rv64gc_zbx": `"zbx"`, "rv64gc_": `has "_" where`, "rv64gc zba": `has " zba" where`,
 	} {
 		_, err := ParseExtensions(text)
 		assert.ErrorContains(t, err, want)
@@ -188,7 +196,7 @@ func FuzzParseExtensions(f *testing.F) {
 	f.Add("rv64i2p1_m_zba")
 	f.Fuzz(func(t *testing.T, text string) {
 		if set, err := ParseExtensions(text); err == nil {
-			again, err := ParseExtensions("rv64" + strings.Join(set.Names(), "_"))
+			again, err := ParseExtensions(strings.Replace(fmt.Sprint("rv", set.XLEN(), strings.Join(set.Names(), "_"), "_zkt"), "_c_", "_zca_", 1))
 			require.NoError(t, err)
 			assert.Equal(t, set, again)
 		}

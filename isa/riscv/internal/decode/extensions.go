@@ -1,12 +1,6 @@
 package decode
 
-import (
-	"fmt"
-	"regexp"
-	"strings"
-)
-
-// Extensions is a set of standard extensions.
+// Extensions is a base and a set of standard extensions.
 type Extensions uint32
 
 // The extensions. I includes Zicsr, Zicntr and Zifencei, as it did when rv64imac got its name.
@@ -29,19 +23,38 @@ const (
 	Zknd
 	Zkne
 	Zknh
+	Zkr
+	Zksed
+	Zksh
+	Zicbom
+	Zicboz
+	Zaamo
+	Zalrsc
+	Zfa
+	Zcb
+	Zcmp
 
+	RV32        // without it, registers have 64 bits
+	E           // only x0 to x15 exist
+	MachineMode // no ISA string gives it: the platform does
+
+	// All is rv64gcb_zicond_zbc_zkn.
 	All = Zknh<<1 - 1
 )
 
-// extensionNames follows the order of the bits, which is the canonical order of an ISA string.
+// extensionNames follows the order of the bits.
 var extensionNames = [...]string{
 	"i", "m", "a", "f", "d", "c", "zicond", "zmmul", "zba", "zbb", "zbc", "zbkb", "zbkc", "zbkx", "zbs", "zknd", "zkne", "zknh",
+	"zkr", "zksed", "zksh", "zicbom", "zicboz", "zaamo", "zalrsc", "zfa", "zcb", "zcmp",
 }
 
-// Names lists the members, in lower case.
+// Names lists the base, as i or e, and the extensions, in lower case.
 func (e Extensions) Names() []string {
 	var names []string
 	for bit, name := range extensionNames {
+		if name == "i" && e&E != 0 {
+			name = "e"
+		}
 		if e>>bit&1 != 0 {
 			names = append(names, name)
 		}
@@ -60,51 +73,21 @@ func (e Extensions) Letters() uint64 {
 	return letters
 }
 
-// named returns what a name stands for, with all that it implies.
-func named(name string) (Extensions, bool) {
-	switch name {
-	case "g":
-		return I | M | Zmmul | A | F | D, true
-	case "m":
-		return M | Zmmul, true
-	case "d":
-		return F | D, true
-	case "b":
-		return Zba | Zbb | Zbs, true
-	case "zkn":
-		return Zbkb | Zbkc | Zbkx | Zknd | Zkne | Zknh, true
-	case "zicsr", "zicntr", "zifencei", "zicclsm", "zihintpause":
-		return I, true
+// XLEN returns the bits in an integer register: 32 or 64.
+func (e Extensions) XLEN() int {
+	if e&RV32 != 0 {
+		return 32
 	}
-	for bit, known := range extensionNames {
-		if name == known {
-			return 1 << bit, true
-		}
-	}
-	return 0, false
+	return 64
 }
 
-// extensionPattern matches one name and its optional version, as in "m", "zba" or "a2p1".
-var extensionPattern = regexp.MustCompile(`^_?([zsx][a-z]+|[a-z])(?:\d+(?:p\d+)?)?`)
-
-// ParseExtensions reads an ISA string, such as rv64gc_zba_zbb.
-func ParseExtensions(text string) (Extensions, error) {
-	rest, ok := strings.CutPrefix(strings.ToLower(text), "rv64")
-	if !ok || !strings.HasPrefix(rest, "i") && !strings.HasPrefix(rest, "g") {
-		return 0, fmt.Errorf("%q must start with rv64i or rv64g, as in rv64gc_zba_zbb", text)
+// FLEN returns the bits in a floating-point register: 0, 32 or 64.
+func (e Extensions) FLEN() int {
+	switch {
+	case e&D != 0:
+		return 64
+	case e&F != 0:
+		return 32
 	}
-	var set Extensions
-	for rest != "" {
-		match := extensionPattern.FindStringSubmatch(rest)
-		if match == nil {
-			return 0, fmt.Errorf("%q has %q where the name of an extension should be, as in rv64gc_zba_zbb", text, rest)
-		}
-		members, ok := named(match[1])
-		if !ok {
-			return 0, fmt.Errorf("%q names the extension %q, which is not simulated; choose from g, b, zkn, %s",
-				text, match[1], strings.Join(All.Names(), ", "))
-		}
-		set, rest = set|members, rest[len(match[0]):]
-	}
-	return set, nil
+	return 0
 }

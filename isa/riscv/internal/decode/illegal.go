@@ -3,55 +3,74 @@ package decode
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-var errVector = errors.New("a vector instruction, and the V extension is not simulated: build without it, as with -march=rv64gc")
+var errVector = errors.New("a vector instruction, and the V extension is not simulated: build with an -march that has no v")
+
+const useBare = "if it is a bare-metal program, add --set platform=bare"
+
+var (
+	errOnlyRV32 = errors.New("only RV32 has it, and core.isa is RV64")
+	errOnlyRV64 = errors.New("only RV64 has it, and core.isa is RV32")
+	errUserMode = errors.New("a privileged instruction, and Linux programs run in user mode: " + useBare)
+)
 
 // check finds what is illegal about an instruction that matches a row.
 func (i Instruction) check(machine Extensions) error {
 	const lastRoundingMode, lastAESRound = 4, 10
+	d := i.definition
 	switch {
+	case d.within == MachineMode && machine&MachineMode == 0:
+		return errUserMode
+	case i.zcb && machine&Zcb == 0:
+		return lacks(Zcb)
+	case i.Size == 2 && d.op == SD && machine&D == 0 && i.Rs2 >= FloatRegister && matchSequence(i.Word, machine).definition != nil:
+		return lacks(D | Zcmp)
 	case i.Size == 2 && machine&C == 0:
 		return lacks(C)
-	case i.definition.within&machine == 0:
-		return lacks(i.definition.within)
+	case d.double && machine&D == 0:
+		return lacks(D)
+	case d.within&machine == 0:
+		return lacks(d.within)
+	case machine&E != 0 && i.usesUpperRegisters():
+		return errors.New("it names a register above x15, and the base of core.isa is E")
 	case i.Rounding > lastRoundingMode && i.Rounding != DynamicRounding:
 		return fmt.Errorf("rounding mode %d is reserved", i.Rounding)
 	case i.Op == AES64KS1I && i.Imm > lastAESRound:
 		return fmt.Errorf("round number %d is reserved", i.Imm)
-	case i.definition.class == isa.CSR:
+	case d.class == isa.CSR:
 		return i.checkCSR(machine)
 	}
 	return nil
 }
 
-func (i Instruction) checkCSR(machine Extensions) error {
-	switch i.CSR {
-	case FFlags, FRM, FCSR:
-		if machine&F == 0 {
-			return lacks(F)
-		}
-		return nil
-	case Cycle, Time, Instret:
-		if i.WritesCSR() {
-			return fmt.Errorf("the %v counter is read-only", i.CSR)
-		}
-		return nil
-	case 0x008, 0x009, 0x00a, 0x00f, 0xc20, 0xc21, 0xc22: // vstart to vlenb
-		return errVector
-	}
-	return fmt.Errorf("CSR %v is not available to a user program", i.CSR)
+func (i Instruction) usesUpperRegisters() bool {
+	return slices.ContainsFunc(i.Steps(), Instruction.usesUpperRegisters) ||
+		slices.ContainsFunc([]uint8{i.Rd, i.Rs1, i.Rs2}, func(register uint8) bool { return register/16 == 1 })
 }
 
-func lacks(choices Extensions) error {
-	names := choices.Names()
+func needs(extension, machine Extensions) error {
+	if machine&extension == 0 {
+		return lacks(extension)
+	}
+	return nil
+}
+
+// Lack is an instruction of extensions that the machine does not have. Any one of them would do.
+type Lack Extensions
+
+func lacks(choices Extensions) error { return Lack(choices) }
+
+func (l Lack) Error() string {
+	names := Extensions(l).Names()
 	for n, name := range names {
 		names[n] = strings.ToUpper(name[:1]) + name[1:]
 	}
-	return fmt.Errorf("it needs the %s extension, which core.isa does not list", strings.Join(names, " or "))
+	return fmt.Sprintf("it needs the %s extension, which core.isa does not list", strings.Join(names, " or "))
 }
 
 // CustomOpcode returns n if a word is on the opcode custom-n.
@@ -76,11 +95,21 @@ var foreign = []struct {
 	{"------- ----- ----- 100 ----- 0-00111", notSimulated("Q")},
 	{"-----11 ----- ----- --- ----- 1010011", notSimulated("Q")},
 	{"-----11 ----- ----- --- ----- 100--11", notSimulated("Q")},
-	{"0000000 00--- ----- 010 00000 0001111", notSimulated("Zicbom or Zicboz")},
-	{"0000000000000000 100 0-- -------- 00", notSimulated("Zcb")},
-	{"0000000000000000 100 111 --- 1---- 01", notSimulated("Zcb")},
+	{"0100000 00010 ----- --- ----- 1010011", notSimulated("Zfh")},
+	{"0100001 00010 ----- --- ----- 1010011", notSimulated("Zfh")},
+	{"0100000 00110 ----- --- ----- 1010011", notSimulated("Zfbfmin")},
+	{"010000- 00011 ----- --- ----- 1010011", notSimulated("Q")},
+	{"00101-- ----- ----- --- ----- 0101111", notSimulated("Zacas")},
+	{"0011--- ----- ----- 0-- ----- 0101111", notSimulated("Zalasr")},
+	{"01001-- ----- ----- 01- ----- 0101111", notSimulated("Zicfiss")},
+	{"------- ----- ----- 00- ----- 0101111", notSimulated("Zabha")},
+	{"0000000 -1101 00000 000 00000 1110011", notSimulated("Zawrs")},
+	{"1-00--- ----- ----- 100 ----- 1110011", notSimulated("Zimop")},
+	{"0110--- ----- ----- 100 ----- 1110011", notSimulated("H")},
+	{"0000000000000000 011 0 0---1 00000 01", notSimulated("Zcmop")},
+	{"0000000000000000 101 000 -------- 10", notSimulated("Zcmt")},
 	{"0000000 ----- ----- 000 00000 1110011", errReserved},
-	{"------- ----- ----- 000 00000 1110011", errors.New("a privileged instruction, and programs run in user mode")},
+	{"------- ----- ----- 000 00000 1110011", errors.New("a privileged instruction of supervisor or debug mode, which are not simulated")},
 }
 
 var errReserved = errors.New("no simulated extension has this encoding")
@@ -98,9 +127,15 @@ var foreignPatterns = func() []pattern {
 }()
 
 // unknown explains a word that matches no row.
-func unknown(word uint32) error {
+func unknown(word uint32, machine Extensions) error {
 	if n, ok := CustomOpcode(word); ok {
 		return fmt.Errorf("it is on the custom-%d opcode, and no enabled unit of this machine claims it", n)
+	}
+	if Size(uint16(word)) == 4 && tableOf(machine^RV32).match(word).definition != nil {
+		if machine&RV32 != 0 {
+			return errOnlyRV64
+		}
+		return errOnlyRV32
 	}
 	for n, p := range foreignPatterns {
 		if p.matches(word) {

@@ -22,6 +22,9 @@ type Instruction struct {
 	Rounding          uint8
 	Width             uint8 // bytes of an access, of a division's operands or of a floating-point value
 	Size              uint8
+
+	narrow bool // decoded for RV32
+	zcb    bool
 }
 
 // Size returns the length in bytes of the instruction that starts with a halfword.
@@ -35,15 +38,10 @@ func Size(first uint16) uint8 {
 // Decode decodes the instruction in the low bits of a word, for a machine with the given extensions. With an
 // error, which says why it is illegal, the Op is Illegal but the instruction can still be printed.
 func Decode(word uint32, machine Extensions) (Instruction, error) {
-	var i Instruction
-	if Size(uint16(word)) == 2 {
-		i = expand(uint16(word))
-	} else {
-		i = match(word)
-	}
+	i := lookUp(word, machine)
 	if i.definition == nil {
 		i.Op = Illegal
-		return i, unknown(i.Word)
+		return i, unknown(i.Word, machine)
 	}
 	i.Op, i.Width = i.definition.op, i.definition.width
 	err := i.check(machine)
@@ -53,9 +51,23 @@ func Decode(word uint32, machine Extensions) (Instruction, error) {
 	return i, err
 }
 
-func match(word uint32) Instruction {
+func lookUp(word uint32, machine Extensions) (i Instruction) {
+	const sharedMask, shared = 0xe003, 0xa002 // the encodings of c.fsdsp, and of Zcmp
+	switch {
+	case Size(uint16(word)) == 4:
+		i = tableOf(machine).match(word)
+	case word&sharedMask == shared && machine&Zcmp != 0:
+		i = matchSequence(word&0xffff, machine)
+	default:
+		i = tableOf(machine).expand(word & 0xffff)
+	}
+	i.narrow = machine&RV32 != 0
+	return i
+}
+
+func (t *table) match(word uint32) Instruction {
 	i := Instruction{Word: word, Size: 4}
-	for _, d := range buckets[bucket(word)] {
+	for _, d := range t.buckets[bucket(word)] {
 		if d.matches(word) {
 			i.definition = d
 			for _, o := range d.operands {
@@ -78,6 +90,14 @@ func (i Instruction) Class() isa.Class {
 // WritesCSR reports whether a CSR instruction writes its register: setting or clearing no bits does not.
 func (i Instruction) WritesCSR() bool { return i.Op == CSRRW || i.Rs1 != 0 || i.Imm != 0 }
 
+// Target returns the address that the immediate gives from a pc.
+func (i Instruction) Target(pc uint64) uint64 {
+	if i.narrow {
+		return uint64(uint32(pc) + uint32(i.Imm))
+	}
+	return pc + uint64(i.Imm)
+}
+
 const (
 	acquireBit = 1 << 26
 	releaseBit = 1 << 25
@@ -89,28 +109,31 @@ func (i Instruction) Shape(pc uint64) isa.Shape {
 	if i.Op == Illegal {
 		return shape
 	}
+	if steps := i.Steps(); steps != nil {
+		return i.shapeOfSteps(steps)
+	}
 	shape.Sources = [3]isa.Reg{isa.Reg(i.Rs1), isa.Reg(i.Rs2), isa.Reg(i.Rs3)}
 	shape.Results[0] = isa.Reg(i.Rd)
 	switch shape.Class {
 	case isa.Load:
 		shape.Width, shape.Offset = i.Width, int16(i.Imm)
 	case isa.Store:
-		shape.Width = i.Width
+		shape.Width, shape.Block = i.Width, i.blockOperation()
 	case isa.Atomic:
 		shape.Width = i.Width
 		shape.Flags = flagIf(i.Word&acquireBit != 0, isa.Acquire) | flagIf(i.Word&releaseBit != 0, isa.Release) |
 			flagIf(i.Op == LR, isa.LoadReserved) | flagIf(i.Op == SC, isa.Conditional)
 	case isa.Branch, isa.Jump:
-		shape.Target = pc + uint64(i.Imm)
+		shape.Target = i.Target(pc)
 		shape.Flags = flagIf(isLink(i.Rd), isa.Call)
 	case isa.JumpIndirect:
 		shape.Flags = JumpFlags(i.Rd, i.Rs1)
 	case isa.FloatAdd, isa.FloatMul, isa.FloatDiv, isa.FloatSqrt, isa.FloatMisc:
-		shape.Flags = flagIf(i.Width == 4, isa.Single) | flagIf(i.Op >= FCVTW && i.Op <= FCVTFF, isa.Converts)
+		shape.Flags = flagIf(i.Width == 4, isa.Single) | flagIf(i.Op >= FROUND && i.Op <= FCVTFF, isa.Converts)
 	case isa.Crypto:
-		shape.Flags = flagIf(i.Op >= CLMUL && i.Op <= CLMULR, isa.Carryless)
+		shape.Flags = flagIf(i.Op >= CLMUL && i.Op <= CLMULR || i.Op >= CLMULW && i.Op <= CLMULRW, isa.Carryless)
 	case isa.CSR:
-		shape.Flags = flagIf(i.WritesCSR(), isa.WritesCSR)
+		shape.Flags, shape.Offset = flagIf(i.WritesCSR(), isa.WritesCSR), int16(i.CSR)
 	case isa.System:
 		shape.Flags = flagIf(i.Op == FENCEI, isa.SyncsCode)
 	}
@@ -119,6 +142,24 @@ func (i Instruction) Shape(pc uint64) isa.Shape {
 		shape.Sources, shape.Results[0] = [3]isa.Reg{a0, a1}, a0
 	}
 	return shape
+}
+
+func (i Instruction) shapeOfSteps(steps []Instruction) isa.Shape {
+	shapes := make([]isa.Shape, len(steps))
+	for n, step := range steps {
+		shapes[n] = step.Shape(0)
+		shapes[n].Block = i.blockOperation()
+	}
+	last, earlier := shapes[len(shapes)-1], shapes[:len(shapes)-1]
+	last.Before = &earlier
+	return last
+}
+
+func (i Instruction) blockOperation() isa.BlockOperation {
+	if i.Op < CBOZERO || i.Op > CBOINVAL {
+		return 0
+	}
+	return isa.ZeroBlock + isa.BlockOperation(i.Op-CBOZERO)
 }
 
 // JumpFlags says whether a jump with these registers calls, returns or both.

@@ -33,6 +33,12 @@ var operands = map[string]operand{
 	"split":    {func(i *Instruction, w uint32) { i.Imm = int32(w)>>25<<5 | int32(field(w, 7)) }, decimal},
 	"shamt":    {func(i *Instruction, w uint32) { i.Imm = int32(w >> 20 & 63) }, decimal},
 	"rnum":     {func(i *Instruction, w uint32) { i.Imm = int32(w >> 20 & 15) }, decimal},
+	"bs":       {func(i *Instruction, w uint32) { i.Imm = int32(w >> 30) }, decimal},
+	"list":     {func(*Instruction, uint32) {}, listText},
+	"raise":    {func(i *Instruction, _ uint32) { i.Imm = i.frameSize() }, decimal},
+	"lower":    {func(i *Instruction, _ uint32) { i.Imm = -i.frameSize() }, decimal},
+	"saved1":   {func(i *Instruction, w uint32) { i.Rs1 = savedRegisters[1+w>>7&7] }, rs1Text},
+	"saved2":   {func(i *Instruction, w uint32) { i.Rs2 = savedRegisters[1+w>>2&7] }, rs2Text},
 	"zimm":     {func(i *Instruction, w uint32) { i.Imm = int32(field(w, 15)) }, decimal},
 	"function": {func(i *Instruction, w uint32) { i.Imm = int32(w >> 25) }, hexadecimal},
 	"upper": {
@@ -62,32 +68,10 @@ func rs1Text(i *Instruction, _ uint64) string     { return registerNames[i.Rs1] 
 func rs2Text(i *Instruction, _ uint64) string     { return registerNames[i.Rs2] }
 func decimal(i *Instruction, _ uint64) string     { return strconv.Itoa(int(i.Imm)) }
 func hexadecimal(i *Instruction, _ uint64) string { return fmt.Sprintf("%#x", i.Imm) }
-func target(i *Instruction, pc uint64) string     { return fmt.Sprintf("%#x", pc+uint64(i.Imm)) }
+func target(i *Instruction, pc uint64) string     { return fmt.Sprintf("%#x", i.Target(pc)) }
 
 var registerNames = strings.Fields(`
 	zero ra sp gp tp t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 t3 t4 t5 t6
 	ft0 ft1 ft2 ft3 ft4 ft5 ft6 ft7 fs0 fs1 fa0 fa1 fa2 fa3 fa4 fa5 fa6 fa7 fs2 fs3 fs4 fs5 fs6 fs7 fs8 fs9 fs10 fs11 ft8 ft9 ft10 ft11`)
 
 var roundingNames = [8]string{"rne", "rtz", "rdn", "rup", "rmm", "5", "6", "dyn"}
-
-// CSR is the number of a control and status register.
-type CSR uint16
-
-// The registers that a user program can reach.
-const (
-	FFlags  CSR = 0x001
-	FRM     CSR = 0x002
-	FCSR    CSR = 0x003
-	Cycle   CSR = 0xc00
-	Time    CSR = 0xc01
-	Instret CSR = 0xc02
-)
-
-var csrNames = map[CSR]string{FFlags: "fflags", FRM: "frm", FCSR: "fcsr", Cycle: "cycle", Time: "time", Instret: "instret"}
-
-func (c CSR) String() string {
-	if name, ok := csrNames[c]; ok {
-		return name
-	}
-	return fmt.Sprintf("%#x", uint16(c))
-}

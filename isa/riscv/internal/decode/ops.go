@@ -35,6 +35,9 @@ const (
 	SH1ADD
 	SH2ADD
 	SH3ADD
+	SH1ADDW
+	SH2ADDW
+	SH3ADDW
 	SH1ADDUW
 	SH2ADDUW
 	SH3ADDUW
@@ -118,6 +121,41 @@ const (
 	SHA512SUM0
 	SHA512SUM1
 
+	// These work on words. Most are RV32's form of an Op above.
+	MULHW
+	MULHSUW
+	MULHUW
+	ORCBW
+	REV8W
+	BREV8W
+	BCLRW
+	BEXTW
+	BINVW
+	BSETW
+	XPERM4W
+	XPERM8W
+	ZIP
+	UNZIP
+	CLMULW
+	CLMULHW
+	CLMULRW
+	SHA512SUM0R
+	SHA512SUM1R
+	SHA512SIG0L
+	SHA512SIG1L
+	SHA512SIG0H
+	SHA512SIG1H
+	SM3P0
+	SM3P1
+
+	// These take one byte of rs2, which the immediate chooses.
+	AES32ESI
+	AES32ESMI
+	AES32DSI
+	AES32DSMI
+	SM4ED
+	SM4KS
+
 	LR
 	SC
 	AMOSWAP
@@ -148,6 +186,14 @@ const (
 	FLT
 	FLE
 	FCLASS
+	FLI
+	FMINM
+	FMAXM
+	FLTQ
+	FLEQ
+	FROUND
+	FROUNDNX
+	FCVTMOD
 	FCVTW  // to a signed word
 	FCVTWU // to an unsigned word
 	FCVTL
@@ -157,7 +203,22 @@ const (
 	FCVTFL
 	FCVTFLU
 	FCVTFF // from the other format
+	FMVHXD
+	FMVPDX
 	FMVWX
+
+	// These have Steps.
+	CMPUSH
+	CMPOP
+	CMPOPRETZ
+	CMPOPRET
+	CMMVSA01
+	CMMVA01S
+	CBOZERO
+
+	CBOCLEAN
+	CBOFLUSH
+	CBOINVAL
 
 	CSRRW
 	CSRRS
@@ -168,6 +229,8 @@ const (
 	RegionBegin
 	RegionEnd
 	M5Op
+	MRET
+	WFI
 
 	Illegal
 

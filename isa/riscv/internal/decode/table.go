@@ -1,4 +1,4 @@
-// Package decode turns RV64 instruction words into operations, text and shapes, all from one table.
+// Package decode turns RISC-V instruction words into operations, text and shapes, all from one table.
 package decode
 
 import (
@@ -27,6 +27,7 @@ type Definition struct {
 	pattern
 	operands []operand
 	width    uint8
+	double   bool // it needs D, whatever else
 }
 
 // pattern is the fixed bits of an encoding.
@@ -52,12 +53,11 @@ func positions(encoding string, letter rune) (mask uint32) {
 }
 
 // inFormat fills in the % signs of rows that are written once for two widths.
-func inFormat(rows []row, suffix, bits string, within Extensions) []row {
+func inFormat(rows []row, suffix, bits string) []row {
 	rows = slices.Clone(rows)
 	for i := range rows {
 		r := &rows[i]
 		r.name, r.encoding = strings.Replace(r.name, "%", suffix, 1), strings.Replace(r.encoding, "%%", bits, 1)
-		r.within = within
 	}
 	return rows
 }
@@ -67,11 +67,11 @@ func operandNames(syntax string) []string {
 	return strings.FieldsFunc(syntax, func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') })
 }
 
-// Definitions is every 32-bit instruction, in the order of matching.
+// Definitions is every 32-bit instruction of RV64, in the order of matching.
 var Definitions = define(slices.Concat(
-	markers, base, multiply, inFormat(atomic, "w", "10", A), inFormat(atomic, "d", "11", A),
-	floatMoves, floatResize, inFormat(floatArithmetic, "s", "00", F), inFormat(floatArithmetic, "d", "01", D),
-	bitManipulation, cryptography,
+	markers, base, multiply, inFormat(atomic, "w", "10"), inFormat(atomic, "d", "11"),
+	floatMoves, floatResize, inFormat(floatArithmetic, "s", "00"), inFormat(floatArithmetic, "d", "01"),
+	bitManipulation, cryptography, cacheBlock, privileged,
 ))
 
 func define(rows []row) []*Definition {
@@ -82,6 +82,10 @@ func define(rows []row) []*Definition {
 			d.operands = append(d.operands, operands[name])
 		}
 		d.width = operandWidth(r.class, d.Match)
+		d.double = d.width == 8 && r.within&(F|Zfa) != 0
+		if r.op >= CBOZERO && r.op <= CBOINVAL {
+			d.width = 1 // any one byte stands for its block
+		}
 		definitions[i] = d
 	}
 	return definitions
@@ -111,18 +115,40 @@ const bucketMask = 0x707c
 
 func bucket(word uint32) uint32 { return word>>2&31 | word>>12&7<<5 }
 
-var buckets = func() (buckets [256][]*Definition) {
-	for _, d := range Definitions {
+// table is the instructions of one width.
+type table struct {
+	definitions []*Definition
+	buckets     [256][]*Definition
+	compressed  []compressed
+}
+
+var rv64, rv32 = newTable(Definitions, 64), newTable(Definitions32, 32)
+
+func tableOf(machine Extensions) *table {
+	if machine&RV32 != 0 {
+		return rv32
+	}
+	return rv64
+}
+
+func newTable(definitions []*Definition, xlen int) *table {
+	t := &table{definitions: definitions}
+	for _, d := range definitions {
 		for funct3 := range uint32(8) {
 			if word := d.Match&0x7f | funct3<<12; (word^d.Match)&d.Mask&bucketMask == 0 {
-				buckets[bucket(word)] = append(buckets[bucket(word)], d)
+				t.buckets[bucket(word)] = append(t.buckets[bucket(word)], d)
 			}
 		}
 	}
-	return buckets
-}()
+	for _, r := range compressedRows {
+		if r.xlen == 0 || r.xlen == xlen {
+			t.compressed = append(t.compressed, t.compile(r))
+		}
+	}
+	return t
+}
 
-func definitionOf(name string) *Definition {
-	plain := Definitions[len(markers):]
+func (t *table) named(name string) *Definition {
+	plain := t.definitions[len(markers):]
 	return plain[slices.IndexFunc(plain, func(d *Definition) bool { return d.name == name })]
 }

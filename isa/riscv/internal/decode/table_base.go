@@ -71,6 +71,18 @@ var base = []row{
 	{CSRRC, "csrrci", "iiiiiiiiiiii zzzzz 111 ddddd 1110011", "rd, csr, zimm", isa.CSR, I},
 }
 
+var privileged = []row{
+	{MRET, "mret", "001100000010 00000 000 00000 1110011", "", isa.System, MachineMode},
+	{WFI, "wfi", "000100000101 00000 000 00000 1110011", "", isa.System, MachineMode},
+}
+
+var cacheBlock = []row{
+	{CBOINVAL, "cbo.inval", "000000000000 sssss 010 00000 0001111", "(rs1)", isa.Store, Zicbom},
+	{CBOCLEAN, "cbo.clean", "000000000001 sssss 010 00000 0001111", "(rs1)", isa.Store, Zicbom},
+	{CBOFLUSH, "cbo.flush", "000000000010 sssss 010 00000 0001111", "(rs1)", isa.Store, Zicbom},
+	{CBOZERO, "cbo.zero", "000000000100 sssss 010 00000 0001111", "(rs1)", isa.Store, Zicboz},
+}
+
 var multiply = []row{
 	{MUL, "mul", "0000001 ttttt sssss 000 ddddd 0110011", "rd, rs1, rs2", isa.IntMul, M | Zmmul},
 	{MULH, "mulh", "0000001 ttttt sssss 001 ddddd 0110011", "rd, rs1, rs2", isa.IntMul, M | Zmmul},
@@ -89,15 +101,15 @@ var multiply = []row{
 
 // atomic holds the rows of both widths: see inFormat.
 var atomic = []row{
-	{LR, "lr.%", "00010 aa 00000 sssss 0%% ddddd 0101111", "rd, (rs1)", isa.Atomic, A},
-	{SC, "sc.%", "00011 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOSWAP, "amoswap.%", "00001 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOADD, "amoadd.%", "00000 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOXOR, "amoxor.%", "00100 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOAND, "amoand.%", "01100 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOOR, "amoor.%", "01000 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOMIN, "amomin.%", "10000 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOMAX, "amomax.%", "10100 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOMINU, "amominu.%", "11000 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
-	{AMOMAXU, "amomaxu.%", "11100 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A},
+	{LR, "lr.%", "00010 aa 00000 sssss 0%% ddddd 0101111", "rd, (rs1)", isa.Atomic, A | Zalrsc},
+	{SC, "sc.%", "00011 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zalrsc},
+	{AMOSWAP, "amoswap.%", "00001 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
+	{AMOADD, "amoadd.%", "00000 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
+	{AMOXOR, "amoxor.%", "00100 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
+	{AMOAND, "amoand.%", "01100 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
+	{AMOOR, "amoor.%", "01000 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
+	{AMOMIN, "amomin.%", "10000 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
+	{AMOMAX, "amomax.%", "10100 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
+	{AMOMINU, "amominu.%", "11000 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
+	{AMOMAXU, "amomaxu.%", "11100 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
 }

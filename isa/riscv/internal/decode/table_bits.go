@@ -78,4 +78,9 @@ var cryptography = []row{
 	{SHA512SUM1, "sha512sum1", "0001000 00101 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
 	{SHA512SIG0, "sha512sig0", "0001000 00110 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
 	{SHA512SIG1, "sha512sig1", "0001000 00111 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zknh},
+
+	{SM3P0, "sm3p0", "0001000 01000 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zksh},
+	{SM3P1, "sm3p1", "0001000 01001 sssss 001 ddddd 0010011", "rd, rs1", isa.Crypto, Zksh},
+	{SM4ED, "sm4ed", "ii 11000 ttttt sssss 000 ddddd 0110011", "rd, rs1, rs2, bs", isa.Crypto, Zksed},
+	{SM4KS, "sm4ks", "ii 11010 ttttt sssss 000 ddddd 0110011", "rd, rs1, rs2, bs", isa.Crypto, Zksed},
 }

@@ -14,9 +14,11 @@ var floatMoves = []row{
 	{ADD, "fmv.d.x", "11110 01 00000 sssss 000 ddddd 1010011", "fd, rs1", isa.FloatMisc, D},
 }
 
+// floatResize converts from or to a double only.
 var floatResize = []row{
 	{FCVTFF, "fcvt.s.d", "01000 00 00001 sssss mmm ddddd 1010011", "fd, fs1, rm", isa.FloatMisc, D},
 	{FCVTFF, "fcvt.d.s", "01000 01 00000 sssss mmm ddddd 1010011", "fd, fs1, rm", isa.FloatMisc, D},
+	{FCVTMOD, "fcvtmod.w.d", "11000 01 01000 sssss 001 ddddd 1010011", "rd, fs1, rm", isa.FloatMisc, Zfa},
 }
 
 // floatArithmetic holds the rows of both precisions: see inFormat.
@@ -47,4 +49,12 @@ var floatArithmetic = []row{
 	{FCVTFWU, "fcvt.%.wu", "11010 %% 00001 sssss mmm ddddd 1010011", "fd, rs1, rm", isa.FloatMisc, F},
 	{FCVTFL, "fcvt.%.l", "11010 %% 00010 sssss mmm ddddd 1010011", "fd, rs1, rm", isa.FloatMisc, F},
 	{FCVTFLU, "fcvt.%.lu", "11010 %% 00011 sssss mmm ddddd 1010011", "fd, rs1, rm", isa.FloatMisc, F},
+
+	{FLI, "fli.%", "11110 %% 00001 zzzzz 000 ddddd 1010011", "fd, zimm", isa.FloatMisc, Zfa},
+	{FMINM, "fminm.%", "00101 %% ttttt sssss 010 ddddd 1010011", "fd, fs1, fs2", isa.FloatMisc, Zfa},
+	{FMAXM, "fmaxm.%", "00101 %% ttttt sssss 011 ddddd 1010011", "fd, fs1, fs2", isa.FloatMisc, Zfa},
+	{FLEQ, "fleq.%", "10100 %% ttttt sssss 100 ddddd 1010011", "rd, fs1, fs2", isa.FloatMisc, Zfa},
+	{FLTQ, "fltq.%", "10100 %% ttttt sssss 101 ddddd 1010011", "rd, fs1, fs2", isa.FloatMisc, Zfa},
+	{FROUND, "fround.%", "01000 %% 00100 sssss mmm ddddd 1010011", "fd, fs1, rm", isa.FloatMisc, Zfa},
+	{FROUNDNX, "froundnx.%", "01000 %% 00101 sssss mmm ddddd 1010011", "fd, fs1, rm", isa.FloatMisc, Zfa},
 }

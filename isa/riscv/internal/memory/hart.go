@@ -78,6 +78,7 @@ type Port struct {
 	*Memory
 	TLB     *TLB
 	watched []uint64 // the addresses of pages
+	holes   []Mapping
 }
 
 // Attach connects a Memory to its one hart. Progress is a count that grows as the hart runs.
@@ -93,17 +94,37 @@ func (port *Port) Refill(address uint64, need Permission) (uint64, error) {
 		return 0, err
 	}
 	offset := address % PageSize
-	switch {
+	start, end := address-offset, address-offset+PageSize
+	for _, hole := range port.holes {
+		if hole.End <= address {
+			start = max(start, hole.End)
+		} else {
+			end = min(end, max(hole.Start, address))
+		}
+	}
+	base := address - offset
+	switch from, to := start-base, end-base; {
 	case need == Read:
-		port.TLB.Loads.For(address).open(p, address-offset, 0, PageSize)
+		port.TLB.Loads.For(address).open(p, base, from, to)
 	case p.watched == nil:
-		port.TLB.Stores.For(address).open(p, address-offset, 0, PageSize)
+		port.TLB.Stores.For(address).open(p, base, from, to)
 	case !p.watched.overlaps(offset, 1):
-		from, to := p.watched.gapAround(offset)
-		port.TLB.Stores.For(address).open(p, address-offset, from, to)
+		gapFrom, gapTo := p.watched.gapAround(offset)
+		port.TLB.Stores.For(address).open(p, base, max(from, gapFrom), min(to, gapTo))
 	}
 	return p.physical(address), nil
 }
+
+// Exclude keeps every window clear of a range, so that the hart sees each access to it.
+func (port *Port) Exclude(start, end uint64) {
+	port.holes = append(port.holes, Mapping{Start: start, End: end})
+	for n := range min((end-1)/PageSize-start/PageSize+1, tlbEntries) {
+		port.TLB.forget(start + n*PageSize)
+	}
+}
+
+// Seed returns that of the Options.
+func (port *Port) Seed() uint64 { return port.frames.seed }
 
 // Frame is a page of code as it is now.
 type Frame struct {

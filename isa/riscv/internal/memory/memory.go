@@ -65,6 +65,8 @@ type Options struct {
 	Physical isa.Bytes // the machine's memory, within which frames are placed; zero for the most there can be
 	Limit    isa.Bytes // the most that the guest may touch at once; zero for Physical
 	Seed     uint64    // zero hands out frames in order; any other seed scatters them
+	// Untranslated makes each address its own physical address, to isa.PhysicalBits, whatever Physical and Seed say.
+	Untranslated bool
 }
 
 // Memory is one address space. Ranges start on a page boundary, and sizes are rounded up to whole pages.
@@ -78,6 +80,8 @@ type Memory struct {
 	limit    int // on touched
 	watcher  Watcher
 	progress *uint64 // the hart's
+
+	untranslated bool
 }
 
 // New returns an empty address space.
@@ -91,12 +95,13 @@ func New(options Options) *Memory {
 		limit = min(limit, options.Limit)
 	}
 	return &Memory{
-		tlb:      newTLB(),
-		pages:    pageTable{leaves: map[uint64]*leaf{}},
-		frames:   newFrameAllocator(uint64(physical/PageSize), options.Seed),
-		limit:    int(limit / PageSize),
-		progress: new(uint64),
-		watcher:  Watcher{Changing: func(uint64) {}},
+		tlb:          newTLB(),
+		pages:        pageTable{leaves: map[uint64]*leaf{}},
+		frames:       newFrameAllocator(uint64(physical/PageSize), options.Seed),
+		limit:        int(limit / PageSize),
+		progress:     new(uint64),
+		untranslated: options.Untranslated,
+		watcher:      Watcher{Changing: func(uint64) {}},
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+
+	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // This file keeps Memory.regions sorted, disjoint and as short as it can be.
@@ -84,6 +86,9 @@ func (m *Memory) insert(r region) {
 }
 
 func (m *Memory) placedFrame(r *region, address uint64) (uint32, bool) {
+	if m.untranslated {
+		return uint32(address % (1 << isa.PhysicalBits) / PageSize), true
+	}
 	if !r.placed {
 		return 0, false
 	}
