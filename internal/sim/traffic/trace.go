@@ -2,11 +2,15 @@ package traffic
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -27,7 +31,17 @@ type TraceReader struct {
 
 // NewTraceReader returns a source that reads the trace as it goes. The name is for messages.
 func NewTraceReader(name string, trace io.Reader, clock event.Clock, capacity isa.Bytes) *TraceReader {
-	return &TraceReader{name: name, lines: bufio.NewScanner(trace), clock: clock, capacity: capacity}
+	lines := bufio.NewScanner(transform.NewReader(trace, unicode.BOMOverride(transform.Nop)))
+	lines.Split(scanLines)
+	return &TraceReader{name: name, lines: lines, clock: clock, capacity: capacity}
+}
+
+// scanLines is bufio.ScanLines for which a carriage return alone ends a line too.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // Next follows DRAMsim3: requests enter in the file's order, at their cycle or later, and at most one a clock.

@@ -49,6 +49,25 @@ func TestBadTracesNameTheLineAndTheCause(t *testing.T) {
 	}
 }
 
+func TestATraceReadsTheSameHoweverItWasSaved(t *testing.T) {
+	const clean = "# three requests\n0x0 READ 1\n\n0x40 WRITE 2\n0x80 READ 9\n"
+	_, want, err := replay(clean)
+	require.NoError(t, err)
+	wide := "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00"
+	for _, end := range []string{"\r", "\r\n"} {
+		for _, trace := range []string{clean, "\uFEFF" + clean, strings.Repeat("#\n", 1<<16) + clean} {
+			_, got, err := replay(strings.ReplaceAll(trace, "\n", end))
+			require.NoError(t, err)
+			assert.Equal(t, want, got)
+		}
+		_, _, err = replay(strings.ReplaceAll(clean+"0x0 R 1\n", "\n", end))
+		assert.ErrorContains(t, err, "t:6: ")
+	}
+	_, got, err := replay(wide)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
 func TestAWrittenTraceReplaysToTheSameResult(t *testing.T) {
 	var trace bytes.Buffer
 	bench := NewBench(memory, 0)
