@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -38,6 +37,9 @@ func (s *Sweep) Submit(ctx context.Context, slurm Slurm, arguments []string) (*S
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return nil, errors.New("--slurm needs sbatch on the PATH; run it on the cluster's login node, or use --shard with another scheduler")
 	}
+	if err := slurm.checkExtra(); err != nil {
+		return nil, err
+	}
 	if err := s.savePlan(); err != nil {
 		return nil, err
 	}
@@ -58,11 +60,11 @@ func (s *Sweep) Submit(ctx context.Context, slurm Slurm, arguments []string) (*S
 		return nil, err
 	}
 	// The report also follows tasks that failed, so that it can name what is missing.
-	options := []string{name + "-report", "--dependency=afterany:" + jobs.Array, logTo(jobs.Logs, "report-%j.log")}
+	options := []string{name + "-report", logTo(jobs.Logs, "report-%j.log")}
 	if slurm.Wait {
 		options = append(options, "--wait")
 	}
-	if jobs.Report, err = slurm.submit(ctx, reportScript, options...); err != nil {
+	if jobs.Report, err = slurm.after(jobs.Array).submit(ctx, reportScript, options...); err != nil {
 		return nil, fmt.Errorf("job array %s was submitted, so run `cyclesweep report %s` when it ends; %w", jobs.Array, s.Folder, err)
 	}
 	return jobs, nil
@@ -104,25 +106,4 @@ func (s *Sweep) writeScripts(jobs *Submission, cpus int, arguments []string) (ar
 
 func logTo(folder, pattern string) string {
 	return "--output=" + filepath.Join(strings.ReplaceAll(folder, "%", "%%"), pattern)
-}
-
-// submit returns the job's id. Nothing of the user's is in a script's #SBATCH lines: it has none.
-func (slurm Slurm) submit(ctx context.Context, script string, options ...string) (string, error) {
-	arguments := append([]string{"--parsable"}, options...)
-	for _, option := range [][2]string{{"--partition=", slurm.Partition}, {"--time=", slurm.Time}, {"--account=", slurm.Account}} {
-		if option[1] != "" {
-			arguments = append(arguments, option[0]+option[1])
-		}
-	}
-	var stderr bytes.Buffer
-	sbatch := exec.CommandContext(ctx, "sbatch", append(append(arguments, slurm.Extra...), script)...)
-	sbatch.Stderr = &stderr
-	stdout, err := sbatch.Output()
-	// With --wait, sbatch exits as the job did, so only a missing id means that it was refused.
-	lines := strings.Split(strings.TrimSpace(string(stdout)), "\n")
-	id, _, _ := strings.Cut(lines[len(lines)-1], ";")
-	if _, notNumber := strconv.Atoi(id); notNumber != nil {
-		return "", fmt.Errorf("sbatch refused %s (%w): %s", filepath.Base(script), errors.Join(err, ctx.Err()), strings.TrimSpace(stderr.String()))
-	}
-	return id, ctx.Err()
 }
