@@ -78,11 +78,12 @@ func (k *kernel) Advance(instructions uint64, deadline event.Cycles) (platform.P
 	if path := k.process.Ungranted(); path != "" && progress.Ending != nil && progress.Ending.ExitStatus != 0 {
 		k.bench.warn(fmt.Sprintf("the program looked for %q, which is in no granted folder: see --dir, or dirs in an experiment", path))
 	}
-	return progress, nil
+	return progress, k.process.Trouble()
 }
 
 func (k *kernel) Close() {
 	k.process.Close()
+	k.bench.trouble = cmp.Or(k.bench.trouble, k.process.Trouble())
 	k.processor.Close()
 }
 

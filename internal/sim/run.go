@@ -52,22 +52,27 @@ type bench struct {
 	queue   *event.Queue
 	clock   event.Clock // the core's
 	regions *regions
+	trouble error // a failure of the host that reached the guest, which voids the run
 }
 
 func newBench(job *Job, record *results.Run) *bench {
-	job.Stdin = cmp.Or[io.Reader](job.Stdin, strings.NewReader(""))
-	job.Stdout, job.Stderr = cmp.Or(job.Stdout, io.Discard), cmp.Or(job.Stderr, io.Discard)
 	b := &bench{job: job, record: record, queue: new(event.Queue), clock: job.Machine.Core.Clock.Clock()}
+	job.Stdin = hostStream{name: "input", reader: cmp.Or[io.Reader](job.Stdin, strings.NewReader("")), trouble: &b.trouble}
+	job.Stdout = hostStream{name: "output", writer: cmp.Or(job.Stdout, io.Discard), trouble: &b.trouble}
+	job.Stderr = hostStream{name: "error", writer: cmp.Or(job.Stderr, io.Discard), trouble: &b.trouble}
 	b.regions = newRegions(job.Regions, newMeter(b.clock), b.warn)
 	return b
 }
 
-func (b *bench) run(ctx context.Context) error {
+func (b *bench) run(ctx context.Context) (err error) {
 	p, err := openPlatform(b)
 	if err != nil {
 		return err
 	}
-	defer p.Close()
+	defer func() {
+		p.Close() // which writes to the host too
+		err = cmp.Or(err, b.trouble)
+	}()
 	b.regions.meter.platform = p
 	ending, err := b.advance(ctx, p)
 	if err != nil {
@@ -86,7 +91,7 @@ func (b *bench) advance(ctx context.Context, p platform.Platform) (*platform.End
 			batch = 1
 		}
 		progress, err := p.Advance(batch, endOfTime)
-		if err = cmp.Or(err, ctx.Err()); err != nil || progress.Ending != nil {
+		if err = cmp.Or(err, ctx.Err(), b.trouble); err != nil || progress.Ending != nil {
 			return progress.Ending, err
 		}
 		if progress.Due {

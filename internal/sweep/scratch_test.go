@@ -35,8 +35,10 @@ func TestEachPointWritesInFoldersOfItsOwn(t *testing.T) {
 
 	_, outcome := b.sweep(noFlags)
 	require.Zero(t, outcome.Failed, outcome.Summary)
+	folders := b.column("files.csv", "folder")
+	assert.Equal(t, folders[:2], folders[2:], "the baseline wrote the same, which is kept once")
 	var logs []string
-	for _, folder := range b.column("files.csv", "folder")[:2] {
+	for _, folder := range folders[:2] {
 		logs = append(logs, b.read("out/"+folder+"/scratch/log"), b.read("out/"+folder+"/2-shared/log"))
 	}
 	assert.Equal(t, "abc0, seed 0, abc1, seed 1", strings.Join(logs, ", "))

@@ -48,7 +48,10 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	if stored.Output, err = s.store.PutOutput(stdout.kept); err != nil {
 		return nil, err
 	}
-	if stored.Files, stored.KeptFiles, err = scratch.keep(s.Folder); errors.Is(err, errTooMuchWritten) {
+	if run.Status != results.Error { // which may have been a full disk
+		stored.Files, stored.KeptFiles, err = scratch.keep(s.Folder)
+	}
+	if errors.Is(err, errTooMuchWritten) {
 		run.Warnings = append(run.Warnings, err.Error())
 	} else if err != nil {
 		return nil, fmt.Errorf("keeping the files that a point wrote: %w", err)
@@ -68,7 +71,7 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 func (p *point) job() sim.Job {
 	job := sim.Job{
 		Machine: *p.machine, Program: p.program(), ELF: p.elf.data, Args: p.Args, Env: p.Env,
-		Seed: uint64(p.seed), InstructionLimit: p.MaxInstructions,
+		Seed: uint64(p.seed), InstructionLimit: p.MaxInstructions, Warm: p.Warm,
 	}
 	if p.FastForward != "auto" {
 		job.FastForward = sim.FastForward(p.FastForward)

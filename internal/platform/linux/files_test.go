@@ -134,8 +134,11 @@ func TestAHoleInAMemoryFileCostsTheHostNothing(t *testing.T) {
 
 func TestAMemoryFileBehavesAsTheHostsDo(t *testing.T) {
 	const span = 5 * blockSize
-	file, err := os.Create(filepath.Join(t.TempDir(), "file"))
+	tree, err := sandbox.New([]sandbox.Grant{{Host: t.TempDir(), Guest: "/tmp", Writable: true}}, nil, func() (start sandbox.Time) { return start })
 	require.NoError(t, err)
+	defer tree.Close()
+	file, failure := tree.Open("/tmp/file", os.O_RDWR|os.O_CREATE, 0o666)
+	require.Zero(t, failure)
 	defer file.Close()
 	random := rand.New(rand.NewPCG(1, 1))
 	want, got := hostFile{file}, newMemoryFile(new(int64), 2*span)
