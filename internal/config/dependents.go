@@ -31,6 +31,11 @@ func (d *Description[M]) Dependents() (found []Dependent) {
 			}
 		}
 	}
+	for _, key := range d.undone {
+		if machine.valueAt(d.tree, key.Key) == key.by {
+			found = append(found, key.Dependent)
+		}
+	}
 	for _, level := range []string{"l1i", "l1d", "l2"} {
 		check(level+".replacement", is(level+".ways", "1"), level+".ways is 2 or more")
 		// A prefetch needs an MSHR for the miss that starts it, one for itself, and one that it leaves free.

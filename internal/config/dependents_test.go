@@ -74,3 +74,20 @@ func TestWhatAPresetOrShowWroteGetsNoWarning(t *testing.T) {
 		assert.Empty(t, warnings, preset)
 	}
 }
+
+func TestAKeyThatALaterPresetPutsBackGetsAWarning(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"big.yaml": "extends: minor\nl1d.size: 64KiB", "narrow.yaml": "extends: minor\ncore.width: 1", "both.yaml": "extends: [big.yaml, narrow.yaml]",
+	} {
+		require.NoError(t, os.WriteFile(name, []byte(text), 0o666))
+	}
+	machine, warnings, err := presets.Load("both.yaml", nil)
+	require.NoError(t, err)
+	assert.EqualValues(t, 32<<10, machine.L1D.Size)
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0], "big.yaml:2: l1d.size has no effect unless it comes after minor")
+	_, warnings, err = presets.Load("both.yaml", []string{"l1d.size=8KiB"})
+	require.NoError(t, err)
+	assert.Empty(t, warnings)
+}

@@ -12,6 +12,7 @@ type Description[M any] struct {
 	layers   int // files and sets of settings that the user has laid over the presets
 	onPreset bool
 	example  string // a preset, for messages
+	undone   []undoneKey
 }
 
 // A Setting gives a value to one dotted key.
@@ -36,7 +37,8 @@ func ParseSettings(assignments []string) ([]Setting, error) {
 
 // With returns the description with the settings laid over it. Of two that name one key, the later wins.
 func (d *Description[M]) With(settings ...Setting) (*Description[M], error) {
-	next := &Description[M]{d.tree, d.layers + 1, d.onPreset, d.example}
+	next := new(*d)
+	next.layers++
 	for _, setting := range settings {
 		value, err := ParseValue(setting.Origin, setting.Value)
 		if err != nil {

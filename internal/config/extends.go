@@ -113,6 +113,7 @@ func (r *extendsReader[M]) add(name *Node, from source) error {
 
 	if file.embedded {
 		r.onPreset = true
+		r.noteUndone(body, file.path)
 	} else {
 		r.layers++
 		setLayer(body, r.layers)
@@ -133,6 +134,21 @@ func (r *extendsReader[M]) readBody(file source) (*Node, error) {
 		return nil, workload.At.Errorf("workload", "this is an experiment, not a machine; give it to `cyclesweep sweep`")
 	}
 	return For[machineFile[M]]().Normalize(document, "", 0)
+}
+
+// An undoneKey was set by one file in a list of `extends`, and then put back by the preset of a later one.
+type undoneKey struct {
+	Dependent
+	by *Node
+}
+
+func (r *extendsReader[M]) noteUndone(preset *Node, name string) {
+	Leaves(preset, "", func(key string, leaf *Node) {
+		if given := r.Given(key); given != nil && given.Text != leaf.Text {
+			condition := fmt.Sprintf("it comes after %s in `extends`, since that sets it again; only the first file of a list should extend a preset", name)
+			r.undone = append(r.undone, undoneKey{Dependent{key, given.At.String(), condition, true}, leaf})
+		}
+	})
 }
 
 // setLayer numbers a tree that nothing shares yet. A file's layer is known only once its parents have theirs.

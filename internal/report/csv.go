@@ -165,6 +165,8 @@ func (s *Sweep) axisCells(values []int, blank map[string]bool, without string) [
 			case column.Key == without:
 			case blank[column.Key]:
 				cells = append(cells, "")
+			case column.Values[values[i]].Numeric && column.Unit == "":
+				cells = append(cells, column.Values[values[i]].Text) // a var's 1e3 is what the guest got
 			case column.Values[values[i]].Numeric:
 				cells = append(cells, strconv.FormatFloat(column.Values[values[i]].Number, 'f', -1, 64))
 			default:

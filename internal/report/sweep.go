@@ -21,6 +21,8 @@ type Sweep struct {
 	Settings    []Setting
 	Points      []Point
 
+	// Overrides lists, for each baseline, the swept keys whose values it does not run with. It may be nil.
+	Overrides [][]string
 	// Labels are names for figures and tables. A key is an axis's key, a value, KEY=VALUE, a program, a baseline or a region.
 	Labels map[string]string
 	// Series chooses the curves: baselines to draw, and an axis whose values share a panel.

@@ -36,7 +36,10 @@ func findUses(s *Sweep) []use {
 		}
 		for b, points := range setting.Baselines {
 			for _, point := range points {
-				note(point, setting).baseline = s.Baselines[b]
+				u := note(point, setting)
+				if u.baseline = s.Baselines[b]; b < len(s.Overrides) {
+					u.omit(s.Overrides[b]...)
+				}
 			}
 		}
 	}
@@ -45,13 +48,20 @@ func findUses(s *Sweep) []use {
 
 // mix notes the keys in which two of an axis's values differ. Of keys that move together, some may not.
 func (u *use) mix(axis Axis, one, other int) {
-	if u.mixed == nil {
-		u.mixed = map[string]bool{}
-	}
 	for _, column := range axis.columns() {
 		if column.Values[one] != column.Values[other] {
-			u.mixed[column.Key] = true
+			u.omit(column.Key)
 		}
+	}
+}
+
+// omit notes keys that have no one value at the point.
+func (u *use) omit(keys ...string) {
+	for _, key := range keys {
+		if u.mixed == nil {
+			u.mixed = map[string]bool{}
+		}
+		u.mixed[key] = true
 	}
 }
 

@@ -24,6 +24,7 @@ type plan struct {
 	Axes                     []report.Axis
 	Baselines                []string
 	Checks                   []experiment.Check // for each baseline
+	Overrides                [][]string         // likewise: the swept keys that it does not follow
 	Regions                  []string
 	Collect                  []experiment.Collected
 	Labels                   map[string]string
@@ -63,6 +64,7 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 	}
 	for _, role := range e.Roles[1:] {
 		s.plan.Checks = append(s.plan.Checks, role.Check)
+		s.plan.Overrides = append(s.plan.Overrides, e.Overrides(role))
 	}
 	if s.plan.Collect, err = e.Collect(report.HasColumn); err != nil {
 		return err

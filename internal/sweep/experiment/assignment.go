@@ -2,7 +2,9 @@ package experiment
 
 import (
 	"errors"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/configs"
@@ -53,12 +55,10 @@ func assignmentsOf(key string, value *config.Node) (all []assignment, err error)
 		if err != nil {
 			return
 		}
-		if i := slices.IndexFunc(all, func(a assignment) bool { return a.key == key }); i >= 0 {
-			err = leaf.At.Errorf(key, "also given at %s; keep one of the two", all[i].value.At)
-			return
+		if _, leaf, err = check(key, leaf); err == nil {
+			err = assignment{key, leaf}.checkOnce(all)
+			all = append(all, assignment{key, leaf})
 		}
-		_, leaf, err = check(key, leaf)
-		all = append(all, assignment{key, leaf})
 	})
 	return all, err
 }
@@ -79,17 +79,31 @@ func check(key string, node *config.Node) (config.Value, *config.Node, error) {
 	case normal.Kind == config.Empty && !isMachineKey(key) && key != "args":
 		return config.Value{}, nil, node.At.Errorf(key, "it cannot be none here; give it a name")
 	case normal.Kind == config.Empty:
-		return config.Value{Text: "none"}, node, nil
+		return config.Value{Text: none}, &config.Node{Key: node.Key, Text: none, At: node.At}, nil
 	case key == "args":
-		return config.Value{Text: strings.Join(texts(normal), " ")}, normal, checkArgs(node)
+		return config.Value{Text: commandLine(texts(normal))}, normal, checkArgs(node)
 	case normal.Kind != config.Scalar:
 		return config.Value{Text: node.Flow()}, node, nil
 	}
 	value, _ := field.Parse(normal.Text)
-	if number, err := config.Number(false).Parse(normal.Text); err == nil && strings.HasPrefix(key, varsPrefix) {
+	// A var stays as it is written, for the guest and the tables alike. Its number only places it in a figure.
+	if number, err := config.Number(false).Parse(normal.Text); err == nil && strings.HasPrefix(key, varsPrefix) && math.Abs(number.Number) < leastInexact {
 		value.Number, value.Numeric = number.Number, true
 	}
 	return value, normal, nil
+}
+
+// leastInexact is where a float64 stops telling whole numbers apart.
+const leastInexact = 1 << 53
+
+// commandLine joins arguments so that different lists read differently.
+func commandLine(args []string) string {
+	for i, arg := range args {
+		if arg == "" || strings.ContainsAny(arg, " \t\n\"") {
+			args[i] = strconv.Quote(arg)
+		}
+	}
+	return strings.Join(args, " ")
 }
 
 // checkArgs refuses a command line that was written as one word.
@@ -108,29 +122,4 @@ func texts(list *config.Node) []string {
 		words = append(words, item.Text)
 	}
 	return words
-}
-
-// programAssignments returns what an experiment or a baseline says of the things that can be swept.
-func programAssignments(written *config.Node) ([]assignment, error) {
-	var all []assignment
-	for _, node := range written.Children {
-		key := node.Key
-		switch {
-		case key == "args" && node.Kind == config.Empty:
-			node = &config.Node{Kind: config.List, At: node.At}
-		case key == "set" && node.Kind != config.Map:
-			return nil, node.At.Errorf(key, "expected a mapping, such as {core.clock: 900MHz}, but found %s", node.Kind)
-		case key == "set" && len(node.Children) > 0:
-			key = ""
-		case key == "vars" && len(node.Children) > 0:
-		case node.Kind == config.Empty || !slices.Contains(programKeys, key):
-			continue
-		}
-		more, err := assignmentsOf(key, node)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, more...)
-	}
-	return all, nil
 }

@@ -104,7 +104,7 @@ func (e *Experiment) addAxis(axis *Axis) error {
 	for _, other := range e.Axes {
 		for _, key := range axis.keys() {
 			if slices.Contains(other.keys(), key) {
-				return axis.at.Errorf(key, "also swept at %s; a key can be on one axis only", other.at)
+				return axis.at.Errorf(key, alsoSwept, other.at)
 			}
 		}
 	}

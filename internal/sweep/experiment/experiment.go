@@ -33,7 +33,7 @@ type Experiment struct {
 
 	file       *File
 	folder     string       // to which the file's paths are relative
-	fixed      []assignment // set and offload, for every point
+	fixed      []assignment // the file's own keys and its set, for every point
 	flagged    []assignment // --set, likewise
 	exclusions []Filter
 	opened     sync.Map // of a name or path to its *config.Description
@@ -142,11 +142,7 @@ func (e *Experiment) Errorf(key, format string, args ...any) error {
 }
 
 func (e *Experiment) readFixed() (err error) {
-	if e.fixed, err = programAssignments(e.file.Source); err != nil || e.file.Offload == nil {
-		return err
-	}
-	offloads, err := assignmentsOf("offload", e.file.Offload)
-	e.fixed = append(e.fixed, offloads...)
+	e.fixed, err = ownAssignments(e.file.Source)
 	return err
 }
 
@@ -170,7 +166,7 @@ func (e *Experiment) readRoles() error {
 			return regions.At.Errorf("baselines.regions", "it must name the experiment's regions, which are [%s]", strings.Join(e.Regions, ", "))
 		}
 		var err error
-		if role.changes, err = programAssignments(baseline.Source); err != nil {
+		if role.changes, err = ownAssignments(baseline.Source); err != nil {
 			return err
 		}
 		e.Roles = append(e.Roles, role)

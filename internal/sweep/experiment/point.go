@@ -45,28 +45,6 @@ func (p Path) Host(written string) string {
 	return filepath.Join(p.folder, filepath.FromSlash(written))
 }
 
-// layers returns what is assigned to a point, from the first to the last word.
-func (e *Experiment) layers(setting Setting, role *Role) [][]assignment {
-	var swept []assignment
-	for _, choice := range setting {
-		swept = append(swept, choice.changes...)
-	}
-	// With l2 on one axis and l2.ways on another, "none" is meant to stand whatever their order.
-	slices.SortStableFunc(swept, func(a, b assignment) int { return removes(a) - removes(b) })
-	layers := [][]assignment{e.fixed, e.flagged, swept}
-	if role != e.Roles[0] {
-		layers = append(layers, []assignment{{"offload", &config.Node{Text: "none"}}}, role.changes)
-	}
-	return layers
-}
-
-func removes(a assignment) int {
-	if strings.EqualFold(a.value.Text, "none") {
-		return 1
-	}
-	return 0
-}
-
 // A scope holds the last word on each of programKeys, and on each var. It keeps the first error that filling meets.
 type scope struct {
 	e       *Experiment

@@ -45,8 +45,8 @@ func (r valueRange) at(steps int) float64 {
 	if r.field.Whole() {
 		return math.Round(value)
 	}
-	// Twelve digits make 0.1 + 0.2 come out as 0.3.
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64)
+	// Twelve digits make 0.1 + 0.2 come out as 0.3. The whole part is never rounded.
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', max(12, int(math.Log10(max(1, math.Abs(value))))+3), 64), 64)
 	return rounded
 }
 
@@ -120,6 +120,8 @@ func readRange(key string, node *config.Node) (valueRange, error) {
 		return fail(step, "`step` must be more than 0")
 	case times != nil && (r.times <= 1 || r.from <= 0):
 		return fail(times, "`times` must be more than 1, and `from` more than 0")
+	case max(-r.from, r.to) >= leastInexact:
+		return fail(node, "a range is exact only below 2^53; list the values")
 	case r.size() > maxPoints:
 		return fail(node, "the range has more values than the limit of %d points; take larger steps, or use `search`", maxPoints)
 	}

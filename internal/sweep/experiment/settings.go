@@ -21,6 +21,9 @@ func (e *Experiment) Combinations() ([][]int, error) {
 	indices := make([]int, len(e.Axes))
 	for axis := 0; axis >= 0; {
 		if setting := e.Setting(indices); !e.Excluded(setting) {
+			if err := checkSweptOnce(setting); err != nil {
+				return nil, err
+			}
 			all = append(all, slices.Clone(indices))
 		}
 		for axis = len(indices) - 1; axis >= 0; axis-- {
