@@ -38,6 +38,7 @@ type bus struct {
 	memory dram.Memory
 	// takesEarly means that the far end can be given a read ahead of the event queue.
 	takesEarly bool
+	alone      loneReader // the memory, if it has that shortcut
 
 	requestTime, responseTime event.Picoseconds
 	headerTime                event.Picoseconds // zero for plain wires, which are never busy
@@ -118,7 +119,9 @@ func (b *bus) Handle(now event.Picoseconds, token uint64) {
 	case token == roomToken:
 		b.refused = false
 	case now == b.wake:
-		b.wake = event.Never
+		if b.wake = event.Never; b.alone != nil && b.readAlone(now) {
+			return
+		}
 	default:
 		return // an earlier event took this one's place
 	}
@@ -191,7 +194,7 @@ func (b *bus) deliver(at event.Picoseconds, p *packet) bool {
 		b.refused = !b.cache.absorb(edge+b.requestTime, transfer, p)
 	default:
 		var outcome Outcome
-		done, outcome = b.cache.access(edge+b.requestTime, &t, p.origin)
+		done, outcome = b.cache.access(edge+b.requestTime, b.cache.find(b.cache.block(p.address)), &t, p.origin)
 		answered, b.refused = outcome == Hit, outcome == Refused
 	}
 	if b.refused {

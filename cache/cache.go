@@ -11,6 +11,8 @@ type Cache struct {
 	writeThrough bool
 	readOnly     bool
 	direct       bool
+	simple       bool // see alone.go
+	intruded     bool // since no line was awaited, one has come by another way than a fill
 	tags
 
 	config                                   DataConfig
@@ -51,7 +53,11 @@ func newCache(config DataConfig, below *bus) *Cache {
 		direct:      below.direct(),
 	}
 	c.init(config.LevelConfig)
-	c.below = station{bus: below, owner: c}
+	c.simple = !c.queue.Plain && !c.writeThrough && config.Prefetcher == nil && config.MSHRs > 1 && config.Targets > 1
+	for i := range c.misses {
+		c.misses[i].targets = make([]target, 0, 1)
+	}
+	c.below = station{bus: below, owner: c, cache: c}
 	c.bypass.init(below, config.Line)
 	if config.Prefetcher != nil {
 		c.prefetcher = newPrefetcher(*config.Prefetcher, len(c.lines))
@@ -104,19 +110,23 @@ func (c *Cache) WriteHit(address, size uint64) bool {
 
 // Access implements Port. A write-through cache answers every write as a Hit, once it is in the write buffer.
 func (c *Cache) Access(now event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
+	start, l := c.clock.Edge(now), c.find(c.block(r.Address))
+	if l == nil && c.idle() && !r.Unkept {
+		c.missAlone(now, start, r)
+		return 0, Pending
+	}
 	var t target // filled in place: a literal would be built and then copied
 	t.address, t.size, t.write, t.unkept = r.Address, r.Size, r.Write, r.Unkept
 	t.reply, t.token, t.since = r.Reply, r.Token, now
-	return c.access(c.clock.Edge(now), &t, origin{r.PC, r.Address})
+	return c.access(start, l, &t, origin{r.PC, r.Address})
 }
 
-// access serves t, whose look-up starts at the given clock edge.
-func (c *Cache) access(start event.Picoseconds, t *target, from origin) (event.Picoseconds, Outcome) {
+// access serves t, whose look-up starts at the given clock edge and finds l, or nil.
+func (c *Cache) access(start event.Picoseconds, l *line, t *target, from origin) (event.Picoseconds, Outcome) {
 	if c.blocked {
 		c.stats.Refusals++
 		return 0, Refused
 	}
-	l := c.find(c.block(t.address))
 	switch {
 	case t.write && c.writeThrough:
 		if l != nil {
@@ -137,12 +147,9 @@ func (c *Cache) access(start event.Picoseconds, t *target, from origin) (event.P
 	}
 
 	c.touch(l)
-	done := start + c.readTime
-	switch {
-	case t.write:
+	done := c.readDone(start, l)
+	if t.write {
 		l.dirty, done = true, start+c.tagTime
-	case l.ready > done:
-		done += l.ready - start // gem5 charges the whole wait on top of the hit
 	}
 	if t.from != nil && t.from.takesOwnership(t.size == c.config.Line && !t.write) {
 		t.dirty, l.dirty = l.dirty, false
@@ -156,6 +163,14 @@ func (c *Cache) access(start event.Picoseconds, t *target, from origin) (event.P
 		c.prefetch(start+c.tagTime, from.address, from.pc)
 	}
 	return done, Hit
+}
+
+// readDone returns when a read that hits l is answered.
+func (c *Cache) readDone(start event.Picoseconds, l *line) event.Picoseconds {
+	if done := start + c.readTime; l.ready <= done {
+		return done
+	}
+	return l.ready + c.readTime // gem5 charges the whole wait on top of the hit
 }
 
 // AwaitRoom implements Port.

@@ -115,35 +115,59 @@ func randomLevel(random *rand.Rand, c *LevelConfig, size isa.Bytes, lines ...isa
 	c.Prefetcher = pick(random, nil, &PrefetchConfig{Degree: 4, Entries: 2, Confidence: 1})
 }
 
+// runAnyMachine sends seeded traffic through a seeded machine, and returns how many accesses went to the L1D.
+func runAnyMachine(t *testing.T, seed uint64, plain bool) (r *rig, onData uint64) {
+	random := rand.New(rand.NewPCG(seed, 1))
+	ddr3 := dram.Default()
+	ddr3.Controller.ReadQueue, ddr3.Controller.WriteQueue = pick(random, 2, 32), pick(random, 4, 64)
+	ddr3.Controller.PagePolicy = pick(random, "open_adaptive", "close", "close_adaptive")
+	memory := pick(random, ddr3, ddr3, dram.Config{Model: dram.Fixed, Latency: 5, BusWidth: 8})
+	r = newRigWith(t, event.Queue{Plain: plain}, memory, func(c *Config) {
+		randomLevel(random, &c.L1I, 512, 16, 64)
+		randomLevel(random, &c.L1D.LevelConfig, 512, 16, 64)
+		randomLevel(random, &c.L2.LevelConfig, 2048, 64, 64, 128)
+		c.L1D.Targets, c.L2.Targets = pick(random, 1, 2, 20), pick(random, 1, 2, 20)
+		for _, level := range []*DataConfig{&c.L1D, c.L2} {
+			level.WritePolicy, level.WriteBuffers = pick(random, WriteBack, WriteThrough), pick(random, 1, 8)
+			if seed%2 == 0 { // a simple one
+				level.WritePolicy, level.Prefetcher, level.MSHRs, level.Targets = WriteBack, nil, 2, 2
+			}
+		}
+		c.L2, c.L2Bus, c.MemoryBus = pick(random, c.L2, c.L2, nil), pick(random, c.L2Bus, nil), pick(random, c.MemoryBus, nil)
+	})
+	var address uint64
+	for range 600 {
+		address = pick(random, address, address+64, 8*random.Uint64N(1024), 8*random.Uint64N(1<<20))
+		to := pick[Port](random, r.L1I, r.L1D, r.L1D, r.L1D, r.DMA)
+		request := Request{Address: address, Size: 8, Write: to != r.L1I && random.IntN(2) == 0}
+		if r.offer(to, request); to == r.L1D {
+			onData++
+		}
+		if random.IntN(20) == 0 {
+			r.L1D.Warm(address, true)
+		}
+		r.wait(pick(random, 0, 1, 30, event.Cycles(random.IntN(200))))
+	}
+	r.wait(1_000_000)
+	return r, onData
+}
+
+func TestTheShortcutForALoneMissChangesNothing(t *testing.T) {
+	for seed := range uint64(300) {
+		quick, _ := runAnyMachine(t, seed, false)
+		plain, _ := runAnyMachine(t, seed, true)
+		require.Equal(t, plain.answers, quick.answers, "seed %d", seed)
+		require.Equal(t, plain.memory.Stats(), quick.memory.Stats(), "seed %d", seed)
+		require.Equal(t, plain.L1D.Stats(), quick.L1D.Stats(), "seed %d", seed)
+		if plain.L2 != nil {
+			require.Equal(t, plain.L2.Stats(), quick.L2.Stats(), "seed %d", seed)
+		}
+	}
+}
+
 func TestEveryAccessIsAnsweredOnAnyMachine(t *testing.T) {
 	for seed := range uint64(200) {
-		random := rand.New(rand.NewPCG(seed, 1))
-		ddr3 := dram.Default()
-		ddr3.Controller.ReadQueue, ddr3.Controller.WriteQueue = pick(random, 2, 32), pick(random, 4, 64)
-		r := newRigOn(t, pick(random, ddr3, dram.Config{Model: dram.Fixed, Latency: 5, BusWidth: 8}), func(c *Config) {
-			randomLevel(random, &c.L1I, 512, 16, 64)
-			randomLevel(random, &c.L1D.LevelConfig, 512, 16, 64)
-			randomLevel(random, &c.L2.LevelConfig, 2048, 64, 128)
-			c.L1D.Targets, c.L2.Targets = pick(random, 1, 2, 20), pick(random, 1, 2, 20)
-			for _, level := range []*DataConfig{&c.L1D, c.L2} {
-				level.WritePolicy, level.WriteBuffers = pick(random, WriteBack, WriteThrough), pick(random, 1, 8)
-			}
-			c.L2, c.L2Bus, c.MemoryBus = pick(random, c.L2, c.L2, nil), pick(random, c.L2Bus, nil), pick(random, c.MemoryBus, nil)
-		})
-		var address, onData uint64
-		for range 600 {
-			address = pick(random, address, address+64, 8*random.Uint64N(1024))
-			to := pick[Port](random, r.L1I, r.L1D, r.L1D, r.L1D, r.DMA)
-			request := Request{Address: address, Size: 8, Write: to != r.L1I && random.IntN(2) == 0}
-			if r.offer(to, request); to == r.L1D {
-				onData++
-			}
-			if random.IntN(20) == 0 {
-				r.L1D.Warm(address, true)
-			}
-			r.wait(pick[event.Cycles](random, 0, 1, 30))
-		}
-		r.wait(1_000_000)
+		r, onData := runAnyMachine(t, seed, false)
 		require.NotContains(t, r.answers, event.Cycles(0), "seed %d", seed)
 		require.Equal(t, onData, r.L1D.Stats().Hits+r.L1D.Stats().Misses, "seed %d", seed)
 		require.False(t, r.L1D.blocked || r.L1D.awaited+r.L1D.writes > 0, "seed %d", seed)
@@ -187,5 +211,14 @@ func BenchmarkMissThatHitsInL2(b *testing.B) {
 		request.Address = (request.Address + 64) % (128 << 10)
 		r.L1D.Access(r.clock.Time(r.now), &request)
 		r.wait(30)
+	}
+}
+
+func BenchmarkMissToDRAM(b *testing.B) {
+	r, request := newRigOn(b, dram.Default(), nil), load(0)
+	for b.Loop() {
+		request.Address = (request.Address*5 + 64) % (1 << 20)
+		r.L1D.Access(r.clock.Time(r.now), &request)
+		r.wait(140)
 	}
 }

@@ -59,6 +59,9 @@ func New(config Config, queue *event.Queue, clock event.Clock, memory dram.Memor
 	h := new(Hierarchy)
 	shared := newBus(config.MemoryBus, queue, clock)
 	shared.memory, shared.takesEarly = memory, memory.Immediate()
+	if !queue.Plain {
+		shared.alone, _ = memory.(loneReader)
+	}
 	if config.L2 != nil {
 		h.L2 = newCache(*config.L2, shared)
 		shared = newBus(config.L2Bus, queue, clock)

@@ -18,6 +18,7 @@ func (c *Cache) Holds(address uint64) bool { return c.findLikely(c.block(address
 // Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) Keep(now event.Picoseconds, address uint64) {
 	if block := c.block(address); c.find(block) == nil {
+		c.intruded = true
 		c.hint(c.install(now, block))
 	}
 }

@@ -181,6 +181,7 @@ func (c *Cache) absorb(start, transfer event.Picoseconds, p *packet) bool {
 		return true
 	}
 	if l == nil {
+		c.intruded = true
 		l = c.install(start+2*c.tagTime, block)
 	}
 	l.dirty, l.ready = true, start+c.fillTime+max(c.tagTime, transfer)

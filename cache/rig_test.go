@@ -59,13 +59,17 @@ func newRig(t testing.TB, change func(*Config)) *rig {
 }
 
 func newRigOn(t testing.TB, memory dram.Config, change func(*Config)) *rig {
+	return newRigWith(t, event.Queue{}, memory, change)
+}
+
+func newRigWith(t testing.TB, queue event.Queue, memory dram.Config, change func(*Config)) *rig {
 	config := gem5()
 	if change != nil {
 		change(&config)
 	}
 	require.NoError(t, config.Validate())
 	require.NoError(t, config.L1D.Validate())
-	r := &rig{t: t, clock: event.Clock{Period: event.Nanosecond}}
+	r := &rig{t: t, queue: queue, clock: event.Clock{Period: event.Nanosecond}}
 	r.memory = dram.New(memory, &r.queue, r.clock, 0)
 	r.Hierarchy = New(config, &r.queue, r.clock, r.memory)
 	return r

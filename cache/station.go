@@ -14,6 +14,7 @@ type owner interface {
 type station struct {
 	bus   *bus
 	owner owner
+	cache *Cache // the owner, if it is one
 	// The way back is booked ahead of time. These bound the latest run of bookings.
 	busyFrom, busyUntil event.Picoseconds
 }
@@ -29,31 +30,45 @@ const (
 
 // takesOwnership reports whether a dirty line that is read whole through s becomes the reader's to write back.
 func (s *station) takesOwnership(wholeLine bool) bool {
-	c, ok := s.owner.(*Cache)
-	return wholeLine && ok && !c.readOnly && !c.writeThrough
+	return wholeLine && s.cache != nil && !s.cache.readOnly && !s.cache.writeThrough
 }
 
 // respond carries back the answer to t, which is ready at the given time.
 func (s *station) respond(at event.Picoseconds, t *target) {
-	b, token := s.bus, t.token<<answerBits
-	at = b.clock.Edge(at)
-	if t.dirty {
+	b := s.bus
+	if at = b.clock.Edge(at); t.write {
+		b.queue.Schedule(at+b.responseTime, event.CachePriority, s, t.token<<answerBits|answersStore)
+	} else {
+		s.scheduleLine(s.book(at, t.size)+b.responseTime, t.token, t.dirty)
+	}
+}
+
+// scheduleLine has data that has booked the way back arrive.
+func (s *station) scheduleLine(at event.Picoseconds, token uint64, dirty bool) {
+	if token <<= answerBits; dirty {
 		token |= answersDirty
 	}
-	if t.write {
-		token |= answersStore
-	} else if hold := b.headerTime + b.transferTime(t.size); at+hold > s.busyFrom {
+	s.bus.queue.Schedule(at, event.CachePriority, s, token)
+}
+
+// book takes the way back for data that is ready at a clock edge, and returns when it leaves.
+func (s *station) book(at event.Picoseconds, size isa.Bytes) event.Picoseconds {
+	if hold := s.bus.headerTime + s.bus.transferTime(size); at+hold > s.busyFrom {
 		if at >= s.busyUntil {
 			s.busyFrom = at
 		}
 		at = max(at, s.busyUntil)
 		s.busyUntil = at + hold
 	}
-	b.queue.Schedule(at+b.responseTime, event.CachePriority, s, token)
+	return at
 }
 
 // Handle is the arrival of an answer.
 func (s *station) Handle(now event.Picoseconds, token uint64) {
+	if token&answersStore == 0 && s.cache != nil && s.cache.awaitsOne() {
+		s.cache.fillAlone(now, token&answersDirty != 0)
+		return
+	}
 	kind := read
 	if token&answersStore != 0 {
 		kind = store

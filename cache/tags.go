@@ -132,12 +132,7 @@ func (t *tags) invalidate(l *line) {
 func (t *tags) victim(block uint64) *line {
 	set := t.set(block)
 	if !t.random || t.empty > 0 {
-		oldest, used := 0, set[0].used // an empty way was last used at 0
-		for i := range set {
-			if u := set[i].used; u < used {
-				oldest, used = i, u
-			}
-		}
+		oldest, used := leastRecent(set)
 		if !t.random || used == 0 {
 			return &set[oldest]
 		}
@@ -145,6 +140,22 @@ func (t *tags) victim(block uint64) *line {
 	way := uint32(t.generator) % uint32(t.ways)
 	t.generator = t.generator>>1 ^ (t.generator&1)*0xFA
 	return &set[way]
+}
+
+// leastRecent returns the first way of those used longest ago, and when that was. An empty way was last used at 0.
+// Each way is packed under its time, so that the search is minima with no branch to mispredict.
+func leastRecent(set []line) (way int, used uint64) {
+	const wayBits = 10
+	least, i := ^uint64(0), 0
+	for ; i+4 <= len(set); i += 4 {
+		four := (*[4]line)(set[i:])
+		best := min(four[0].used*4, four[1].used*4+1, four[2].used*4+2, four[3].used*4+3)
+		least = min(least, best>>2<<wayBits+best&3+uint64(i))
+	}
+	for ; i < len(set); i++ {
+		least = min(least, set[i].used<<wayBits+uint64(i))
+	}
+	return int(least % (1 << wayBits)), least >> wayBits
 }
 
 // replace puts block in l, which victim chose.

@@ -46,6 +46,7 @@ func (c *Cache) warmFill(address, pc uint64) *line {
 }
 
 func (c *Cache) warmInstall(block uint64) *line {
+	c.intruded = true
 	l := c.victim(block)
 	if next := c.below.bus.cache; next != nil && l.dirty {
 		next.warmWriteBack(c.address(l.block))

@@ -194,11 +194,20 @@ func (c *controller) writesLike(address uint64) *uint16 {
 	return &c.writeHashes[address/device.BurstBytes*goldenRatio>>(64-writeHashBits)]
 }
 
-// answer accounts for a read burst whose RD is booked, and replies if it was the last of its request.
-func (c *controller) answer(b *burst, commandAt event.Picoseconds) {
-	dataEnd := commandAt + c.timing.CL + c.timing.Burst
-	c.counts.QueueTime += uint64(commandAt - b.queuedAt)
-	c.counts.AccessTime += uint64(dataEnd - b.queuedAt)
+// countRead accounts for a read burst whose RD is booked, and returns when its data ends.
+func (c *controller) countRead(queuedAt, commandAt event.Picoseconds, hit bool) (dataEnd event.Picoseconds) {
+	dataEnd = commandAt + c.timing.CL + c.timing.Burst
+	c.counts.DeviceReads++
+	if hit {
+		c.counts.ReadRowHits++
+	}
+	c.counts.QueueTime += uint64(commandAt - queuedAt)
+	c.counts.AccessTime += uint64(dataEnd - queuedAt)
+	return dataEnd
+}
+
+// answer replies for a read burst, if it was the last of its request.
+func (c *controller) answer(b *burst, dataEnd event.Picoseconds) {
 	c.returning = append(c.returning, dataEnd)
 	c.expectReadRoom()
 

@@ -75,13 +75,10 @@ func (c *controller) decide(now event.Picoseconds) {
 }
 
 func (c *controller) scheduleRead(now event.Picoseconds, chosen int) {
-	at, hit := c.access(now, c.reads, chosen)
-	c.counts.DeviceReads++
-	if hit {
-		c.counts.ReadRowHits++
-	}
+	b := &c.reads[chosen]
+	at, hit := c.access(now, b.place, c.policyCloses(c.reads, chosen))
 	c.freeReturned(now)
-	c.answer(&c.reads[chosen], at)
+	c.answer(b, c.countRead(b.queuedAt, at, hit))
 	remove(&c.reads, chosen)
 	if len(c.writes) > c.highMark && (c.run >= c.MinReads || len(c.reads) == 0) {
 		c.next = device.WR
@@ -91,7 +88,7 @@ func (c *controller) scheduleRead(now event.Picoseconds, chosen int) {
 
 func (c *controller) scheduleWrite(now event.Picoseconds, chosen int) {
 	c.counts.DeviceWrites++
-	if _, hit := c.access(now, c.writes, chosen); hit {
+	if _, hit := c.access(now, c.writes[chosen].place, c.policyCloses(c.writes, chosen)); hit {
 		c.counts.WriteRowHits++
 	}
 	c.sumWriteQueue(now)
@@ -106,12 +103,9 @@ func (c *controller) scheduleWrite(now event.Picoseconds, chosen int) {
 }
 
 // access books the commands of one burst. It returns the time of its RD or WR, and whether its row was open.
-func (c *controller) access(now event.Picoseconds, queue []burst, chosen int) (at event.Picoseconds, hit bool) {
-	place := queue[chosen].place
-	bank := c.channel.Bank(place)
-	hit = bank.Row == place.Row
-	at = c.channel.Access(now, c.direction, place)
-	if bank.Accesses >= c.MaxRowAccesses || c.policyCloses(queue, chosen) {
+func (c *controller) access(now event.Picoseconds, place device.Place, closeRow bool) (at event.Picoseconds, hit bool) {
+	at, hit = c.channel.Access(now, c.direction, place)
+	if closeRow || c.channel.Bank(place).Accesses >= c.MaxRowAccesses {
 		c.channel.Close(now, place)
 	}
 	c.busFree = at + c.timing.Burst

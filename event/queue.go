@@ -31,6 +31,9 @@ type Queue struct {
 	// One core keeps only a handful of events pending, so a sorted slice beats a heap. The next event is last.
 	pending []entry
 	now     Picoseconds
+	horizon Picoseconds // before which Reach may go
+	// Plain asks components to take no shortcuts. The results are the same.
+	Plain bool
 }
 
 // Now returns the time up to which the queue has run.
@@ -88,10 +91,29 @@ func (q *Queue) RunNext() bool {
 	return true
 }
 
+// RunAhead is RunNext for a caller that will do nothing up to a time, unless an event tells it something. A handler
+// may then Reach ahead.
+func (q *Queue) RunAhead(until Picoseconds) bool {
+	q.horizon = until
+	ran := q.RunNext()
+	q.horizon = 0
+	return ran
+}
+
+// Reach spares a handler an event whose scheduling would be its last act. If nothing else can happen up to that time,
+// Reach moves Now there and reports true, and the handler goes straight on with the event's work.
+func (q *Queue) Reach(at Picoseconds) bool {
+	if at >= min(q.horizon, q.Next()) {
+		return false
+	}
+	q.now = at
+	return true
+}
+
 // RunUntil runs every event due at or before t, those scheduled meanwhile included.
 func (q *Queue) RunUntil(t Picoseconds) {
 	for len(q.pending) > 0 && q.Next() <= t {
-		q.RunNext()
+		q.RunAhead(t)
 	}
 	q.now = max(q.now, t)
 }

@@ -56,7 +56,7 @@ type bench struct {
 }
 
 func newBench(job *Job, record *results.Run) *bench {
-	b := &bench{job: job, record: record, queue: new(event.Queue), clock: job.Machine.Core.Clock.Clock()}
+	b := &bench{job: job, record: record, queue: &event.Queue{Plain: job.NoShortcuts}, clock: job.Machine.Core.Clock.Clock()}
 	job.Stdin = hostStream{name: "input", reader: cmp.Or[io.Reader](job.Stdin, strings.NewReader("")), trouble: &b.trouble}
 	job.Stdout = hostStream{name: "output", writer: cmp.Or(job.Stdout, io.Discard), trouble: &b.trouble}
 	job.Stderr = hostStream{name: "error", writer: cmp.Or(job.Stderr, io.Discard), trouble: &b.trouble}

@@ -56,7 +56,7 @@ func (w *World) hear() Signals {
 func (w *World) listen(last, cycle int16) int16 {
 	until := w.clock.Time(w.start + event.Cycles(cycle))
 	for (w.signals == 0 || last == cycle) && w.Queue.Next() <= until {
-		w.Queue.RunNext()
+		w.Queue.RunAhead(until)
 	}
 	if w.signals == 0 || last == cycle {
 		w.noteDue()
@@ -77,7 +77,7 @@ func (w *World) deliveryCycle(last event.Cycles) event.Cycles {
 func (w *World) sleep(q *step) (Signals, event.Cycles) {
 	now := w.when(q)
 	for w.signals == 0 {
-		if !w.Queue.RunNext() {
+		if !w.Queue.RunAhead(event.Never) {
 			panic("cpu: the pipeline waits for a reply that nothing will send")
 		}
 	}

@@ -9,10 +9,12 @@ const Closed = -1
 const activateWindow = 4
 
 // allowed holds the time from which each command may be given.
-// Its length is a power of two, so that a mask can stand in for a check of bounds.
-type allowed [8]event.Picoseconds
+type allowed [commands]event.Picoseconds
 
-var _ = allowed{commands - 1: 0} // every command has a place
+// hold keeps a command waiting for as long after a time as a row of Channel.waits says.
+func (a *allowed) hold(command Command, from event.Picoseconds, waits *allowed) {
+	a[command] = max(a[command], from+waits[command])
+}
 
 // Bank is one row buffer.
 type Bank struct {
@@ -46,14 +48,9 @@ type Channel struct {
 	Activates, Precharges uint64
 
 	ranks []rank
-	holds [commands][scopes][]hold // the rules, by the command that sets them off
-	faw   event.Picoseconds
-}
-
-// A hold is one command that a rule keeps waiting.
-type hold struct {
-	command Command
-	wait    event.Picoseconds
+	// waits has the rules, by the command that sets them off. Only the entries that DDR3 has are looked at: walking
+	// lists of rules took a tenth of a miss's time.
+	waits [commands][scopes]allowed
 }
 
 // NewChannel returns a channel with every row closed, whose data bus is free from the given time.
@@ -70,14 +67,17 @@ func NewChannel(layout Layout, rules []Rule, bus CommandBus, dataFrom event.Pico
 			r.activates[j] = -event.Second
 		}
 	}
-	for _, rule := range rules {
-		if rule.in == fourthLatest {
-			c.faw = rule.wait
-			continue
+	for after := range c.waits {
+		for in := range scopes {
+			for next := range commands {
+				c.waits[after][in][next] = -event.Second
+			}
 		}
+	}
+	for _, rule := range rules {
 		for _, after := range rule.after {
 			for _, next := range rule.next {
-				c.holds[after][rule.in] = append(c.holds[after][rule.in], hold{next, rule.wait})
+				c.waits[after][rule.in][next] = rule.wait
 			}
 		}
 	}
@@ -93,29 +93,59 @@ func (c *Channel) Earliest(command Command, p Place) event.Picoseconds {
 	return max(r.allowed[command], r.banks[p.Bank].allowed[command])
 }
 
-// Access books a RD or WR, after whatever PRE and ACT it needs, and returns its time.
-func (c *Channel) Access(now event.Picoseconds, column Command, p Place) event.Picoseconds {
+// Access books a RD or WR, after whatever PRE and ACT it needs. It returns its time, and whether its row was open.
+func (c *Channel) Access(now event.Picoseconds, column Command, p Place) (at event.Picoseconds, hit bool) {
 	c.Bus.forget(now)
-	bank := c.Bank(p)
-	if bank.Row != p.Row {
+	r := &c.ranks[p.Rank]
+	bank := &r.banks[p.Bank]
+	if hit = bank.Row == p.Row; !hit {
 		if bank.Row != Closed {
-			c.Precharges++
-			// gem5 lets no later PRE of the rank overtake this one.
-			c.ranks[p.Rank].allowed[PRE] = c.book(now, PRE, p)
+			at = c.Bus.book(max(now, r.allowed[PRE], bank.allowed[PRE]))
+			r.allowed[PRE] = at // gem5 lets no later PRE of the rank overtake this one
+			c.precharge(at, r, bank)
+			c.show(at, PRE, p, false)
 		}
+		at = c.Bus.book(max(now, r.allowed[ACT], bank.allowed[ACT]))
 		c.Activates++
-		c.book(now, ACT, p)
 		bank.Row, bank.Accesses = p.Row, 0
+		r.activates[r.oldest%activateWindow] = at
+		r.oldest++
+		waits := &c.waits[ACT]
+		bank.allowed.hold(RD, at, &waits[sameBank])
+		bank.allowed.hold(WR, at, &waits[sameBank])
+		bank.allowed.hold(PRE, at, &waits[sameBank])
+		r.allowed.hold(ACT, at, &waits[sameRank])
+		r.allowed.hold(ACT, r.activates[r.oldest%activateWindow], &waits[fourthLatest])
+		c.show(at, ACT, p, false)
 	}
+	at = c.Bus.book(max(now, r.allowed[column], bank.allowed[column]))
 	bank.Accesses++
-	return c.book(now, column, p)
+	waits := &c.waits[column]
+	bank.allowed.hold(PRE, at, &waits[sameBank])
+	for i := range c.ranks {
+		other, in := &c.ranks[i], &waits[otherRanks]
+		if other == r {
+			in = &waits[sameRank]
+		}
+		other.allowed.hold(RD, at, in)
+		other.allowed.hold(WR, at, in)
+	}
+	c.show(at, column, p, false)
+	return at, hit
 }
 
 // Close precharges the open bank that holds p as soon as it may, as part of the access just booked.
 func (c *Channel) Close(now event.Picoseconds, p Place) {
+	at := max(now, c.Earliest(PRE, p))
+	c.precharge(at, &c.ranks[p.Rank], c.Bank(p))
+	c.show(at, PRE, p, true)
+}
+
+func (c *Channel) precharge(at event.Picoseconds, r *rank, bank *Bank) {
 	c.Precharges++
-	c.Bank(p).Row = Closed
-	c.issue(max(now, c.Earliest(PRE, p)), PRE, p, true)
+	bank.Row = Closed
+	bank.allowed.hold(ACT, at, &c.waits[PRE][sameBank])
+	r.allowed.hold(REF, at, &c.waits[PRE][sameRank])
 }
 
 // Refresh closes all the rows of a rank together and books a REF. It returns when that starts, and when it ends.
@@ -131,39 +161,14 @@ func (c *Channel) Refresh(now event.Picoseconds, rank int32) (start, end event.P
 		}
 	}
 	start = max(now, r.allowed[REF])
-	c.issue(start, REF, Place{Rank: rank}, true)
+	r.allowed.hold(ACT, start, &c.waits[REF][sameRank])
+	r.allowed.hold(REF, start, &c.waits[REF][sameRank])
+	c.show(start, REF, Place{Rank: rank}, true)
 	return start, max(start, r.allowed[ACT])
 }
 
-func (c *Channel) book(now event.Picoseconds, command Command, p Place) event.Picoseconds {
-	at := c.Bus.book(max(now, c.Earliest(command, p)))
-	c.issue(at, command, p, false)
-	return at
-}
-
-// issue applies every rule that the command sets off.
-func (c *Channel) issue(at event.Picoseconds, command Command, p Place, implied bool) {
+func (c *Channel) show(at event.Picoseconds, command Command, p Place, implied bool) {
 	if c.Watch != nil {
-		c.Watch(Issued{At: at, Command: command, Place: p, Implied: implied})
-	}
-	own, holds := &c.ranks[p.Rank], &c.holds[command]
-	if command == ACT {
-		own.activates[own.oldest] = at
-		own.oldest = (own.oldest + 1) % activateWindow
-		own.allowed[ACT] = max(own.allowed[ACT], own.activates[own.oldest]+c.faw)
-	}
-	own.banks[p.Bank].allowed.hold(at, holds[sameBank])
-	own.allowed.hold(at, holds[sameRank])
-	for i := range c.ranks {
-		if other := &c.ranks[i]; other != own {
-			other.allowed.hold(at, holds[otherRanks])
-		}
-	}
-}
-
-func (a *allowed) hold(from event.Picoseconds, holds []hold) {
-	for _, h := range holds {
-		at := &a[int(h.command)%len(a)]
-		*at = max(*at, from+h.wait)
+		c.Watch(Issued{at, command, p, implied})
 	}
 }
