@@ -53,12 +53,12 @@ type Core struct {
 func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 	var pipeline engine.Pipeline
 	predictor := predict.New(config.Predictor)
-	world := engine.NewWorld(wiring, config.Clock.Clock(), predictor)
+	world := engine.NewWorld(wiring, config.Clock.Clock())
 	switch config.Pipeline {
 	case "minor":
-		pipeline = minor.New(config.Minor, config.Width, world)
+		pipeline = minor.New(config.Minor, config.Width, world, predictor)
 	case "cva6":
-		pipeline = cva6.New(config.CVA6, world)
+		pipeline = cva6.New(config.CVA6, world, predictor)
 	default:
 		return nil, fmt.Errorf("core.pipeline: %q does not run RISC-V programs", config.Pipeline)
 	}
@@ -68,7 +68,7 @@ func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 // Advance takes in the n instructions that the hart has just retired. The last few may stay in the pipeline.
 func (c *Core) Advance(n int) {
 	if c.view != nil {
-		c.view.follow(n)
+		c.view.follow(c.engine, n)
 	}
 	c.engine.Advance(n)
 }
@@ -101,10 +101,6 @@ func (c *Core) Returned(pc uint64) {
 // Skip stands in for Advance on a drained core: it passes over n instructions at a cycle each.
 // Resume must come before the next Advance or Warm.
 func (c *Core) Skip(n int) { c.engine.Skip(n) }
-
-// Warm is Skip, except that the instructions still train the caches and the predictor.
-// It follows the program as Advance does, so it needs Resume after each stop of the hart.
-func (c *Core) Warm(n int) { c.engine.Warm(n) }
 
 // Now returns the cycles run so far. After Drain it is the cycle in which the last instruction committed.
 func (c *Core) Now() event.Cycles { return c.engine.Now() }

@@ -17,7 +17,7 @@ func (p *Pipeline) commit() {
 		if o.left > 0 || port > 0 && (alone || inst.Class == isa.Store) || !p.mayCommit(o) {
 			return
 		}
-		p.world.Commit(inst, &o.times)
+		p.world.Commit(inst, o.row)
 		p.scoreboard = remove(p.scoreboard)
 		p.storeCommits = p.storeCommits || inst.Class == isa.Store
 		if inst.Class == isa.CSR {
@@ -39,7 +39,7 @@ func (p *Pipeline) mayCommit(o *operation) bool {
 	}
 	switch o.inst.Class {
 	case isa.Store:
-		return p.committed < p.config.CommittedStores
+		return int(p.committed) < p.config.CommittedStores
 	case isa.Fence, isa.System:
 		o.stage = draining
 		return p.storesDone()
@@ -54,11 +54,11 @@ func (p *Pipeline) mayCommit(o *operation) bool {
 // startAtomic hands an atomic to the controller once the store queue is empty.
 func (p *Pipeline) startAtomic(o *operation) {
 	signal, ready := performedSignal, p.committed == 0
-	if p.writeBack { // it then takes the place of a load that missed
+	if p.caches.writeBack { // it then takes the place of a load that missed
 		signal, ready = loadedSignal, !p.awaited.Has(loadedSignal) && p.storesDone()
 	}
 	if ready {
-		p.world.Atomic(o.inst, o.word)
+		p.ask.atomic.Ask(atomic{o.word, o.inst.Flags, o.inst.Width})
 		o.stage, o.signal = awaiting, signal
 		p.await(signal)
 	}
@@ -69,7 +69,7 @@ func (p *Pipeline) storesDone() bool {
 	switch {
 	case p.committed > 0 || p.awaited.Has(drainedSignal):
 		return false
-	case p.raised.Has(drainedSignal) || p.world.Drained():
+	case p.raised.Has(drainedSignal) || p.ask.drained.Ask(none{}) == 0:
 		return true
 	}
 	p.await(drainedSignal)

@@ -10,8 +10,9 @@ package cva6
 
 import (
 	"github.com/cyclesweep/cyclesweep/cache"
-	"github.com/cyclesweep/cyclesweep/cpu/internal/controller"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/cva6/controller"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
@@ -31,30 +32,45 @@ const (
 type Pipeline struct {
 	config    Config
 	world     *engine.World
+	ports     *ports
+	ask       questions
+	predictor predictor
 	latencies [isa.Classes]event.Cycles
-	lineMask  uint64
-	writeBack bool // the L1D
+	caches    cacheTiming
 
+	registers
+	queue      []slot // of fetched instructions
+	scoreboard []operation
+	raised     engine.Signals // in this cycle
+}
+
+// cacheTiming is all that the pipeline knows of its caches.
+type cacheTiming struct {
+	fetchLineMask uint64
+	fetch, read   event.Cycles // for a hit
+	writeBack     bool         // the L1D
+}
+
+// registers are all the state that is not in a queue.
+type registers struct {
 	front
 	back
+	awaited engine.Signals
+	repeats
 	memory
 	floatUnit
-	repeats
-
-	awaited engine.Signals
-	raised  engine.Signals // in this cycle
 }
 
 // New returns an empty pipeline. Restart must come before its first Tick.
-func New(config Config, world *engine.World) *Pipeline {
-	world.UseController(config.WritesInFlight, controller.Tokens{
-		Fetched: 1 << fetchedSignal, Loaded: 1 << loadedSignal, Atomic: 1 << performedSignal,
-		Room: 1 << roomSignal, Drained: 1 << drainedSignal,
-	})
-	l := config.Latency
+func New(config Config, world *engine.World, predictor *predict.Predictor) *Pipeline {
+	m, l := world.Machine(), config.Latency
+	ports := &ports{m, controller.New(m.L1I, m.L1D, m.Queue, m.Clock, config.WritesInFlight, m, controller.Tokens{
+		Fetched: fetchedSignal.Token(), Loaded: loadedSignal.Token(), Atomic: performedSignal.Token(),
+		Room: roomSignal.Token(), Drained: drainedSignal.Token(),
+	})}
 	return &Pipeline{
-		config: config, world: world, lineMask: ^uint64(world.L1I.Line() - 1),
-		writeBack: world.L1D.Config().WritePolicy == cache.WriteBack,
+		config: config, world: world, ports: ports, ask: defineQuestions(world, ports), predictor: connectPredictor(world, predictor),
+		caches: cacheTiming{^uint64(m.L1I.Line() - 1), m.L1I.ReadLatency(), m.L1D.ReadLatency(), m.L1D.Config().WritePolicy == cache.WriteBack},
 		latencies: [isa.Classes]event.Cycles{
 			isa.Illegal: 1, isa.IntALU: 1, isa.Jump: 1, isa.Branch: 1, isa.JumpIndirect: 1,
 			isa.Fence: 1, isa.CSR: 1, isa.System: 1,
@@ -66,9 +82,13 @@ func New(config Config, world *engine.World) *Pipeline {
 // Tick runs one cycle. It is Base if an instruction issues, and is otherwise charged to what held it back.
 func (p *Pipeline) Tick() (*engine.Inst, engine.Cause) {
 	p.receive()
-	mayFetch := len(p.queue) < p.config.InstructionQueue-1 && p.targets < p.config.TargetQueue && !p.world.Settling()
+	mayFetch := len(p.queue) < p.config.InstructionQueue-1 && int(p.targets) < p.config.TargetQueue && !p.world.Settling()
 	decodable := len(p.queue) > 0
+	queued := len(p.queue)
 	turn := p.split()
+	for i := queued; i < len(p.queue); i++ {
+		p.queue[i].row = p.world.LogFetch(3)
+	}
 	p.predictStraddler()
 	if p.resolve(); p.redirected {
 		p.flush()
@@ -114,7 +134,10 @@ func (p *Pipeline) Restart(pc uint64) {
 }
 
 // Quiet reports whether nothing is on its way to or from memory.
-func (p *Pipeline) Quiet() bool { return p.awaited == 0 && p.world.ControllerIdle() }
+func (p *Pipeline) Quiet() bool { return p.awaited == 0 && p.ports.idle(p.world.Now()) }
+
+// CatchUp implements engine.Lagging: the controller runs behind.
+func (p *Pipeline) CatchUp() { p.ports.idle(p.world.Now()) }
 
 // remove takes out the first element. The queues here are so short that moving the rest is quickest.
 func remove[T any](queue []T) []T { return queue[:copy(queue, queue[1:])] }

@@ -2,7 +2,6 @@ package cva6
 
 import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
-	"github.com/cyclesweep/cyclesweep/event"
 )
 
 const wordSize = 4
@@ -27,24 +26,21 @@ const (
 
 // front is fetch, the instruction queue and the decode register.
 type front struct {
-	nextPC    uint64 // of the next fetch
-	state     fetchState
-	reading   uint64       // the address in the cache; it may be the upper half of a word
-	present   bool         // its line has been looked up
-	slow      event.Cycles // what is left of a look-up that takes more than one cycle
-	mustEmpty bool         // the cache, as soon as it is idle
-
-	latched    bool // a word came from the cache in the last cycle
-	word       uint64
-	straddling bool   // its lower half ends an instruction
-	early      uint64 // that instruction's prediction, if it has been made
-
-	queue   []slot
-	targets int // slots in the queue that hold a target
+	nextPC  uint64 // of the next fetch
+	reading uint64 // the address in the cache; it may be the upper half of a word
+	word    uint64 // that came from the cache in the last cycle, if latched
+	early   uint64 // the prediction of an instruction that straddles it, if that has been made
+	resume  uint64 // where fetch starts again, if redirected
 	decoded slot
 
-	redirected bool         // fetch starts again in this cycle
-	resume     uint64       // from here
+	slow       engine.Timer // what is left of a look-up that takes more than one cycle
+	state      fetchState
+	present    bool // the line being read has been looked up
+	mustEmpty  bool // the cache, as soon as it is idle
+	latched    bool
+	straddling bool         // the word's lower half ends an instruction
+	targets    int8         // slots in the queue that hold a target
+	redirected bool         // in this cycle
 	starved    engine.Cause // why nothing has reached decode, or Base for no special reason
 }
 
@@ -54,7 +50,7 @@ func (p *Pipeline) fetch(turn turn, mayFetch bool) {
 	switch p.state {
 	case fetchIdle:
 		if p.mustEmpty {
-			p.world.EmptyL1I()
+			p.ask.emptyL1I.Ask(none{})
 			p.state, p.mustEmpty = fetchAbandoned, false
 			p.await(fetchedSignal)
 			return
@@ -71,7 +67,7 @@ func (p *Pipeline) fetch(turn turn, mayFetch bool) {
 		p.stopFetch()
 		return
 	}
-	p.present = p.state == fetchReading && (p.reading^p.nextPC)&p.lineMask == 0
+	p.present = p.state == fetchReading && (p.reading^p.nextPC)&p.caches.fetchLineMask == 0
 	p.state, p.reading, p.nextPC = fetchReading, p.nextPC, p.nextPC&^(wordSize-1)+wordSize
 }
 
@@ -79,13 +75,15 @@ func (p *Pipeline) fetch(turn turn, mayFetch bool) {
 func (p *Pipeline) lookUp(turn turn) bool {
 	switch {
 	case p.present:
-	case p.world.HasLine(p.reading):
-		p.present, p.slow = true, p.world.L1I.ReadLatency()-1
+	case p.hasLine():
+		p.present, p.slow = true, engine.Timer(p.caches.fetch-1)
 	case turn != straightOn:
 		p.stopFetch()
 		return false
 	default:
-		p.world.MissLine(p.missing(), p.reading)
+		physical, _ := p.world.Physical(p.reading)
+		p.ask.missLine.Ask(missLine{physical})
+		p.world.CountFetchMiss(p.missing())
 		p.state = fetchMissing
 		p.await(fetchedSignal)
 		return false
@@ -102,6 +100,12 @@ func (p *Pipeline) lookUp(turn turn) bool {
 	return true
 }
 
+// hasLine counts what cannot be fetched as a hit.
+func (p *Pipeline) hasLine() bool {
+	physical, mapped := p.world.Physical(p.reading)
+	return !mapped || p.ask.lookUp.Ask(lookUp{physical}) == 0
+}
+
 func (p *Pipeline) awaitLine(turn turn) {
 	if turn != straightOn {
 		p.state = fetchAbandoned
@@ -110,7 +114,7 @@ func (p *Pipeline) awaitLine(turn turn) {
 		return
 	}
 	if p.state == fetchMissing {
-		p.world.KeepLine()
+		p.ask.keepLine.Ask(none{})
 		p.latched, p.word = true, p.reading
 	}
 	p.starved = engine.FetchMiss

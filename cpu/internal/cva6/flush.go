@@ -10,7 +10,7 @@ import (
 
 // repeats are the instructions that were taken from the hart in a shadow and have yet to issue again.
 type repeats struct {
-	again     int
+	again     int16
 	againWord engine.Word // the next one's place in the trace
 }
 
@@ -50,16 +50,16 @@ func wordAfter(inst *engine.Inst, word engine.Word) engine.Word {
 func (p *Pipeline) flushBehind(inst *engine.Inst, word engine.Word) {
 	p.resolve()
 	for i := range p.scoreboard {
-		p.world.Discard(p.scoreboard[i].inst, &p.scoreboard[i].times)
+		p.world.LogDiscard(p.scoreboard[i].inst, p.scoreboard[i].row)
 	}
-	p.again, p.againWord = p.again+len(p.scoreboard), wordAfter(inst, word)
+	p.again, p.againWord = p.again+int16(len(p.scoreboard)), wordAfter(inst, word)
 	p.scoreboard, p.last, p.floatUnit = p.scoreboard[:0], inst, floatUnit{}
 
 	if p.storeState == storeTaken {
 		p.speculative++
 	}
 	if p.speculative > 0 {
-		p.world.UnqueueStores(p.speculative)
+		p.ask.unqueue.Ask(unqueue{p.speculative})
 	}
 	p.memoryBusy, p.loadState, p.conflicts, p.storeState, p.speculative = false, loadIdle, 0, storeIdle, 0
 

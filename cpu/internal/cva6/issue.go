@@ -21,16 +21,18 @@ const (
 // An operation is an entry of the scoreboard.
 type operation struct {
 	inst   *engine.Inst
-	left   event.Cycles // 1 in the cycle of its write-back, when its result can be used; 0 from then on
+	left   engine.Timer // 1 in the cycle of its write-back, when its result can be used; 0 from then on
 	word   engine.Word
+	row    engine.Row
 	stage  stage
 	depth  depth
 	signal engine.Signal
-	times  engine.Times
 }
 
 // finishIn sets the write-back for so many cycles from now.
-func (o *operation) finishIn(n event.Cycles) { o.stage, o.signal, o.left = counting, 0, n+1 }
+func (o *operation) finishIn(n event.Cycles) {
+	o.stage, o.signal, o.left = counting, 0, engine.Timer(n+1)
+}
 
 func (o *operation) hasResult() bool {
 	return o.stage == counting && o.left <= 1 && o.inst.Class != isa.CSR
@@ -46,10 +48,9 @@ func (o *operation) feeds(inst *engine.Inst) bool {
 
 // back is issue and commit.
 type back struct {
-	scoreboard []operation
 	last       *engine.Inst // to issue
-	lastWord   engine.Word
 	unresolved uint64       // its prediction, if it is a branch or jump that issued in the last cycle
+	lastWord   engine.Word
 	refusal    engine.Cause // why a unit turned the next instruction away
 
 	// What the commits of this cycle leave behind.
@@ -66,7 +67,7 @@ const (
 	floatPort
 )
 
-var ports = [isa.Classes]port{
+var resultPorts = [isa.Classes]port{
 	isa.Illegal: integerPort, isa.IntALU: integerPort, isa.BitManip: integerPort, isa.Crypto: integerPort,
 	isa.IntMul: integerPort, isa.IntDiv: integerPort, isa.Jump: integerPort, isa.Branch: integerPort,
 	isa.JumpIndirect: integerPort, isa.Fence: integerPort, isa.CSR: integerPort, isa.System: integerPort,
@@ -115,22 +116,23 @@ func (p *Pipeline) tryIssue(memoryReady, floatReady bool) (*engine.Inst, engine.
 	if accessesMemory(inst) && !memoryReady {
 		return inst, p.memoryCause()
 	}
-	if ports[inst.Class] == floatPort && !floatReady {
+	if resultPorts[inst.Class] == floatPort && !floatReady {
 		return inst, engine.Float
 	}
 
-	o := operation{inst: inst, times: p.decoded.times}
+	o := operation{inst: inst, row: p.decoded.row}
 	if inst.Class == isa.Unit {
 		if cause := p.offer(&o); cause != engine.Base {
 			return inst, cause
 		}
 	}
-	o.word, o.times.Issued = p.take(inst), p.world.Stamp()-1
+	o.word = p.take(inst)
+	p.world.LogIssue(o.row, 1)
 	switch {
 	case accessesMemory(inst):
 		o.stage = queued
-	case ports[inst.Class] == floatPort:
-		o.stage, o.left = floating, p.floatLatency(&o)
+	case resultPorts[inst.Class] == floatPort:
+		o.stage, o.left = floating, engine.Timer(p.floatLatency(&o))
 	case inst.Class == isa.IntDiv:
 		o.finishIn(p.latency(inst) + event.Cycles(p.world.Value(o.word)))
 	case inst.Class != isa.Unit:
@@ -160,14 +162,14 @@ func (p *Pipeline) holdsBack(o *operation, inst *engine.Inst) bool {
 		return true
 	case older.Class == isa.Unit:
 		return o.stage == awaiting && (older.Flags&isa.Blocking != 0 || older.Flags&isa.UsesMemory != 0 && accessesMemory(inst))
-	case ports[inst.Class] != integerPort || ports[older.Class] != integerPort:
+	case resultPorts[inst.Class] != integerPort || resultPorts[older.Class] != integerPort:
 		return false
 	case older.Class == isa.CSR || flushes(older):
 		return p.scoreboard[0].stage != draining // such a fence keeps emptying the CSR buffer
 	case older.Class == isa.IntDiv:
 		return o.left > 0
 	default:
-		return o.left == p.latency(inst)+1 // both would write back in one cycle
+		return o.left == engine.Timer(p.latency(inst)+1) // both would write back in one cycle
 	}
 }
 

@@ -1,7 +1,7 @@
 package cva6
 
 import (
-	"github.com/cyclesweep/cyclesweep/cpu/internal/controller"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/cva6/controller"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -30,18 +30,18 @@ const (
 type memory struct {
 	memoryBusy bool // an access was not taken at once, so no more may issue
 	loadState  loadState
-	conflicts  controller.Verdict // stores that must still leave
-	missTimer  int                // until the controller is told to proceed with a miss
+	conflicts  int8 // stores that must still leave
+	missTimer  int8 // until the controller is told to proceed with a miss
 	storeState storeState
 
-	speculative, committed int // stores in the two halves of the queue
-	drainWait              controller.Wait
+	speculative, committed int8 // stores in the two halves of the queue
+	drainWait              int8 // cycles until a store is worth offering again
 	storeCommits           bool // in this cycle
 }
 
 func (p *Pipeline) stepMemory() {
 	if p.missTimer == 1 {
-		p.world.Proceed()
+		p.ask.proceed.Ask(none{})
 	}
 	p.missTimer = max(p.missTimer-1, 0)
 
@@ -78,14 +78,14 @@ func (p *Pipeline) drainStore() {
 	if p.drainWait = max(p.drainWait-1, 0); p.committed == 0 || p.drainWait > 0 || p.awaited.Has(roomSignal) {
 		return
 	}
-	switch wait := p.world.Store(); wait {
+	switch wait := controller.Wait(p.ask.store.Ask(none{})); wait {
 	case controller.Taken:
 		p.committed--
 		p.conflicts = max(p.conflicts-1, 0)
 	case controller.UntilRoom:
 		p.await(roomSignal)
 	default:
-		p.drainWait = wait
+		p.drainWait = int8(wait)
 	}
 }
 
@@ -95,25 +95,28 @@ func (p *Pipeline) takeLoad(o *operation) bool {
 	var verdict controller.Verdict
 	switch {
 	case p.loadState == loadBehindStores:
-		verdict = p.conflicts
+		verdict = controller.Verdict(p.conflicts)
 	case cacheBusy && p.loadState == loadIdle:
-		verdict = p.world.Conflicts(o.inst, o.word)
+		verdict = controller.Verdict(p.ask.conflicts.Ask(conflicts{o.word}))
 	case !cacheBusy:
-		if verdict = p.world.Load(o.inst, o.word); verdict <= 0 {
-			p.startLoad(o, verdict == controller.Hit)
+		if verdict = controller.Verdict(p.ask.load.Ask(load(o.access()))); verdict <= 0 {
+			p.startLoad(o, verdict)
 			return true
 		}
 	}
-	if p.loadState, p.conflicts = loadWantsCache, verdict; verdict > 0 {
+	if p.loadState, p.conflicts = loadWantsCache, int8(verdict); verdict > 0 {
 		p.loadState = loadBehindStores
 	}
 	return false
 }
 
-func (p *Pipeline) startLoad(o *operation, hit bool) {
-	if p.loadState = loadIdle; hit {
-		o.finishIn(p.world.L1D.ReadLatency() + resultRegister)
+func (p *Pipeline) startLoad(o *operation, verdict controller.Verdict) {
+	if p.loadState = loadIdle; verdict == controller.Hit {
+		o.finishIn(p.caches.read + resultRegister)
 		return
+	}
+	if verdict == controller.Missed {
+		p.world.CountDataMiss(o.inst)
 	}
 	o.stage, o.signal, p.missTimer = awaiting, loadedSignal, controller.MissDelay
 	p.await(loadedSignal)
@@ -124,7 +127,7 @@ func (p *Pipeline) takeStore(o *operation, tookStore bool) bool {
 	held, tookAtomic := p.atomicInStoreUnit()
 	switch {
 	case o.inst.Class == isa.Atomic && (tookStore || tookAtomic): // it takes one only when idle
-	case p.speculative >= p.config.SpeculativeStores && !p.storeCommits || held:
+	case int(p.speculative) >= p.config.SpeculativeStores && !p.storeCommits || held:
 		p.storeState = storeWaiting
 	case p.storeState == storeWaiting:
 		p.storeState = storeIdle
@@ -132,7 +135,7 @@ func (p *Pipeline) takeStore(o *operation, tookStore bool) bool {
 		o.finishIn(storeLatency)
 		return true
 	default:
-		p.world.QueueStore(o.inst, o.word)
+		p.ask.queueStore.Ask(queueStore(o.access()))
 		p.storeState = storeTaken
 		o.finishIn(storeLatency)
 	}

@@ -10,7 +10,7 @@ import (
 type slot struct {
 	inst       *engine.Inst
 	prediction uint64 // of a branch or jump: a target, or predict.FallThrough
-	times      engine.Times
+	row        engine.Row
 }
 
 // holdsTarget reports whether s takes a place in the queue of targets. A return does even if the stack was empty.
@@ -38,9 +38,9 @@ func (p *Pipeline) split() turn {
 			p.nextPC = inst.PC
 			return turnBack
 		}
-		s := slot{inst: inst, times: engine.Times{Fetched: p.world.Stamp() - 3}}
+		s := slot{inst: inst}
 		if inst.Control() && !p.predict(&s, len(p.queue) > queued && p.queue[queued].inst.Control()) {
-			p.world.Unforesee(predictionsIn(p.queue[queued:]))
+			p.predictor.cancel(predictionsIn(p.queue[queued:]))
 			p.queue, p.nextPC = p.queue[:queued], start
 			return turnBack
 		}
@@ -60,15 +60,15 @@ func (p *Pipeline) split() turn {
 
 // predict predicts a branch or jump, unless it would need a place for its target and there is none.
 func (p *Pipeline) predict(s *slot, afterBranch bool) bool {
-	noPlace := p.targets == p.config.TargetQueue
+	noPlace := int(p.targets) == p.config.TargetQueue
 	if noPlace && s.inst.Class != isa.Branch {
 		return false
 	}
 	if s.prediction, p.early = p.early, 0; s.prediction == 0 {
-		s.prediction = p.world.Foresee(s.inst, afterBranch)
+		s.prediction = p.predictor.predict(s.inst, afterBranch)
 	}
 	if noPlace && s.holdsTarget() {
-		p.world.Unforesee(1)
+		p.predictor.cancel(1)
 		return false
 	}
 	return true
@@ -78,11 +78,11 @@ func (p *Pipeline) predict(s *slot, afterBranch bool) bool {
 // crosses a word in this cycle, one early, but it shows only if the same branch is about to train that counter.
 func (p *Pipeline) predictStraddler() {
 	if p.early != 0 {
-		p.world.Unforesee(1)
+		p.predictor.cancel(1)
 		p.early = 0
 	}
 	if p.straddling && p.state == fetchReading && p.unresolved != 0 && p.last.Class == isa.Branch && p.last.PC == p.reading-2 {
-		p.early = p.world.Foresee(p.last, false)
+		p.early = p.predictor.predict(p.last, false)
 	}
 }
 
@@ -109,7 +109,7 @@ func (p *Pipeline) predictions() int {
 
 func (p *Pipeline) decode() {
 	p.decoded, p.starved = p.queue[0], engine.Base
-	p.decoded.times.Decoded = p.world.Stamp() - 1
+	p.world.LogDecode(p.decoded.row, 1)
 	p.queue = remove(p.queue)
 	if p.decoded.holdsTarget() {
 		p.targets--
@@ -121,7 +121,7 @@ func (p *Pipeline) resolve() {
 	if p.unresolved == 0 {
 		return
 	}
-	if next, right := p.world.Resolve(p.last, p.lastWord, p.unresolved, p.predictions()); !right {
+	if next, right := p.predictor.resolve(p.last, p.lastWord, p.unresolved, p.predictions()); !right {
 		p.discardFetched()
 		p.redirect(next, engine.Mispredict)
 	}
@@ -134,16 +134,16 @@ func (p *Pipeline) redirect(pc uint64, cause engine.Cause) {
 
 // flush carries out a redirect.
 func (p *Pipeline) flush() {
-	p.world.Unforesee(p.predictions())
+	p.predictor.cancel(p.predictions())
 	p.discardFetched()
 	p.nextPC, p.straddling = p.resume, false
 	p.redirected, p.resume = false, 0
 }
 
 func (p *Pipeline) discardFetched() {
-	p.world.Discard(p.decoded.inst, &p.decoded.times)
+	p.world.LogDiscard(p.decoded.inst, p.decoded.row)
 	for i := range p.queue {
-		p.world.Discard(p.queue[i].inst, &p.queue[i].times)
+		p.world.LogDiscard(p.queue[i].inst, p.queue[i].row)
 	}
 	p.queue, p.targets, p.decoded, p.early = p.queue[:0], 0, slot{}, 0
 }

@@ -18,11 +18,17 @@ type Site struct {
 // Inst is one instruction of the program, as the timing model decoded it. Pipelines only read it.
 type Inst struct {
 	next    *Inst // the one that follows, once asked for
-	id      uint32
+	id      InstID
 	version uint32 // of the code, when this was last checked
 	charged bool   // it is in program.charged
 	Site
 }
+
+// InstID names an Inst in half the space of a pointer. Zero is none.
+type InstID uint32
+
+// ID returns the instruction's own.
+func (i *Inst) ID() InstID { return i.id }
 
 // End returns the address of the instruction that follows.
 func (i *Inst) End() uint64 { return i.PC + uint64(i.Size) }
@@ -62,31 +68,31 @@ func (i *Inst) Latency() Cause {
 	}
 }
 
-const stretchBytes = 256
+const chunkBytes = 256
 
-// stretch holds the instructions of some consecutive addresses.
-type stretch struct {
+// chunk holds the instructions of some consecutive addresses.
+type chunk struct {
 	number uint64
-	insts  [stretchBytes / 2]*Inst
+	insts  [chunkBytes / 2]*Inst
 }
 
 // program holds every instruction that timing has looked at.
 type program struct {
 	code    isa.Code
-	byID    []*Inst             // zero is no instruction
-	byPC    map[uint64]*stretch // by pc / stretchBytes
-	recent  [1 << 10]*stretch   // spares most jumps the map
+	byID    []*Inst           // zero is no instruction
+	chunks  map[uint64]*chunk // by pc / chunkBytes
+	recent  [1 << 10]*chunk   // spares most jumps the map
 	version uint32
 	charged []*Inst // those whose Site is not zero
 }
 
 // At returns the instruction at pc, which may be on a wrong path and of class isa.Illegal.
 func (p *program) At(pc uint64) *Inst {
-	slot := &p.stretch(pc / stretchBytes).insts[pc%stretchBytes/2]
+	slot := &p.chunk(pc / chunkBytes).insts[pc%chunkBytes/2]
 	inst := *slot
 	if inst == nil || inst.version != p.version || inst.PC != pc {
 		if shape := p.code.Shape(pc); inst == nil || inst.Shape != shape || inst.PC != pc {
-			inst = &Inst{id: uint32(len(p.byID)), Site: Site{Shape: shape, PC: pc}}
+			inst = &Inst{id: InstID(len(p.byID)), Site: Site{Shape: shape, PC: pc}}
 			p.byID, *slot = append(p.byID, inst), inst
 		}
 		inst.version, inst.next = p.version, nil
@@ -94,19 +100,22 @@ func (p *program) At(pc uint64) *Inst {
 	return inst
 }
 
+// Physical returns the physical address of code, or false if it cannot be fetched.
+func (p *program) Physical(pc uint64) (uint64, bool) { return p.code.Physical(pc) }
+
 // Invent returns a micro-op that is not in the program. It must never be issued, committed or charged.
 func (p *program) Invent(shape isa.Shape) *Inst {
-	inst := &Inst{id: uint32(len(p.byID)), Site: Site{Shape: shape}}
+	inst := &Inst{id: InstID(len(p.byID)), Site: Site{Shape: shape}}
 	p.byID = append(p.byID, inst)
 	return inst
 }
 
-func (p *program) stretch(number uint64) *stretch {
+func (p *program) chunk(number uint64) *chunk {
 	recent := &p.recent[number%uint64(len(p.recent))]
 	if *recent == nil || (*recent).number != number {
-		if *recent = p.byPC[number]; *recent == nil {
-			*recent = &stretch{number: number}
-			p.byPC[number] = *recent
+		if *recent = p.chunks[number]; *recent == nil {
+			*recent = &chunk{number: number}
+			p.chunks[number] = *recent
 		}
 	}
 	return *recent

@@ -1,44 +1,62 @@
 package engine
 
-import "github.com/cyclesweep/cyclesweep/event"
-
-// MaxSteps and maxStates bound the memo to some tens of MiB. When it is full it starts again. Only a test lowers it.
+// MaxSteps and maxStates bound the memo to about 100 MiB. When it is full it starts again. Only a test lowers it.
 var MaxSteps = 1 << 20
 
 const maxStates = 1 << 17
 
-// step is one question and the answer that it had. The step for that answer follows it in the memo. Those for
-// other answers, and for signals that came before it, hang off a chain through other. What the operands mean
-// depends on the kind (answer.go), and for the kinds that are not questions it is:
-//
-//	begin:        other = the state's number
-//	hear:         cycle, answer = the signals
-//	doSleep:      extra, width = the instruction and the cause to charge; argument = cycles not yet paid for
-//	fork:         answer, extra = the step whose chain it is in
-//	interruption: as hear, with extra as in a fork. It has no signals if that step is a hear whose signals are late
-//	end:          cycle, word, width = the cycles, words and instructions of the segment; answer = replays not yet
-//	              paid for; extra = the next state's number; argument = the bill, over that state's first step
+// step is a question and the answer that it had. The step for that answer follows it in the memo.
 type step struct {
-	kind       kind
-	width      uint8
-	otherWidth uint8
-	signal     Signal
-	word       int16 // counted from the segment's first
-	cycle      int16 // likewise
-	extra      int32
-	other      uint32
-	argument   uint64
-	answer     uint64
+	kind     kind
+	cycle    int16  // counted from the start of the segment
+	other    uint32 // the next in a chain of alternatives, or 0
+	answer   uint64
+	operands operands
 }
 
-// memo remembers what the pipeline did from each state that it has been in, as a tree of questions
-// whose leaves lead to other states.
+// kind is one of the engine's own, below, or the number of a Question.
+type kind uint8
+
+const (
+	endStep    kind = iota // of a segment. Its operands are a segmentEnd
+	valueStep              // World.Value
+	signalStep             // its answer is the signals of its cycle
+
+	// A run of steps starts with one of these, whose operands are a runStart.
+	rootStep     // of a state's tree
+	otherAnswer  // to its parent's question
+	otherSignals // that came before its parent, in its own cycle. None, if the parent's own signals are late
+
+	firstQuestion
+)
+
+type runStart struct {
+	state  uint32 // at the root of the tree
+	parent uint32 // the step in whose chain it is
+}
+
+type segmentEnd struct {
+	next                uint32 // the first question of the state that follows, or 0 if that is not known here yet
+	replays             uint32 // not yet charged to the instructions' accounts
+	outcome             uint32
+	words, instructions uint8
+}
+
+// outcome is what a replay seldom needs to know of a segment's end.
+type outcome struct {
+	state              uint32
+	firstCost, endCost uint32
+}
+
+// memo remembers what the pipeline did from each state that it has been in, as a tree of steps whose leaves
+// lead to other states.
 type memo struct {
-	steps   []step // zero is no step
-	states  []knownState
-	numbers map[string]uint32
-	bills   []charge // each after a line that holds its length
-	unpaid  []uint32 // ends and sleeps that have been replayed since the last payment
+	steps     []step // zero is no step
+	states    []knownState
+	numbers   map[string]uint32
+	outcomes  []outcome
+	costs     []cost
+	uncharged []uint32 // the ends that have replays
 }
 
 type knownState struct {
@@ -53,7 +71,7 @@ func newMemo() memo {
 func (m *memo) full() bool { return len(m.steps) > MaxSteps || len(m.states) > maxStates }
 
 func (m *memo) clear() {
-	m.steps, m.states, m.bills = m.steps[:1], m.states[:0], m.bills[:0]
+	m.steps, m.states, m.outcomes, m.costs = m.steps[:1], m.states[:0], m.outcomes[:0], m.costs[:0]
 	clear(m.numbers)
 }
 
@@ -72,26 +90,26 @@ func (m *memo) number(state []byte) uint32 {
 func (m *memo) retrace(question uint32, answers []knownAnswer) (uint32, []knownAnswer) {
 	for i := question - 1; ; i-- {
 		s := &m.steps[i]
-		if s.kind == begin {
-			return s.other, answers
+		if s.kind == rootStep {
+			return as[runStart](&s.operands).state, answers
 		}
 		known := knownAnswer{value: s.answer}
-		if s.isSignals() {
-			known.heardIn = s.cycle
+		if s.holdsSignals() {
+			known.signalCycle = s.cycle
 		}
 		answers = append(answers, known)
-		if s.kind == fork || s.kind == interruption {
-			i = uint32(s.extra)
+		if s.kind == otherAnswer || s.kind == otherSignals {
+			i = as[runStart](&s.operands).parent
 		}
 	}
 }
 
-func (s *step) isSignals() bool { return s.kind == hear || s.kind == interruption }
+func (s *step) holdsSignals() bool { return s.kind == signalStep || s.kind == otherSignals }
 
-// findFork returns the fork for an answer to a question, or 0. It moves it to the front of the chain, which is
-// long for a return or an indirect jump.
-func (m *memo) findFork(question *step, answer uint64) uint32 {
-	for link := &question.other; *link != 0 && m.steps[*link].kind == fork; link = &m.steps[*link].other {
+// findAnswer returns the alternative for an answer to a question, or 0. It moves it to the front of the chain,
+// which is long for a return or an indirect jump.
+func (m *memo) findAnswer(question *step, answer uint64) uint32 {
+	for link := &question.other; *link != 0 && m.steps[*link].kind == otherAnswer; link = &m.steps[*link].other {
 		if i := *link; m.steps[i].answer == answer {
 			*link = m.steps[i].other
 			m.steps[i].other, question.other = question.other, i
@@ -101,46 +119,48 @@ func (m *memo) findFork(question *step, answer uint64) uint32 {
 	return 0
 }
 
-// afterSignals returns the step that follows when these signals come in a cycle up to that of step i, or 0.
-func (m *memo) afterSignals(i uint32, cycle int16, signals Signals) uint32 {
+// findSignals returns the step that holds these signals, in a cycle up to that of step i, or 0.
+func (m *memo) findSignals(i uint32, signals knownAnswer) uint32 {
 	for ; i != 0; i = m.steps[i].other {
-		if s := &m.steps[i]; s.cycle == cycle && s.answer == uint64(signals) && s.isSignals() {
-			return i + 1
+		if s := &m.steps[i]; s.cycle == signals.signalCycle && s.answer == signals.value && s.holdsSignals() {
+			break
 		}
 	}
-	return 0
+	return i
 }
 
-// addTree starts a state's tree. Its steps follow with addSteps.
-func (m *memo) addTree(state uint32) {
-	m.steps = append(m.steps, step{kind: begin, other: state})
+// addRoot starts a state's tree. Its steps follow with addSteps.
+func (m *memo) addRoot(state uint32) {
+	root := step{kind: rootStep}
+	as[runStart](&root.operands).state = state
+	m.steps = append(m.steps, root)
 	m.states[state].first = uint32(len(m.steps))
 }
 
-// addFork starts the branch for a new answer at a step. Its steps follow with addSteps.
-func (m *memo) addFork(question uint32, answer knownAnswer) {
-	branch := step{kind: interruption, cycle: answer.heardIn, answer: answer.value, extra: int32(question)}
-	if answer.heardIn == 0 {
-		branch.kind, branch.cycle = fork, m.steps[question].cycle
+// addAlternative starts the run for a new answer at a step. Its steps follow with addSteps.
+func (m *memo) addAlternative(question uint32, answer knownAnswer) {
+	start := step{kind: otherSignals, cycle: answer.signalCycle, answer: answer.value}
+	if answer.signalCycle == 0 {
+		start.kind, start.cycle = otherAnswer, m.steps[question].cycle
 	}
-	// Forks stay ahead of interruptions, since they are looked for more often.
+	as[runStart](&start.operands).parent = question
+	// Answers stay ahead of signals, since they are looked for more often.
 	last := question
-	for next := m.steps[last].other; next != 0 && m.steps[next].kind < branch.kind; next = m.steps[next].other {
+	for next := m.steps[last].other; next != 0 && m.steps[next].kind < start.kind; next = m.steps[next].other {
 		last = next
 	}
-	branch.other, m.steps[last].other = m.steps[last].other, uint32(len(m.steps))
-	m.steps = append(m.steps, branch)
+	start.other, m.steps[last].other = m.steps[last].other, uint32(len(m.steps))
+	m.steps = append(m.steps, start)
 }
 
-// addSteps completes a tree or a fork with the rest of a segment, which leads to the given state.
-func (m *memo) addSteps(t *tape, last step, state uint32) {
-	last.extra, last.argument = int32(state), uint64(len(m.bills))<<32
-	m.bills = append(append(reserve(m.bills, len(t.bill)+1), charge{inst: uint32(len(t.bill))}), t.bill...)
-	m.steps = append(append(reserve(m.steps, len(t.steps)+2), t.steps...), last)
+// addSteps completes a run with the rest of a segment, which leads to the given state.
+func (m *memo) addSteps(s *segment, cycles int16, words Word, state uint32) {
+	last := step{kind: endStep, cycle: cycles}
+	*as[segmentEnd](&last.operands) = segmentEnd{outcome: uint32(len(m.outcomes)), words: uint8(words), instructions: uint8(s.issued)}
+	m.outcomes = append(m.outcomes, outcome{state, uint32(len(m.costs)), uint32(len(m.costs) + len(s.costs))})
+	m.costs = append(reserve(m.costs, len(s.costs)), s.costs...)
+	m.steps = append(append(reserve(m.steps, len(s.steps)+2), s.steps...), last)
 }
-
-// link tells the end of a segment the first step of the next, if that has been recorded.
-func (m *memo) link(last *step) { last.argument |= uint64(m.states[last.extra].first) }
 
 // reserve makes room in a few big strides. Append's small ones would leave several times the memo as garbage.
 func reserve[T any](s []T, n int) []T {
@@ -150,21 +170,17 @@ func reserve[T any](s []T, n int) []T {
 	return append(make([]T, 0, max(len(s)+n, min(8*cap(s), MaxSteps+MaxSteps/16), cap(s)+cap(s)/4)), s...)
 }
 
-func (m *memo) bill(last *step) []charge {
-	bill := m.bills[last.argument>>32:]
-	return bill[1:][:bill[0].inst]
+func (m *memo) costsOf(end *segmentEnd) []cost {
+	o := &m.outcomes[end.outcome]
+	return m.costs[o.firstCost:o.endCost]
 }
 
-// payAll adds the segments replayed so far to the instructions' accounts.
-func (m *memo) payAll(p *program) {
-	for _, i := range m.unpaid {
-		if s := &m.steps[i]; s.kind == end {
-			p.pay(m.bill(s), s.answer)
-			s.answer = 0
-		} else {
-			p.site(p.byID[s.extra]).Cycles[s.width] += event.Cycles(s.argument)
-			s.argument = 0
-		}
+// chargeReplays adds the segments replayed so far to the instructions' accounts.
+func (m *memo) chargeReplays(p *program) {
+	for _, i := range m.uncharged {
+		end := as[segmentEnd](&m.steps[i].operands)
+		p.charge(m.costsOf(end), uint64(end.replays))
+		end.replays = 0
 	}
-	m.unpaid = m.unpaid[:0]
+	m.uncharged = m.uncharged[:0]
 }

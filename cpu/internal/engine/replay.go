@@ -1,134 +1,102 @@
 package engine
 
-import (
-	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
-	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/isa"
-)
+import "github.com/cyclesweep/cyclesweep/event"
+
+// replayOrRecord replays from the present state, and has the pipeline work out the first segment that is new.
+func (e *Engine) replayOrRecord() {
+	m, s := &e.memo, &e.segment
+	if first := m.states[e.state].first; first == 0 {
+		e.restore()
+		m.addRoot(e.state)
+	} else {
+		e.replayed = true
+		question, answer := e.replay(first)
+		if question == 0 {
+			return
+		}
+		e.state, s.known = m.retrace(question, append(s.known, answer))
+		e.restore()
+		m.addAlternative(question, answer)
+	}
+	s.recording = true
+	cycles := e.runSegment(nil)
+	s.recording = false
+	if m.full() {
+		e.forgetSegments()
+		return
+	}
+	words := e.nextWord
+	e.numberState()
+	m.addSteps(s, cycles, words, e.state)
+	// A state that was never left is about to be recorded, and the pipeline is already in it.
+	e.replayed = m.states[e.state].first != 0
+}
 
 // replay follows remembered segments from step i, and is where nearly all the time of a run goes. It returns the
 // step that met a new answer, and that answer; or zero if it stopped between segments, in e.state.
-//
-// The cases here are only quick ways to what World.answer would say.
-//
-//nolint:staticcheck // a tagged switch would not keep the order of the comparisons
 func (e *Engine) replay(i uint32) (question uint32, answer knownAnswer) {
-	w, steps := e.World, e.memo.steps
-	for {
+	w := e.World
+	for ; ; i++ {
+		steps := e.memo.steps
 		s := &steps[i]
-		if w.when(s) >= w.due {
-			if cycle := w.listen(steps[i-1].cycle, s.cycle); cycle != 0 {
-				signals := w.takeSignals()
-				next := e.memo.afterSignals(i, cycle, signals)
+		now := w.start + event.Cycles(s.cycle)
+		if now >= w.machine.due || s.kind == signalStep {
+			if signals := e.signalsBefore(i); signals.signalCycle != 0 {
+				next := e.memo.findSignals(i, signals)
 				if next == 0 {
-					return i, knownAnswer{uint64(signals), cycle}
+					return i, signals
 				}
 				i = next
 				continue
 			}
 		}
 		var got uint64
-		if s.kind < firstControllerKind {
-			switch k := s.kind; {
-			case k == askRead:
-				if !w.L1D.ReadHit(w.operand(s.word), uint64(s.width)) {
-					got = w.access(s)
-				}
-			case k == askFetch:
-				if !w.L1I.ReadHit(s.argument, 1) {
-					got = w.fetch(s)
-				}
-			case k == end:
-				w.start += event.Cycles(s.cycle)
-				w.firstWord += Word(s.word)
-				w.available -= int(s.width)
-				if s.answer == 0 {
-					e.memo.unpaid = append(e.memo.unpaid, i)
-					e.memo.link(s)
-				}
-				s.answer++
-				if w.auditor != nil {
-					w.audit(e.memo.bill(s))
-				}
-				if i = uint32(s.argument); i == 0 || w.available <= segmentInstructions {
-					e.state = uint32(s.extra)
-					e.memo.link(s)
-					return 0, knownAnswer{}
-				}
-				continue
-			case k == askPrediction:
-				got = w.predictor.Predict(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
-			case k == askValue:
-				got = w.operand(s.word)
-			case k == askCoverage:
-				got = uint64(w.coverage(s))
-			case k == askApart:
-				got = w.nearStores(s)
-			case k == askWrite:
-				if !w.L1D.WriteHit(w.operand(s.word), uint64(s.width)) {
-					got = w.access(s)
-				}
-			case k == doConfirm:
-				w.predictor.Confirm(uint32(s.extra))
-			case k == doSleep:
-				got = e.replaySleep(i)
-			case k == hear: // but nothing came
-				next := e.memo.afterSignals(i, s.cycle, 0)
-				if next == 0 {
-					return i, knownAnswer{heardIn: s.cycle}
-				}
-				i = next
-				continue
-			default:
-				got = w.answer(s)
+		switch {
+		case s.kind >= firstQuestion:
+			a := &w.answerers[s.kind]
+			got = a.answer(&s.operands, a.part, now)
+		case s.kind == valueStep:
+			got = w.machine.Word(*as[Word](&s.operands))
+		default:
+			end := as[segmentEnd](&s.operands)
+			w.start = now
+			w.machine.origin += Word(end.words)
+			w.available -= int(end.instructions)
+			if end.replays++; end.replays == 1 {
+				e.memo.uncharged = append(e.memo.uncharged, i)
 			}
-		} else {
-			switch k := s.kind; {
-			case k == askLine:
-				if !w.L1I.ReadHit(s.argument, 1) {
-					got = w.answerControlled(w.when(s), s)
-				}
-			case k == askLoad:
-				now, address := w.when(s), w.operand(s.word)
-				if !w.controller.Start(now, address) || !w.L1D.ReadHit(address, uint64(s.width)) {
-					got = w.answerControlled(now, s)
-				}
-			case k == askDirection:
-				got = w.bimodal.Direction(s.argument, s.width)
-			case k == askOutcome:
-				got = w.operand(s.word)
-				w.bimodal.Resolve(s.argument, got != s.argument+uint64(s.width), got != s.argument+uint64(s.extra))
-			case k == askStore:
-				got = w.store(w.when(s))
-			case k == doQueue:
-				w.controller.Queue(isa.Access(w.operand(s.word)), s.width, s.argument)
-			case k == askJump:
-				got = w.bimodal.Jump(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
-			default:
-				got = w.answerControlled(w.when(s), s)
+			if w.auditor != nil {
+				w.audit(e.memo.costsOf(end))
 			}
+			if end.next == 0 || w.available <= segmentInstructions {
+				e.state = e.memo.outcomes[end.outcome].state
+				end.next = e.memo.states[e.state].first
+				return 0, knownAnswer{}
+			}
+			i = end.next - 1
+			continue
 		}
 		if got != s.answer {
-			branch := s.other
-			if branch == 0 || steps[branch].answer != got || steps[branch].kind != fork {
-				if branch = e.memo.findFork(s, got); branch == 0 {
+			next := s.other
+			if other := &e.memo.steps[next]; other.answer != got || other.kind != otherAnswer {
+				if next = e.memo.findAnswer(s, got); next == 0 {
 					return i, knownAnswer{value: got}
 				}
 			}
-			i = branch
+			i = next
 		}
-		i++
 	}
 }
 
-// replaySleep keeps the cycles in the step until the next payment: the instruction's account is rarely in the
-// host's cache.
-func (e *Engine) replaySleep(i uint32) uint64 {
-	s := &e.memo.steps[i]
-	signals, slept := e.sleep(s)
-	if s.argument == 0 && slept > 0 {
-		e.memo.unpaid = append(e.memo.unpaid, i)
+// signalsBefore runs the events up to a step, and returns the first signals since the step before it.
+// If the step expects signals that have not come, that is news too.
+func (e *Engine) signalsBefore(i uint32) knownAnswer {
+	last, s := &e.memo.steps[i-1], &e.memo.steps[i]
+	if cycle := e.machine.runEvents(e.start+event.Cycles(last.cycle), e.start+event.Cycles(s.cycle)); cycle != 0 {
+		return knownAnswer{uint64(e.machine.takeSignals()), int16(cycle - e.start)}
 	}
-	s.argument += uint64(slept)
-	return uint64(signals)
+	if s.kind == signalStep {
+		return knownAnswer{signalCycle: s.cycle}
+	}
+	return knownAnswer{}
 }

@@ -3,15 +3,12 @@ package engine
 import (
 	"errors"
 
-	"github.com/cyclesweep/cyclesweep/cache"
-	"github.com/cyclesweep/cyclesweep/cpu/internal/controller"
-	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// Word is a place in the trace.
-type Word uint32
+// Word is a place in the trace. It counts from an origin that the engine moves (see Pipeline.Tidy), and wraps.
+type Word uint16
 
 // MaxAge is the age up to which a Word may still be asked about. The hart overwrites older ones.
 const MaxAge = isa.TraceWords - isa.MaxBatch - 2*segmentInstructions
@@ -22,44 +19,49 @@ const longestRun = 100 * 24 * 3600 * event.Second
 // ErrOutOfTime is what a run that outlasts longestRun panics with.
 var ErrOutOfTime = errors.New("the run has passed 100 days of simulated time, which is the limit: raise core.clock, or shorten the latencies")
 
-// World is all that a pipeline sees of the program and the machine: the code, which is fixed, and the answers to
-// its questions (questions.go). In return the pipeline says what it issues and commits.
+// World is all that a Tick sees: the program's code, the signals of its cycle and the answers to its questions.
+// In return the pipeline says what it issues and commits.
 type World struct {
-	Wiring
+	machine Machine
 	program
-	clock      event.Clock
-	lastCycle  event.Cycles
-	predictor  *predict.Predictor
-	bimodal    *predict.Bimodal       // if that is its kind
-	controller *controller.Controller // if the pipeline has one
-	located    strayLoad
 
 	// The present is cycle start + elapsed, counted from the start of the segment.
-	start   event.Cycles
-	elapsed int16
-	due     event.Cycles  // the first cycle that may bring an event or a signal
-	signals Signals       // raised, and not yet heard
-	request cache.Request // kept here so that it need not be allocated
+	start     event.Cycles
+	elapsed   int16
+	waited    event.Cycles // what the last wait jumped over
+	lastCycle event.Cycles
 
 	available int    // retired by the hart and not yet issued
-	inFlight  int    // issued and not yet committed
-	firstWord Word   // of the segment
+	inFlight  int32  // issued and not yet committed
 	nextWord  Word   // what the next traced instruction gets
 	nextPC    uint64 // where the program goes after the last instruction issued
 	settling  bool
 
-	tape     tape
-	observer Observer
-	auditor  Auditor
+	segment segment
+	asking  operands
+	offer   Question[offer]
+	wait    Question[wait]
+	watchers
+
+	defined   kind
+	answerers [1 << 8]answerer // by kind
 }
 
 // NewWorld returns the world of a core that has not started.
-func NewWorld(wiring Wiring, clock event.Clock, predictor *predict.Predictor) *World {
-	w := &World{Wiring: wiring, clock: clock, lastCycle: clock.Cycle(longestRun), predictor: predictor, bimodal: predictor.Bimodal}
-	w.program = program{code: wiring.Code, byID: []*Inst{nil}, byPC: map[uint64]*stretch{}}
-	w.firstWord = Word(wiring.Trace.Written)
-	w.nextWord = w.firstWord
+func NewWorld(wiring Wiring, clock event.Clock) *World {
+	w := &World{machine: Machine{Wiring: wiring, Clock: clock, origin: Word(wiring.Trace.Written)}, lastCycle: clock.Cycle(longestRun)}
+	w.program = program{code: wiring.Code, byID: []*Inst{nil}, chunks: map[uint64]*chunk{}}
+	w.offer, w.wait = Define(w, &w.machine, (*offer).answer), Define(w, w, (*wait).answer)
 	return w
+}
+
+// Machine is for building a pipeline and defining its questions.
+func (w *World) Machine() *Machine { return &w.machine }
+
+// Signals returns those that this cycle has brought. Call it in every cycle in which one is awaited, and in no other.
+func (w *World) Signals() Signals {
+	w.segment.polled = true
+	return w.segment.signals
 }
 
 // MayIssue reports whether the hart has run the next instruction of the right path. Until it has, the pipeline
@@ -70,12 +72,13 @@ func (w *World) MayIssue() bool { return w.available > 0 }
 func (w *World) Settling() bool { return w.settling }
 
 // Issue takes the next instruction of the right path, and returns its place in the trace if it has one.
+// At most two may issue in a cycle.
 func (w *World) Issue(inst *Inst) Word {
 	w.available--
 	w.inFlight++
-	w.tape.issued++
+	w.segment.issued++
 	word := w.nextWord
-	w.nextPC = w.successor(inst, word)
+	w.nextPC = w.machine.Successor(inst, word)
 	if inst.Class.Traced() {
 		w.nextWord++
 	}
@@ -83,37 +86,45 @@ func (w *World) Issue(inst *Inst) Word {
 }
 
 // Commit retires the oldest issued instruction.
-func (w *World) Commit(inst *Inst, times *Times) {
+func (w *World) Commit(inst *Inst, row Row) {
 	w.inFlight--
-	w.tape.commit(inst)
+	w.segment.commit(inst)
 	if w.observer != nil {
-		w.observer.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp(), Committed: true})
+		w.leave(inst, row, true)
 	}
 }
 
-// Discard tells an observer of an instruction that leaves without committing.
-func (w *World) Discard(inst *Inst, times *Times) {
-	if w.observer != nil && inst != nil {
-		w.observer.Leave(Passage{Site: &inst.Site, Times: *times, Left: w.Stamp()})
-	}
-}
+// CountFetchMiss puts a miss in the L1I on an instruction's account.
+func (w *World) CountFetchMiss(inst *Inst) { w.segment.count(inst, aFetchMiss) }
 
-// Stamp returns the present cycle, to be put in a Times. Nothing else may depend on it.
-func (w *World) Stamp() event.Cycles { return w.start + event.Cycles(w.elapsed) }
+// CountDataMiss does the same for the L1D.
+func (w *World) CountDataMiss(inst *Inst) { w.segment.count(inst, aDataMiss) }
 
 // Age returns how many words have been issued since this one, itself included.
-func (w *World) Age(word Word) uint32 { return uint32(w.nextWord - word) }
+func (w *World) Age(word Word) Word { return w.nextWord - word }
 
-func (w *World) word(word Word) uint64 { return w.Trace.Words[word%isa.TraceWords] }
+// Now returns the cycles run so far. A Tick must not look at it.
+func (w *World) Now() event.Cycles { return w.start + event.Cycles(w.elapsed) }
 
-func (w *World) successor(inst *Inst, word Word) uint64 {
+// Successor returns where the program went after an instruction, which has this word if it has any.
+func (m *Machine) Successor(inst *Inst, word Word) uint64 {
 	switch inst.Class {
 	case isa.Jump:
 		return inst.Target
 	case isa.Branch, isa.JumpIndirect:
-		return w.word(word)
+		return m.Word(word)
 	default:
 		return inst.End()
+	}
+}
+
+// pass lets n cycles go by without a Tick, and charges them.
+func (w *World) pass(inst *Inst, cause Cause, n event.Cycles) {
+	w.start += n
+	w.checkTime()
+	w.site(inst).Cycles[cause] += n
+	if w.observer != nil {
+		w.observer.Charge(&inst.Site, cause, n)
 	}
 }
 

@@ -2,62 +2,62 @@ package minor
 
 import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
-	"github.com/cyclesweep/cyclesweep/event"
 )
 
-// access is one trip to the cache, or two if it crosses a line.
+// access is one trip to the cache, or two if it crosses a line. A reply is awaited with a timer if it is a hit,
+// and otherwise with a signal.
 type access struct {
+	timers  [2]engine.Timer
+	signals [2]engine.Signal
 	sent    bool
 	more    bool // the second part has yet to go
-	replies [2]reply
-}
-
-// reply is awaited with a timer if it is a hit, and otherwise with a signal.
-type reply struct {
-	timer  event.Cycles
-	signal engine.Signal
 }
 
 func (a *access) unsent() bool  { return !a.sent || a.more }
-func (a *access) waiting() bool { return a.replies != [2]reply{} }
-func (a *access) missed() bool  { return a.replies[0].signal != 0 || a.replies[1].signal != 0 }
+func (a *access) waiting() bool { return a.timers != [2]engine.Timer{} || a.missed() }
+func (a *access) missed() bool  { return a.signals != [2]engine.Signal{} }
 
-func (p *Pipeline) maySend() bool { return p.refused == 0 && p.accesses < p.config.Accesses }
+func (p *Pipeline) maySend() bool { return p.refused == 0 && int(p.accesses) < p.config.Accesses }
 
 // send sends the next part of an access, and reports whether that was the last.
 func (p *Pipeline) send(inst *engine.Inst, word engine.Word, a *access) bool {
 	signal := p.freeSignal(firstDataSignal)
-	var outcome engine.Outcome
-	more, part := false, 0
-	if a.sent {
-		outcome, part = p.world.AccessRest(inst, word, signal), 1
-	} else {
-		outcome, more = p.world.Access(inst, word, signal)
+	q := dataAccess{inst.PC, word, inst.Width, signal, inst.Writes()}
+	answer, part := uint64(0), 0
+	switch {
+	case a.sent:
+		answer, part = p.ask.rest.Ask(rest(q)), 1
+	case q.writes:
+		answer = p.ask.write.Ask(write(q))
+	default:
+		answer = p.ask.read.Ask(read(q))
 	}
-	if !p.expect(&a.replies[part], inst, outcome, signal) {
+	if !p.expect(a, part, inst, outcome(answer), signal) {
 		return false
 	}
-	a.sent, a.more = true, more
-	return !more
+	a.sent, a.more = true, outcome(answer)&crosses != 0
+	return !a.more
 }
 
 // expect starts to wait for a reply, and reports false if the cache has refused instead.
-func (p *Pipeline) expect(r *reply, inst *engine.Inst, outcome engine.Outcome, signal engine.Signal) bool {
-	switch outcome {
-	case engine.Refused:
+func (p *Pipeline) expect(a *access, part int, inst *engine.Inst, answer outcome, signal engine.Signal) bool {
+	if answer&missed != 0 {
+		p.world.CountDataMiss(inst)
+	}
+	switch {
+	case answer&refused != 0:
 		p.refused = signal
 		p.await(signal)
 		return false
-	case engine.Pending:
-		r.signal = signal
+	case answer&pending != 0:
+		a.signals[part] = signal
 		p.await(signal)
-	case engine.Hit:
-		r.timer = p.world.L1D.ReadLatency()
-		if inst.Writes() {
-			r.timer = p.world.L1D.WriteLatency()
+	default:
+		if a.timers[part] = p.caches.read; inst.Writes() {
+			a.timers[part] = p.caches.write
 		}
 		if p.sentHit {
-			r.timer++ // the cache gives one reply at a clock edge, and the next just after it
+			a.timers[part]++ // the cache gives one reply at a clock edge, and the next just after it
 		}
 		p.sentHit = true
 	}
@@ -71,8 +71,8 @@ func (p *Pipeline) receiveData(raised engine.Signals) {
 		p.refused, p.active = 0, true
 	}
 	// The second of two replies to one miss comes just after the edge, and so in the next cycle.
-	onEdge := raised&dataSignals != 0 && !p.heardMiss
-	p.heardMiss = onEdge && p.accesses > 1
+	onEdge := raised&dataSignals != 0 && !p.missReplied
+	p.missReplied = onEdge && p.accesses > 1
 	if p.accesses == 0 {
 		return
 	}
@@ -103,17 +103,17 @@ func (p *Pipeline) delayHits() {
 }
 
 func (a *access) delayHits() {
-	for i := range a.replies {
-		if a.replies[i].timer == 1 {
-			a.replies[i].timer++
+	for i := range a.timers {
+		if a.timers[i] == 1 {
+			a.timers[i]++
 		}
 	}
 }
 
 func (p *Pipeline) receiveReplies(a *access, raised engine.Signals) {
-	for i := range a.replies {
-		if r := &a.replies[i]; countDown(&r.timer) || r.signal != 0 && raised.Has(r.signal) {
-			r.signal, p.active = 0, true
+	for i := range a.timers {
+		if countDown(&a.timers[i]) || a.signals[i] != 0 && raised.Has(a.signals[i]) {
+			a.signals[i], p.active = 0, true
 			p.accesses--
 		}
 	}

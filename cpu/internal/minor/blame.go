@@ -51,7 +51,7 @@ func (p *Pipeline) delay(o *operation) engine.Cause {
 		}
 	case o.inst.Class == isa.Store && o.stage == transferring:
 		return engine.Store
-	case o.signal != 0 || o.left >= p.config.Integer.Latency:
+	case o.signal != 0 || o.left >= engine.Timer(p.config.Integer.Latency):
 		return o.inst.Latency()
 	}
 	if o.late != engine.Base {

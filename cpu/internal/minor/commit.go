@@ -38,7 +38,7 @@ func (p *Pipeline) commit() (first *engine.Inst) {
 			}
 			p.retire(head)
 		} else {
-			p.discard(head.inst, &head.times)
+			p.world.LogDiscard(head.inst, head.row)
 		}
 		p.removeOldest()
 	}
@@ -61,7 +61,7 @@ func (p *Pipeline) finished(o *operation) bool {
 
 func (p *Pipeline) retire(o *operation) {
 	if o.inst != p.fence {
-		p.world.Commit(o.inst, &o.times)
+		p.world.Commit(o.inst, o.row)
 	}
 	if o.inst.Class == isa.Store || o.inst.Class == isa.Fence {
 		p.stores = append(p.stores, bufferedStore{inst: o.inst, word: o.word})
@@ -70,12 +70,6 @@ func (p *Pipeline) retire(o *operation) {
 	if o.verdict != unremarkable {
 		p.tell(o.verdict)
 		p.active = true
-	}
-}
-
-func (p *Pipeline) discard(inst *engine.Inst, times *engine.Times) {
-	if inst != p.fence {
-		p.world.Discard(inst, times)
 	}
 }
 

@@ -3,26 +3,21 @@ package minor
 import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
-	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // front is the state of the stages before execute.
 type front struct {
-	nextLine  uint64 // what fetch asks for next
-	wanted    uint64 // what it asked for last
+	nextLine uint64 // what fetch asks for next
+	wanted   uint64 // what it asked for last
+	lineEnd  uint64 // of the first line held, or of the next to come
+	next     *engine.Inst
+
+	lineTimer engine.Timer // while it is a hit
 	line      lineState
-	lineTimer event.Cycles // while it is a hit
-	lineStale bool         // the line on its way is no longer wanted, but a request cannot be cancelled
-
-	lines     int    // fetched and not yet used up
-	lineEnd   uint64 // of the first of those, or of the next to come
-	next      *engine.Inst
+	lineStale bool // the line on its way is no longer wanted, but a request cannot be cancelled
+	lines     int8 // fetched and not yet used up
 	predicted bool // split has predicted a jump to next, which fetch learns a cycle later
-
-	// Instructions travel in groups of the pipeline's width, filled up with bubbles. A group keeps its place
-	// in a buffer until its last slot has been taken, bubble or not.
-	toDecode, toIssue []slot
 }
 
 type lineState uint8
@@ -44,26 +39,33 @@ const (
 )
 
 type slot struct {
-	state      slotState
-	inst       *engine.Inst
-	prediction uint64    // for a branch or jump
-	fences     isa.Flags // Release and Acquire, until decode has made their micro-ops
-	times      engine.Times
+	inst      *engine.Inst
+	predicted engine.InstID // where a branch or jump leads, if it is predicted taken
+	row       engine.Row
+	state     slotState
+	fences    fences // of an atomic, until decode has made their micro-ops
 }
+
+type fences uint8
+
+const (
+	fenceBefore = fences(isa.Release)
+	fenceAfter  = fences(isa.Acquire)
+)
 
 // hasRoom reports whether a buffer that holds so many groups can take another.
 func (p *Pipeline) hasRoom(buffer []slot, groups int) bool { return len(buffer) <= (groups-1)*p.width }
 
 // fetch keeps one request for a line in flight, running ahead in a straight line.
-func (p *Pipeline) fetch(heard report, predicted bool) {
-	if heard.verdict.redirects() || predicted {
-		p.nextLine = p.lineEnd - p.lineSize()
+func (p *Pipeline) fetch(news report, predicted bool) {
+	if news.verdict.redirects() || predicted {
+		p.nextLine = p.lineEnd - p.caches.fetchLine
 		p.lineStale = p.line != noLine
 	}
 	switch {
-	case p.line == noLine && p.lines < p.config.FetchBuffer && !p.world.Settling():
+	case p.line == noLine && int(p.lines) < p.config.FetchBuffer && !p.world.Settling():
 		p.wanted = p.nextLine
-		p.nextLine += p.lineSize()
+		p.nextLine += p.caches.fetchLine
 		p.requestLine()
 		p.active = true
 	case p.line == lineArrived:
@@ -74,18 +76,24 @@ func (p *Pipeline) fetch(heard report, predicted bool) {
 	}
 }
 
-func (p *Pipeline) lineSize() uint64 { return uint64(p.world.L1I.Line()) }
-
+// requestLine counts what cannot be fetched as a hit.
 func (p *Pipeline) requestLine() {
-	switch p.world.Fetch(p.next, p.wanted, fetchSignal) {
-	case engine.Hit:
-		p.line, p.lineTimer = lineHit, p.world.L1I.ReadLatency()
-	case engine.Pending:
+	var answer outcome
+	if physical, mapped := p.world.Physical(p.wanted); mapped {
+		answer = outcome(p.ask.fetch.Ask(fetch{physical}))
+	}
+	if answer&missed != 0 {
+		p.world.CountFetchMiss(p.next)
+	}
+	switch {
+	case answer&pending != 0:
 		p.line = lineMissed
 		p.await(fetchSignal)
-	case engine.Refused:
+	case answer&refused != 0:
 		p.line = lineRefused
 		p.await(fetchSignal)
+	default:
+		p.line, p.lineTimer = lineHit, p.caches.fetch
 	}
 }
 
@@ -99,10 +107,10 @@ func (p *Pipeline) receiveLine(raised engine.Signals) {
 }
 
 // split cuts lines into a group of instructions, up to the first that it predicts to be taken.
-func (p *Pipeline) split(heard report) {
-	heard.teach(p.world)
-	if heard.verdict.redirects() {
-		p.jumpTo(heard.target)
+func (p *Pipeline) split(news report) {
+	news.teach(&p.predictor)
+	if news.verdict.redirects() {
+		p.jumpTo(news.target)
 	} else if p.predicted {
 		p.lines = 0 // one more may have come in the meantime
 	}
@@ -116,7 +124,7 @@ func (p *Pipeline) split(heard report) {
 		if inst.End() >= p.lineEnd {
 			whole := inst.End() == p.lineEnd
 			p.lines--
-			p.lineEnd += p.lineSize()
+			p.lineEnd += p.caches.fetchLine
 			if !whole {
 				continue
 			}
@@ -130,7 +138,7 @@ func (p *Pipeline) split(heard report) {
 
 // take moves past an instruction, to where it is predicted to lead.
 func (p *Pipeline) take(inst *engine.Inst) slot {
-	s := slot{state: live, inst: inst, fences: inst.Flags & (isa.Release | isa.Acquire), times: engine.Times{Fetched: p.world.Stamp()}}
+	s := slot{state: live, inst: inst, fences: fences(inst.Flags) & (fenceBefore | fenceAfter), row: p.world.LogFetch(0)}
 	if p.report.verdict.redirects() {
 		s.state = stale
 	}
@@ -139,9 +147,9 @@ func (p *Pipeline) take(inst *engine.Inst) slot {
 		if p.report.verdict != unremarkable {
 			p.report.younger++
 		}
-		if s.prediction = p.world.Predict(inst); s.prediction != predict.FallThrough {
-			p.jumpTo(p.world.At(s.prediction))
-			p.predicted = true
+		if target := p.predictor.Predict(inst); target != predict.FallThrough {
+			p.jumpTo(p.world.At(target))
+			p.predicted, s.predicted = true, p.next.ID()
 		}
 	}
 	return s
@@ -150,7 +158,7 @@ func (p *Pipeline) take(inst *engine.Inst) slot {
 // jumpTo drops the lines held, even if the target is in one of them.
 func (p *Pipeline) jumpTo(target *engine.Inst) {
 	p.next, p.lines = target, 0
-	p.lineEnd = target.PC&^(p.lineSize()-1) + p.lineSize()
+	p.lineEnd = target.PC&^(p.caches.fetchLine-1) + p.caches.fetchLine
 }
 
 func (p *Pipeline) closeGroup(buffer []slot, instructions int) []slot {
@@ -176,13 +184,13 @@ func (p *Pipeline) decode() {
 			seen++
 			continue
 		}
-		decoded := slot{state: s.state, inst: s.inst, prediction: s.prediction, times: s.times}
-		decoded.times.Decoded = p.world.Stamp()
+		decoded := slot{state: s.state, inst: s.inst, predicted: s.predicted, row: s.row}
+		p.world.LogDecode(s.row, 0)
 		switch {
-		case s.fences&isa.Release != 0:
-			decoded.inst, s.fences = p.fence, s.fences&^isa.Release
-		case s.fences&isa.Acquire != 0:
-			s.inst, s.fences = p.fence, 0
+		case s.fences&fenceBefore != 0:
+			decoded.inst, decoded.row, s.fences = p.fence, 0, s.fences&^fenceBefore
+		case s.fences&fenceAfter != 0:
+			s.inst, s.row, s.fences = p.fence, 0, 0
 		default:
 			seen++
 		}

@@ -2,7 +2,6 @@ package minor
 
 import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
-	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -11,10 +10,9 @@ const maxInFlight = 128
 
 // execute is the state of the last stage.
 type execute struct {
-	inFlight []operation // oldest first
-	units    [unitCount]unitState
 	expected *engine.Inst // the next instruction of the right path
-	astray   bool         // an instruction in flight will redirect fetch, so those after it are on a wrong path
+	units    [unitCount]unitState
+	astray   bool // an instruction in flight will redirect fetch, so those after it are on a wrong path
 
 	refusal engine.Cause // why a plug-in unit has not taken the next instruction, or Base
 	held    engine.Cause // why the last cycle issued nothing, or Base
@@ -33,18 +31,18 @@ const (
 type operation struct {
 	inst     *engine.Inst
 	word     engine.Word
+	row      engine.Row
+	left     engine.Timer // until it reaches the end of its unit
+	ready    engine.Timer // until the scoreboard takes its result to be there
 	path     path
 	verdict  verdict
 	late     engine.Cause // what held up its issue, or Base
 	unit     unit
-	left     event.Cycles  // until it reaches the end of its unit
-	ready    event.Cycles  // until the scoreboard takes its result to be there
 	signal   engine.Signal // that a plug-in unit has yet to raise
 	stage    stage
-	after    int  // how many older instructions must leave before it may go to memory
+	after    int8 // how many older instructions must leave before it may go to memory
 	disjoint bool // from every buffered store, which it then stays, since stores only leave
 	access   access
-	times    engine.Times
 }
 
 // issue starts up to a group of instructions, in order.
@@ -54,7 +52,7 @@ func (p *Pipeline) issue() {
 	for seen < len(p.toIssue) && issued < p.width {
 		s := &p.toIssue[seen]
 		if s.state != live {
-			p.discard(s.inst, &s.times)
+			p.world.LogDiscard(s.inst, s.row)
 			seen++
 			continue
 		}
@@ -87,12 +85,12 @@ func (p *Pipeline) start(s *slot) (started bool, hold engine.Cause) {
 		return false, blocker.inst.Latency()
 	}
 	timing := &p.operations[inst.Class]
-	o := operation{inst: inst, unit: unitOf(inst), late: p.held, times: s.times}
+	o := operation{inst: inst, unit: unitOf(inst), late: p.held, row: s.row}
 	if o.unit != noUnit {
 		if o.unit = p.freeUnit(o.unit); o.unit == noUnit {
 			return false, engine.Base
 		}
-		if producer := p.unreadyProducer(inst, timing.Early); producer != nil {
+		if producer := p.unreadyProducer(inst, engine.Timer(timing.Early)); producer != nil {
 			return false, waitBetween(producer.inst, inst)
 		}
 	}
@@ -102,7 +100,7 @@ func (p *Pipeline) start(s *slot) (started bool, hold engine.Cause) {
 		}
 	}
 	p.enterUnit(&o, timing)
-	o.times.Issued = p.world.Stamp()
+	p.world.LogIssue(o.row, 0)
 	if p.astray {
 		o.path = wrongPath
 	} else if inst != p.fence {
@@ -130,7 +128,7 @@ func (p *Pipeline) producer(r isa.Reg) int {
 }
 
 // unreadyProducer returns an instruction whose result inst needs and cannot have within so many cycles.
-func (p *Pipeline) unreadyProducer(inst *engine.Inst, within event.Cycles) *operation {
+func (p *Pipeline) unreadyProducer(inst *engine.Inst, within engine.Timer) *operation {
 	for _, r := range inst.Sources {
 		if i := p.producer(r); i >= 0 && (p.inFlight[i].ready > within || p.inFlight[i].signal != 0) {
 			return &p.inFlight[i]

@@ -7,14 +7,13 @@ import (
 
 // memory is the state of the load-store queue that is not in the instructions themselves.
 type memory struct {
-	stores   []bufferedStore // oldest first
-	accesses int             // that await the cache's reply
-	refused  engine.Signal   // if the cache has refused an access, the signal on which it will invite another
+	accesses int8          // that await the cache's reply
+	refused  engine.Signal // if the cache has refused an access, the signal on which it will invite another
 	// barrier means that the fence issued last has neither been discarded nor left the store buffer.
 	// As in gem5, no earlier one holds anything back.
-	barrier   bool
-	heardMiss bool // in the last cycle
-	sentHit   bool // in this cycle
+	barrier     bool
+	missReplied bool // in the last cycle
+	sentHit     bool // in this cycle
 }
 
 // stage is how far a load, store or atomic has come.
@@ -111,18 +110,18 @@ func (p *Pipeline) transfer(o *operation) {
 	case o.inst.Class == isa.Store:
 		o.stage = transferring
 	case o.path == wrongPath:
-		if o.inst.Class == isa.Load && p.transferStray(o, writes) {
+		if o.inst.Class == isa.Load && p.transferWrongPath(o, writes) {
 			o.stage = transferring
 		}
 	case writes > 0 || o.inst.Class == isa.Atomic && !p.atomicMayStart(o):
 	default:
-		coverage := engine.Disjoint
+		c := disjoint
 		if !o.disjoint {
-			coverage = p.coverage(o)
-			o.disjoint = coverage == engine.Disjoint
+			c = p.coverage(o)
+			o.disjoint = c == disjoint
 		}
-		if coverage == engine.Covered && o.inst.Class == isa.Load ||
-			coverage == engine.Disjoint && p.maySend() && p.send(o.inst, o.word, &o.access) {
+		if c == covered && o.inst.Class == isa.Load ||
+			c == disjoint && p.maySend() && p.send(o.inst, o.word, &o.access) {
 			o.stage = transferring
 		}
 	}

@@ -8,7 +8,7 @@ package minor
 
 import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
-	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -28,23 +28,49 @@ type Pipeline struct {
 	config     Config
 	width      int
 	operations [isa.Classes]Operation
+	caches     cacheTiming
 	world      *engine.World
+	ask        questions
+	predictor  predict.Port
 	fence      *engine.Inst // the micro-op that decode puts before an atomic with rl, and after one with aq
 
+	registers
+	// Instructions travel in groups of the pipeline's width, filled up with bubbles. A group keeps its place
+	// in a buffer until its last slot has been taken, bubble or not.
+	toDecode, toIssue []slot
+	inFlight          []operation     // oldest first
+	stores            []bufferedStore // likewise
+}
+
+// cacheTiming is all that the pipeline knows of its caches.
+type cacheTiming struct {
+	fetchLine          uint64
+	fetch, read, write engine.Timer // for a hit
+}
+
+// registers are all the state that is not in a queue.
+type registers struct {
 	front
 	execute
-	memory
-
-	awaited engine.Signals
 	report  report // from execute to the front, which reads it in the next cycle
-	asleep  bool
+	awaited engine.Signals
+	memory
+	asleep bool
 	// active means that something moved in this cycle, or was woken since the last one, so the clock keeps going.
 	active bool
 }
 
 // New returns an empty pipeline. Restart must come before its first Tick.
-func New(config Config, width int, world *engine.World) *Pipeline {
-	p := &Pipeline{config: config, width: width, world: world, fence: world.Invent(isa.Shape{Class: isa.Fence})}
+func New(config Config, width int, world *engine.World, predictor *predict.Predictor) *Pipeline {
+	m := world.Machine()
+	m.Trace.Sampler = baseFinder{}
+	p := &Pipeline{
+		config: config, width: width, world: world, ask: defineQuestions(world), predictor: predictor.Connect(world),
+		fence: world.Invent(isa.Shape{Class: isa.Fence}),
+		caches: cacheTiming{
+			uint64(m.L1I.Line()), engine.Timer(m.L1I.ReadLatency()), engine.Timer(m.L1D.ReadLatency()), engine.Timer(m.L1D.WriteLatency()),
+		},
+	}
 	p.operations = [isa.Classes]Operation{
 		isa.Illegal: config.Integer, isa.IntALU: config.Integer, isa.Jump: config.Integer,
 		isa.Branch: config.Integer, isa.JumpIndirect: config.Integer,
@@ -53,7 +79,6 @@ func New(config Config, width int, world *engine.World) *Pipeline {
 		isa.FloatSqrt: config.FloatSqrt, isa.FloatMisc: config.FloatMisc,
 		isa.Load: config.Address, isa.Store: config.Address, isa.Atomic: config.Address,
 	}
-	world.Trace.Sampler = baseFinder{}
 	return p
 }
 
@@ -68,7 +93,7 @@ func (p *Pipeline) Tick() (*engine.Inst, engine.Cause) {
 		return p.blame()
 	}
 
-	heard := p.report
+	news := p.report
 	p.report = report{}
 	p.stepMemory()
 	committed := p.commit()
@@ -76,8 +101,8 @@ func (p *Pipeline) Tick() (*engine.Inst, engine.Cause) {
 	p.advanceUnits()
 	p.decode()
 	predicted := p.predicted
-	p.split(heard)
-	p.fetch(heard, predicted)
+	p.split(news)
+	p.fetch(news, predicted)
 
 	p.asleep = p.config.Idling && !p.active && !p.mustTick()
 	p.active = false
@@ -116,9 +141,9 @@ func (p *Pipeline) await(s engine.Signal) { p.awaited |= 1 << s }
 func (p *Pipeline) Restart(pc uint64) {
 	p.expected = p.world.At(pc)
 	if p.report.verdict.redirects() {
-		p.report.target = p.expected // the front has yet to hear of the last redirect, so it can hear of this one instead
+		p.report.target = p.expected // the front has yet to learn of the last redirect, so it can learn of this one instead
 	} else {
-		p.report = report{verdict: drops, younger: p.predictionsAfter(-1), target: p.expected}
+		p.report = report{verdict: drops, younger: int16(p.predictionsAfter(-1)), target: p.expected}
 	}
 	p.changeStream(engine.Serialize)
 	p.asleep = false
@@ -128,7 +153,7 @@ func (p *Pipeline) Restart(pc uint64) {
 func (p *Pipeline) Quiet() bool { return p.awaited == 0 && len(p.stores) == 0 }
 
 // countDown steps a timer, and reports whether it has just run out.
-func countDown(timer *event.Cycles) bool {
+func countDown(timer *engine.Timer) bool {
 	if *timer == 0 {
 		return false
 	}

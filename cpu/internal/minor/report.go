@@ -23,10 +23,10 @@ func (v verdict) redirects() bool { return v > rightlyTaken }
 
 // report is a verdict on its way to the front.
 type report struct {
-	verdict verdict
-	younger int          // predictions made after the instruction's own
 	target  *engine.Inst // where fetch goes on, if it is redirected
 	actual  uint64       // where a mispredicted branch went
+	younger int16        // predictions made after the instruction's own
+	verdict verdict
 }
 
 // judge works out an instruction's verdict as it issues, and where the right path goes after it. The hardware
@@ -49,16 +49,16 @@ func (p *Pipeline) judge(s *slot, word engine.Word) verdict {
 		return unremarkable
 	}
 	if next == inst.End() {
-		if s.prediction == predict.FallThrough {
+		if s.predicted == 0 {
 			return unremarkable
 		}
 		return wronglyTaken
 	}
 	p.expected = p.world.At(next)
-	switch s.prediction {
-	case next:
+	switch s.predicted {
+	case p.expected.ID():
 		return rightlyTaken
-	case predict.FallThrough:
+	case 0:
 		return wronglyNotTaken
 	default:
 		return wrongTarget
@@ -67,7 +67,7 @@ func (p *Pipeline) judge(s *slot, word engine.Word) verdict {
 
 // tell reports on the oldest instruction as it commits.
 func (p *Pipeline) tell(v verdict) {
-	p.report = report{verdict: v, younger: p.predictionsAfter(0)}
+	p.report = report{verdict: v, younger: int16(p.predictionsAfter(0))}
 	if !v.redirects() {
 		return
 	}
@@ -116,16 +116,13 @@ func (p *Pipeline) changeStream(why engine.Cause) {
 }
 
 // teach passes a report on to the predictor.
-func (r report) teach(world *engine.World) {
+func (r report) teach(predictor *predict.Port) {
 	switch r.verdict {
 	case rightlyTaken:
-		world.Confirm(r.younger)
-	case wronglyTaken, wronglyNotTaken:
-		world.Correct(r.younger, r.actual)
-		world.Confirm(0)
-	case wrongTarget:
-		world.Correct(r.younger, r.actual)
+		predictor.Confirm(int(r.younger))
+	case wronglyTaken, wronglyNotTaken, wrongTarget:
+		predictor.Correct(int(r.younger), r.actual, r.verdict != wrongTarget)
 	case drops:
-		world.Drop(r.younger)
+		predictor.Drop(int(r.younger))
 	}
 }

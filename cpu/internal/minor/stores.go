@@ -9,6 +9,8 @@ import (
 
 func (s bufferedStore) isFence() bool { return s.inst.Class != isa.Store }
 
+func (s bufferedStore) traced() traced { return traced{s.word, s.inst.Width} }
+
 // lastFence returns the index of the youngest fence in flight, or -1.
 func (p *Pipeline) lastFence() int {
 	i := len(p.inFlight) - 1
@@ -47,24 +49,33 @@ func (p *Pipeline) drainStores() {
 }
 
 // coverage compares a load with the youngest buffered store that it overlaps.
-func (p *Pipeline) coverage(load *operation) engine.Coverage {
-	var all engine.Stores
-	for _, s := range p.stores {
-		if !s.isFence() {
-			all.Add(s.inst, load.word-s.word)
-		}
-	}
-	if len(p.stores) > 1 && p.world.Apart(load.inst, load.word, all) {
-		return engine.Disjoint
+func (p *Pipeline) coverage(o *operation) coverage {
+	load := traced{o.word, o.inst.Width}
+	if len(p.stores) > 1 && p.farFromStores(load) {
+		return disjoint
 	}
 	for i := len(p.stores) - 1; i >= 0; i-- {
 		if s := &p.stores[i]; !s.isFence() {
-			if c := p.world.Coverage(load.inst, load.word, s.inst, s.word); c != engine.Disjoint {
+			if c := coverage(p.ask.compare.Ask(compare{load, s.traced()})); c != disjoint {
 				return c
 			}
 		}
 	}
-	return engine.Disjoint
+	return disjoint
+}
+
+func (p *Pipeline) farFromStores(load traced) bool {
+	q := nearStores{load: load}
+	for _, s := range p.stores {
+		if !s.isFence() {
+			age := load.word - s.word
+			if age >= 64 {
+				return false
+			}
+			q.ages, q.widest = q.ages|1<<age, max(q.widest, s.inst.Width)
+		}
+	}
+	return p.ask.nearStores.Ask(q) == 0
 }
 
 // oldestStoreExpires reports whether a buffered store's address is about to leave the trace. Issue then waits

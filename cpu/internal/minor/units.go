@@ -2,7 +2,6 @@ package minor
 
 import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
-	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -24,7 +23,7 @@ const (
 )
 
 type unitState struct {
-	gap event.Cycles // until it takes another instruction
+	gap engine.Timer // until it takes another instruction
 	// frozen means that an instruction waits at its end to commit. Nothing in the unit moves, and nothing enters.
 	frozen bool
 }
@@ -73,19 +72,19 @@ func (p *Pipeline) enterUnit(o *operation, timing *Operation) {
 	if o.unit == noUnit {
 		return
 	}
-	p.units[o.unit].gap = max(timing.Interval, 1)
+	p.units[o.unit].gap = engine.Timer(max(timing.Interval, 1))
 	if o.signal != 0 {
 		return
 	}
-	o.left, o.ready = max(timing.Latency, 1), timing.Latency
+	o.left, o.ready = engine.Timer(max(timing.Latency, 1)), engine.Timer(timing.Latency)
 	for i := range p.inFlight {
 		if ahead := &p.inFlight[i]; ahead.unit == o.unit {
 			o.left = max(o.left, ahead.left+1) // a quick instruction cannot pass a slow one
 		}
 	}
 	if o.unit == addressUnit {
-		o.ready += p.config.AssumedLoad
-		o.after = p.mustPrecede(o.inst)
+		o.ready += engine.Timer(p.config.AssumedLoad)
+		o.after = int8(p.mustPrecede(o.inst))
 	}
 }
 

@@ -53,7 +53,7 @@ func (c *Controller) Unqueue(n int64) {
 // Wait is the cycles after which a store is worth offering again.
 type Wait int
 
-// The waits that are not a number of cycles. A short wait is cheaper to count than to hear the end of.
+// The waits that are not a number of cycles. A short wait is cheaper to count than to signal the end of.
 const (
 	Taken     Wait = 0
 	UntilRoom Wait = 24 // Room follows

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/cyclesweep/cyclesweep/event"
+)
+
+// Question is something that a pipeline asks of the machine, or tells it to do. Its operands are a Q.
+type Question[Q any] struct {
+	world *World
+	kind  kind
+}
+
+// Define makes a question, which answer puts to a part of the machine in cycle now. It does so both when the
+// pipeline asks and in a replay, so it must neither read nor change the pipeline. Events have run up to that cycle.
+//
+// A Q holds no reference, and takes at most 16 bytes. Each distinct answer costs a branch in the memo, so an
+// answer should say no more than the pipeline needs. An order has the answer 0.
+func Define[Q, Part any](w *World, part *Part, answer func(q *Q, part *Part, now event.Cycles) uint64) Question[Q] {
+	if unsafe.Sizeof(*new(Q)) > unsafe.Sizeof(operands{}) {
+		panic("cpu: a question's operands do not fit in a step")
+	}
+	k := firstQuestion + w.defined
+	w.defined++
+	w.answerers[k] = answerer{*(*untypedAnswer)(unsafe.Pointer(&answer)), unsafe.Pointer(part)}
+	return Question[Q]{w, k}
+}
+
+// answerer is a definition without its types. A closure would keep them, at the cost of a second call in every step.
+type answerer struct {
+	answer untypedAnswer
+	part   unsafe.Pointer
+}
+
+type untypedAnswer func(q *operands, part unsafe.Pointer, now event.Cycles) uint64
+
+// operands holds a question's Q, or what the engine keeps in a step of its own.
+type operands [2]uint64
+
+func as[Q any](o *operands) *Q { return (*Q)(unsafe.Pointer(o)) }
+
+// Ask returns the answer. Only a Tick may call it.
+func (q Question[Q]) Ask(about Q) uint64 {
+	*as[Q](&q.world.asking) = about
+	return q.world.ask(q.kind)
+}
+
+// ask puts the question in w.asking to the machine, unless a replay already has.
+func (w *World) ask(k kind) uint64 {
+	s := &w.segment
+	s.progress = true
+	if n := len(s.known); n > 0 {
+		answer := s.known[n-1].value
+		s.known = s.known[:n-1]
+		return answer
+	}
+	now := w.Now()
+	if now >= w.machine.due {
+		w.machine.runEvents(now, now)
+	}
+	var answer uint64
+	if k == valueStep {
+		answer = w.machine.Word(*as[Word](&w.asking))
+	} else {
+		answer = w.answerers[k].answer(&w.asking, w.answerers[k].part, now)
+	}
+	if s.recording {
+		s.steps = append(s.steps, step{kind: k, cycle: w.elapsed, answer: answer, operands: w.asking})
+	}
+	return answer
+}
+
+// Value asks for an issued instruction's word of the trace: where a branch went, or the work of a divide or root.
+func (w *World) Value(word Word) uint64 { return Question[Word]{w, valueStep}.Ask(word) }
+
+// offer hands an instruction to its plug-in unit.
+type offer struct {
+	ticket      Word
+	done, retry Signal
+}
+
+func (q *offer) answer(m *Machine, now event.Cycles) uint64 {
+	m.CatchUp(now)
+	wait := m.Units.Issue(m.Word(q.ticket), now, m, q.done.Token(), q.retry.Token())
+	m.NoteEvents()
+	return uint64(wait)
+}
+
+// Offer offers the next instruction of the right path to its unit, before Issue. It answers as Units.Issue does.
+func (w *World) Offer(done, retry Signal) Cause {
+	return Cause(w.offer.Ask(offer{w.nextWord, done, retry}))
+}
+
+// wait is the engine's own question. It moves the segment later, so that its next cycle is one that brings signals.
+type wait struct {
+	inst  InstID // that is charged
+	cause Cause
+}
+
+func (q *wait) answer(w *World, now event.Cycles) uint64 {
+	w.waited = w.machine.awaitSignals(now) - now - 1
+	w.pass(w.byID[q.inst], q.cause, w.waited)
+	return uint64(w.machine.takeSignals())
+}

@@ -1,0 +1,196 @@
+package minor
+
+import (
+	"math/bits"
+
+	"github.com/cyclesweep/cyclesweep/cache"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
+
+// questions are those that the pipeline puts to its ports.
+type questions struct {
+	fetch          engine.Question[fetch]
+	read           engine.Question[read]
+	write          engine.Question[write]
+	rest           engine.Question[rest]
+	compare        engine.Question[compare]
+	nearStores     engine.Question[nearStores]
+	locate         engine.Question[locate]
+	compareLocated engine.Question[compareLocated]
+	readLocated    engine.Question[readLocated]
+}
+
+func defineQuestions(w *engine.World) questions {
+	p := &ports{Machine: w.Machine()}
+	return questions{
+		engine.Define(w, p, (*fetch).answer), engine.Define(w, p, (*read).answer), engine.Define(w, p, (*write).answer),
+		engine.Define(w, p, (*rest).answer), engine.Define(w, p, (*compare).answer), engine.Define(w, p, (*nearStores).answer),
+		engine.Define(w, p, (*locate).answer), engine.Define(w, p, (*compareLocated).answer), engine.Define(w, p, (*readLocated).answer),
+	}
+}
+
+// ports are the ways into the caches. Unlike the pipeline, they see addresses.
+type ports struct {
+	*engine.Machine
+	request cache.Request // kept here so that it need not be allocated
+	located span          // the load of a wrong path that locate last found, up to the end of its line
+}
+
+type span struct {
+	address uint64
+	width   uint8
+}
+
+// outcome is a cache's answer. Zero is a hit, whose latency the pipeline counts itself.
+type outcome uint64
+
+const (
+	pending outcome = 1 << iota // the signal will be raised with the reply
+	refused                     // the signal will be raised when it is worth trying again
+	missed
+	crosses // a line, and only the first part has gone
+)
+
+// send offers an access to a cache. A hit that takes longer than usual comes back as a signal, like a miss.
+func (p *ports) send(to *cache.Cache, now event.Cycles, what span, write bool, pc uint64, signal engine.Signal) uint64 {
+	r, usual := &p.request, to.ReadLatency()
+	r.Address, r.Size, r.Write, r.PC, r.Reply, r.Token = what.address, isa.Bytes(what.width), write, pc, p.Machine, signal.Token()
+	if write {
+		usual = to.WriteLatency()
+	}
+	var answer outcome
+	switch done, how := to.Access(p.CatchUp(now), r); {
+	case how == cache.Refused:
+		to.AwaitRoom(p.Machine, r.Token)
+		answer = refused
+	case how == cache.Pending:
+		answer = pending | missed
+	case done > p.Clock.Time(now+usual):
+		p.Queue.Schedule(done, event.CorePriority, p.Machine, r.Token)
+		answer = pending
+	}
+	p.NoteEvents()
+	return uint64(answer)
+}
+
+// inLine cuts an access off at the end of its line.
+func (p *ports) inLine(address uint64, width uint8) span {
+	line := uint64(p.L1D.Line())
+	return span{address, uint8(min(uint64(width), line-address&(line-1)))}
+}
+
+// fetch reads a line from the L1I.
+type fetch struct {
+	physical uint64
+}
+
+func (q *fetch) answer(p *ports, now event.Cycles) uint64 {
+	if !p.Plain && p.L1I.ReadHit(q.physical, 1) {
+		return 0
+	}
+	return p.send(p.L1I, now, span{q.physical, 1}, false, q.physical, fetchSignal)
+}
+
+// dataAccess is a load, store or atomic on its way to the L1D.
+type dataAccess struct {
+	pc     uint64
+	word   engine.Word
+	width  uint8
+	signal engine.Signal
+	writes bool
+}
+
+// read and write send the part of an access that is in its first line, and rest sends any other.
+type (
+	read  dataAccess
+	write dataAccess
+	rest  dataAccess
+)
+
+func (q *read) answer(p *ports, now event.Cycles) uint64 {
+	if !p.Plain && p.L1D.ReadHit(p.Word(q.word), uint64(q.width)) {
+		return 0
+	}
+	return p.sendFirst((*dataAccess)(q), now)
+}
+
+func (q *write) answer(p *ports, now event.Cycles) uint64 {
+	if !p.Plain && p.L1D.WriteHit(p.Word(q.word), uint64(q.width)) {
+		return 0
+	}
+	return p.sendFirst((*dataAccess)(q), now)
+}
+
+func (p *ports) sendFirst(q *dataAccess, now event.Cycles) uint64 {
+	first := p.inLine(p.Access(q.word).Address(), q.width)
+	answer := p.send(p.L1D, now, first, q.writes, q.pc, q.signal)
+	if first.width < q.width {
+		answer |= uint64(crosses)
+	}
+	return answer
+}
+
+func (q *rest) answer(p *ports, now event.Cycles) uint64 {
+	access := p.Access(q.word)
+	sent := p.inLine(access.Address(), q.width).width
+	return p.send(p.L1D, now, span{access.At(uint64(sent)), q.width - sent}, q.writes, q.pc, q.signal)
+}
+
+// coverage is how much of a load an older store wrote.
+type coverage uint64
+
+const (
+	disjoint coverage = iota
+	partial
+	covered
+)
+
+func (load span) coverageBy(store span) coverage {
+	switch {
+	case !load.overlaps(store):
+		return disjoint
+	case store.address <= load.address && load.address+uint64(load.width) <= store.address+uint64(store.width):
+		return covered
+	default:
+		return partial
+	}
+}
+
+// overlaps takes one comparison, which a host predicts well.
+func (load span) overlaps(store span) bool {
+	return load.address-store.address+uint64(load.width)-1 < uint64(load.width+store.width-1)
+}
+
+// traced is an access whose address is in the trace.
+type traced struct {
+	word  engine.Word
+	width uint8
+}
+
+func (p *ports) span(t traced) span { return span{p.Access(t.word).Address(), t.width} }
+
+// compare answers with a coverage.
+type compare struct{ load, store traced }
+
+func (q *compare) answer(p *ports, _ event.Cycles) uint64 {
+	return uint64(p.span(q.load).coverageBy(p.span(q.store)))
+}
+
+// nearStores is one question in place of a compare for each store. If its answer is 0, they are all disjoint.
+type nearStores struct {
+	ages   uint64 // a bit for each store, by the words from it to the load
+	load   traced
+	widest uint8
+}
+
+func (q *nearStores) answer(p *ports, _ event.Cycles) uint64 {
+	load := p.span(q.load)
+	for ages := q.ages; ages != 0; ages &= ages - 1 {
+		if p.Plain || load.overlaps(p.span(traced{q.load.word - engine.Word(bits.TrailingZeros64(ages)), q.widest})) {
+			return 1
+		}
+	}
+	return 0
+}
