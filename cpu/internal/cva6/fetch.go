@@ -103,7 +103,7 @@ func (p *Pipeline) lookUp(turn turn) bool {
 // hasLine counts what cannot be fetched as a hit.
 func (p *Pipeline) hasLine() bool {
 	physical, mapped := p.world.Physical(p.reading)
-	return !mapped || p.ask.lookUp.Ask(lookUp{physical}) == 0
+	return !mapped || p.ask.lookUp.Ask(engine.Access{Address: physical}) == 0
 }
 
 func (p *Pipeline) awaitLine(turn turn) {

@@ -9,7 +9,7 @@ import (
 
 // questions are those that the pipeline puts to its cache controller, whose methods explain them.
 type questions struct {
-	lookUp     engine.Question[lookUp]
+	lookUp     engine.Question[engine.Access]
 	missLine   engine.Question[missLine]
 	load       engine.Question[load]
 	conflicts  engine.Question[conflicts]
@@ -38,7 +38,8 @@ func defineQuestions(w *engine.World, p *ports) questions {
 		})
 	}
 	return questions{
-		engine.Define(w, p, (*lookUp).answer), engine.Define(w, p, (*missLine).answer), engine.Define(w, p, (*load).answer),
+		engine.DefineLookup(w, engine.FetchLookup, p, answerLookUp),
+		engine.Define(w, p, (*missLine).answer), engine.Define(w, p, (*load).answer),
 		engine.Define(w, p, (*conflicts).answer), engine.Define(w, p, (*queueStore).answer),
 		engine.Define(w, p, (*unqueue).answer), engine.Define(w, p, (*atomic).answer),
 		order(p.controller.Keep), order(p.controller.EmptyL1I), order(p.controller.Proceed),
@@ -54,14 +55,8 @@ func (p *ports) yesOrNo(yes bool) uint64 {
 	return 1
 }
 
-// lookUp asks whether the L1I has a line.
-type lookUp struct{ physical uint64 }
-
-func (q *lookUp) answer(p *ports, now event.Cycles) uint64 {
-	if !p.Plain && p.L1I.ReadHit(q.physical, 1) {
-		return 0
-	}
-	return p.yesOrNo(p.controller.Holds(now, q.physical))
+func answerLookUp(q *engine.Access, p *ports, now event.Cycles) uint64 {
+	return p.yesOrNo(p.controller.Holds(now, q.Address))
 }
 
 type missLine struct{ physical uint64 }

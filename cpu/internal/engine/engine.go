@@ -6,7 +6,6 @@ import "github.com/cyclesweep/cyclesweep/event"
 type Engine struct {
 	*World
 	pipeline Pipeline
-	memo     memo
 	// After a replay the pipeline's own fields are out of date, and it is really in the state with this number.
 	replayed bool
 	state    uint32
@@ -20,7 +19,7 @@ type Engine struct {
 
 // New returns an engine whose pipeline is about to fetch from entry.
 func New(pipeline Pipeline, world *World, entry uint64) *Engine {
-	e := &Engine{World: world, pipeline: pipeline, memo: newMemo(), restored: State{restoring: true}, lost: true}
+	e := &Engine{World: world, pipeline: pipeline, restored: State{restoring: true}, lost: true}
 	e.Resume(entry)
 	return e
 }

@@ -47,9 +47,10 @@ type Machine struct {
 	Wiring
 	Clock event.Clock
 
-	origin Word         // the place in the trace from which Words count
-	raised Signals      // and not yet delivered
-	due    event.Cycles // the first cycle that may bring an event or a signal. Until then nobody looks for one
+	origin  Word         // the place in the trace from which Words count
+	raised  Signals      // and not yet delivered
+	due     event.Cycles // the first cycle that may bring an event or a signal. Until then nobody looks for one
+	dueTime event.Picoseconds
 }
 
 // Word returns a word of the trace.
@@ -79,9 +80,9 @@ func (m *Machine) NoteEvents() {
 	case m.raised != 0 || m.Plain:
 		m.due = 0
 	case next == event.Never:
-		m.due = event.Cycles(event.Never)
-	default:
-		m.due = m.Clock.Cycle(next)
+		m.due, m.dueTime = event.Cycles(event.Never), next
+	case next != m.dueTime || m.due == 0: // or else spare the division
+		m.due, m.dueTime = m.Clock.Cycle(next), next
 	}
 }
 

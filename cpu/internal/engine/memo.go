@@ -1,5 +1,7 @@
 package engine
 
+import "unsafe"
+
 // MaxSteps and maxStates bound the memo to about 100 MiB. When it is full it starts again. Only a test lowers it.
 var MaxSteps = 1 << 20
 
@@ -21,6 +23,9 @@ const (
 	endStep    kind = iota // of a segment. Its operands are a segmentEnd
 	valueStep              // World.Value
 	signalStep             // its answer is the signals of its cycle
+	fetchStep              // these three are a Lookup each
+	readStep
+	writeStep
 
 	// A run of steps starts with one of these, whose operands are a runStart.
 	rootStep     // of a state's tree
@@ -102,6 +107,13 @@ func (m *memo) retrace(question uint32, answers []knownAnswer) (uint32, []knownA
 			i = as[runStart](&s.operands).parent
 		}
 	}
+}
+
+// following returns the next step in the memo. Every run stops at an endStep, which needs none.
+func (s *step) following() *step { return (*step)(unsafe.Add(unsafe.Pointer(s), unsafe.Sizeof(*s))) }
+
+func (m *memo) index(s *step) uint32 {
+	return uint32((uintptr(unsafe.Pointer(s)) - uintptr(unsafe.Pointer(&m.steps[0]))) / unsafe.Sizeof(*s))
 }
 
 func (s *step) holdsSignals() bool { return s.kind == signalStep || s.kind == otherSignals }

@@ -18,11 +18,39 @@ type Question[Q any] struct {
 // A Q holds no reference, and takes at most 16 bytes. Each distinct answer costs a branch in the memo, so an
 // answer should say no more than the pipeline needs. An order has the answer 0.
 func Define[Q, Part any](w *World, part *Part, answer func(q *Q, part *Part, now event.Cycles) uint64) Question[Q] {
+	w.defined++
+	return define(w, firstQuestion+w.defined-1, part, answer)
+}
+
+// Lookup is the first look at an L1 cache.
+type Lookup kind
+
+// The look-ups.
+const (
+	FetchLookup = Lookup(fetchStep) // of the L1I, at the physical Address
+	ReadLookup  = Lookup(readStep)  // of the L1D, at the address in the trace
+	WriteLookup = Lookup(writeStep)
+)
+
+// Access is the operands of a Lookup.
+type Access struct {
+	Address uint64 // of the instruction; physical for a fetch
+	Word    Word
+	Width   uint8
+	Signal  Signal // for a late reply
+	Writes  bool
+}
+
+// DefineLookup is Define for a question whose answer is 0 whenever the cache's ReadHit or WriteHit succeeds, and which
+// then does nothing else. Most steps are such hits, so a replay answers them in place. Each Lookup can be defined once.
+func DefineLookup[Part any](w *World, l Lookup, part *Part, answer func(*Access, *Part, event.Cycles) uint64) Question[Access] {
+	return define(w, kind(l), part, answer)
+}
+
+func define[Q, Part any](w *World, k kind, part *Part, answer func(*Q, *Part, event.Cycles) uint64) Question[Q] {
 	if unsafe.Sizeof(*new(Q)) > unsafe.Sizeof(operands{}) {
 		panic("cpu: a question's operands do not fit in a step")
 	}
-	k := firstQuestion + w.defined
-	w.defined++
 	w.answerers[k] = answerer{*(*untypedAnswer)(unsafe.Pointer(&answer)), unsafe.Pointer(part)}
 	return Question[Q]{w, k}
 }
@@ -59,12 +87,7 @@ func (w *World) ask(k kind) uint64 {
 	if now >= w.machine.due {
 		w.machine.runEvents(now, now)
 	}
-	var answer uint64
-	if k == valueStep {
-		answer = w.machine.Word(*as[Word](&w.asking))
-	} else {
-		answer = w.answerers[k].answer(&w.asking, w.answerers[k].part, now)
-	}
+	answer := w.answerers[k].answer(&w.asking, w.answerers[k].part, now)
 	if s.recording {
 		s.steps = append(s.steps, step{kind: k, cycle: w.elapsed, answer: answer, operands: w.asking})
 	}

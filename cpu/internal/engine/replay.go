@@ -10,10 +10,15 @@ func (e *Engine) replayOrRecord() {
 		m.addRoot(e.state)
 	} else {
 		e.replayed = true
-		question, answer := e.replay(first)
-		if question == 0 {
+		last, surprised := e.replay(&m.steps[first])
+		if !surprised {
+			end := as[segmentEnd](&last.operands)
+			e.state = m.outcomes[end.outcome].state
+			end.next = m.states[e.state].first
 			return
 		}
+		question, answer := m.index(last), e.news
+		e.news = knownAnswer{}
 		e.state, s.known = m.retrace(question, append(s.known, answer))
 		e.restore()
 		m.addAlternative(question, answer)
@@ -32,71 +37,85 @@ func (e *Engine) replayOrRecord() {
 	e.replayed = m.states[e.state].first != 0
 }
 
-// replay follows remembered segments from step i, and is where nearly all the time of a run goes. It returns the
-// step that met a new answer, and that answer; or zero if it stopped between segments, in e.state.
-func (e *Engine) replay(i uint32) (question uint32, answer knownAnswer) {
-	w := e.World
-	for ; ; i++ {
-		steps := e.memo.steps
-		s := &steps[i]
-		now := w.start + event.Cycles(s.cycle)
-		if now >= w.machine.due || s.kind == signalStep {
-			if signals := e.signalsBefore(i); signals.signalCycle != 0 {
-				next := e.memo.findSignals(i, signals)
-				if next == 0 {
-					return i, signals
-				}
-				i = next
-				continue
+// replay follows remembered segments from a step, and is where nearly all the time of a run goes. It returns the
+// end of the last segment, or else a step that met a new answer, which it leaves in w.news.
+//
+//nolint:staticcheck // a tagged switch would not keep the order of the comparisons
+func (w *World) replay(s *step) (last *step, surprised bool) {
+	m := &w.machine
+	for {
+		now, k := w.start+event.Cycles(s.cycle), s.kind
+		if now >= m.due {
+			if w.signalsCome(w.memo.steps[w.memo.index(s)-1].cycle, s.cycle) {
+				k = signalStep
 			}
 		}
 		var got uint64
-		switch {
-		case s.kind >= firstQuestion:
-			a := &w.answerers[s.kind]
+		switch access := as[Access](&s.operands); {
+		case k == readStep && m.L1D.ReadHit(m.Word(access.Word), uint64(access.Width)):
+		case k == fetchStep && m.L1I.ReadHit(access.Address, 1):
+		case k == writeStep && m.L1D.WriteHit(m.Word(access.Word), uint64(access.Width)):
+		case k > signalStep:
+			a := &w.answerers[k]
 			got = a.answer(&s.operands, a.part, now)
-		case s.kind == valueStep:
-			got = w.machine.Word(*as[Word](&s.operands))
-		default:
+		case k == valueStep:
+			got = m.Word(*as[Word](&s.operands))
+		case k == endStep:
 			end := as[segmentEnd](&s.operands)
 			w.start = now
-			w.machine.origin += Word(end.words)
+			m.origin += Word(end.words)
 			w.available -= int(end.instructions)
-			if end.replays++; end.replays == 1 {
-				e.memo.uncharged = append(e.memo.uncharged, i)
-			}
-			if w.auditor != nil {
-				w.audit(e.memo.costsOf(end))
+			if end.replays++; end.replays == 1 || w.auditor != nil {
+				w.noteReplay(s)
 			}
 			if end.next == 0 || w.available <= segmentInstructions {
-				e.state = e.memo.outcomes[end.outcome].state
-				end.next = e.memo.states[e.state].first
-				return 0, knownAnswer{}
+				return s, false
 			}
-			i = end.next - 1
+			s = &w.memo.steps[end.next]
+			continue
+		default:
+			if w.news.signalCycle == 0 { // the step expects signals, and none have come
+				w.news = knownAnswer{signalCycle: s.cycle}
+			}
+			next := w.memo.findSignals(w.memo.index(s), w.news)
+			if next == 0 {
+				return s, true
+			}
+			s, w.news = &w.memo.steps[next+1], knownAnswer{}
 			continue
 		}
 		if got != s.answer {
-			next := s.other
-			if other := &e.memo.steps[next]; other.answer != got || other.kind != otherAnswer {
-				if next = e.memo.findAnswer(s, got); next == 0 {
-					return i, knownAnswer{value: got}
+			other := &w.memo.steps[s.other]
+			if other.answer != got || other.kind != otherAnswer {
+				next := w.memo.findAnswer(s, got)
+				if next == 0 {
+					w.news = knownAnswer{value: got}
+					return s, true
 				}
+				other = &w.memo.steps[next]
 			}
-			i = next
+			s = other
 		}
+		s = s.following()
 	}
 }
 
-// signalsBefore runs the events up to a step, and returns the first signals since the step before it.
-// If the step expects signals that have not come, that is news too.
-func (e *Engine) signalsBefore(i uint32) knownAnswer {
-	last, s := &e.memo.steps[i-1], &e.memo.steps[i]
-	if cycle := e.machine.runEvents(e.start+event.Cycles(last.cycle), e.start+event.Cycles(s.cycle)); cycle != 0 {
-		return knownAnswer{uint64(e.machine.takeSignals()), int16(cycle - e.start)}
+// signalsCome runs the events up to a cycle of the segment. It stops if a cycle after last brings signals, and
+// leaves those in w.news.
+func (w *World) signalsCome(last, cycle int16) bool {
+	at := w.machine.runEvents(w.start+event.Cycles(last), w.start+event.Cycles(cycle))
+	if at != 0 {
+		w.news = knownAnswer{uint64(w.machine.takeSignals()), int16(at - w.start)}
 	}
-	if s.kind == signalStep {
-		return knownAnswer{signalCycle: s.cycle}
+	return at != 0
+}
+
+func (w *World) noteReplay(s *step) {
+	end := as[segmentEnd](&s.operands)
+	if end.replays == 1 {
+		w.memo.uncharged = append(w.memo.uncharged, w.memo.index(s))
 	}
-	return knownAnswer{}
+	if w.auditor != nil {
+		w.audit(w.memo.costsOf(end))
+	}
 }

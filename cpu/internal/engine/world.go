@@ -37,6 +37,8 @@ type World struct {
 	nextPC    uint64 // where the program goes after the last instruction issued
 	settling  bool
 
+	memo    memo
+	news    knownAnswer // that a replay has yet to find a step for
 	segment segment
 	asking  operands
 	offer   Question[offer]
@@ -51,7 +53,9 @@ type World struct {
 func NewWorld(wiring Wiring, clock event.Clock) *World {
 	w := &World{machine: Machine{Wiring: wiring, Clock: clock, origin: Word(wiring.Trace.Written)}, lastCycle: clock.Cycle(longestRun)}
 	w.program = program{code: wiring.Code, byID: []*Inst{nil}, chunks: map[uint64]*chunk{}}
+	w.memo = newMemo()
 	w.offer, w.wait = Define(w, &w.machine, (*offer).answer), Define(w, w, (*wait).answer)
+	define(w, valueStep, &w.machine, func(word *Word, m *Machine, _ event.Cycles) uint64 { return m.Word(*word) })
 	return w
 }
 

@@ -22,15 +22,15 @@ func (p *Pipeline) maySend() bool { return p.refused == 0 && int(p.accesses) < p
 // send sends the next part of an access, and reports whether that was the last.
 func (p *Pipeline) send(inst *engine.Inst, word engine.Word, a *access) bool {
 	signal := p.freeSignal(firstDataSignal)
-	q := dataAccess{inst.PC, word, inst.Width, signal, inst.Writes()}
+	q := engine.Access{Address: inst.PC, Word: word, Width: inst.Width, Signal: signal, Writes: inst.Writes()}
 	answer, part := uint64(0), 0
 	switch {
 	case a.sent:
-		answer, part = p.ask.rest.Ask(rest(q)), 1
-	case q.writes:
-		answer = p.ask.write.Ask(write(q))
+		answer, part = p.ask.rest.Ask(q), 1
+	case q.Writes:
+		answer = p.ask.write.Ask(q)
 	default:
-		answer = p.ask.read.Ask(read(q))
+		answer = p.ask.read.Ask(q)
 	}
 	if !p.expect(a, part, inst, outcome(answer), signal) {
 		return false

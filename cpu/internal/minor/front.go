@@ -80,7 +80,7 @@ func (p *Pipeline) fetch(news report, predicted bool) {
 func (p *Pipeline) requestLine() {
 	var answer outcome
 	if physical, mapped := p.world.Physical(p.wanted); mapped {
-		answer = outcome(p.ask.fetch.Ask(fetch{physical}))
+		answer = outcome(p.ask.fetch.Ask(engine.Access{Address: physical, Signal: fetchSignal}))
 	}
 	if answer&missed != 0 {
 		p.world.CountFetchMiss(p.next)

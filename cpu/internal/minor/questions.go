@@ -11,22 +11,20 @@ import (
 
 // questions are those that the pipeline puts to its ports.
 type questions struct {
-	fetch          engine.Question[fetch]
-	read           engine.Question[read]
-	write          engine.Question[write]
-	rest           engine.Question[rest]
-	compare        engine.Question[compare]
-	nearStores     engine.Question[nearStores]
-	locate         engine.Question[locate]
-	compareLocated engine.Question[compareLocated]
-	readLocated    engine.Question[readLocated]
+	fetch, read, write, rest engine.Question[engine.Access]
+	compare                  engine.Question[compare]
+	nearStores               engine.Question[nearStores]
+	locate                   engine.Question[locate]
+	compareLocated           engine.Question[compareLocated]
+	readLocated              engine.Question[readLocated]
 }
 
 func defineQuestions(w *engine.World) questions {
 	p := &ports{Machine: w.Machine()}
 	return questions{
-		engine.Define(w, p, (*fetch).answer), engine.Define(w, p, (*read).answer), engine.Define(w, p, (*write).answer),
-		engine.Define(w, p, (*rest).answer), engine.Define(w, p, (*compare).answer), engine.Define(w, p, (*nearStores).answer),
+		engine.DefineLookup(w, engine.FetchLookup, p, sendFetch), engine.DefineLookup(w, engine.ReadLookup, p, sendFirstPart),
+		engine.DefineLookup(w, engine.WriteLookup, p, sendFirstPart), engine.Define(w, p, sendRest),
+		engine.Define(w, p, (*compare).answer), engine.Define(w, p, (*nearStores).answer),
 		engine.Define(w, p, (*locate).answer), engine.Define(w, p, (*compareLocated).answer), engine.Define(w, p, (*readLocated).answer),
 	}
 }
@@ -81,61 +79,24 @@ func (p *ports) inLine(address uint64, width uint8) span {
 	return span{address, uint8(min(uint64(width), line-address&(line-1)))}
 }
 
-// fetch reads a line from the L1I.
-type fetch struct {
-	physical uint64
+func sendFetch(q *engine.Access, p *ports, now event.Cycles) uint64 {
+	return p.send(p.L1I, now, span{q.Address, 1}, false, q.Address, q.Signal)
 }
 
-func (q *fetch) answer(p *ports, now event.Cycles) uint64 {
-	if !p.Plain && p.L1I.ReadHit(q.physical, 1) {
-		return 0
-	}
-	return p.send(p.L1I, now, span{q.physical, 1}, false, q.physical, fetchSignal)
-}
-
-// dataAccess is a load, store or atomic on its way to the L1D.
-type dataAccess struct {
-	pc     uint64
-	word   engine.Word
-	width  uint8
-	signal engine.Signal
-	writes bool
-}
-
-// read and write send the part of an access that is in its first line, and rest sends any other.
-type (
-	read  dataAccess
-	write dataAccess
-	rest  dataAccess
-)
-
-func (q *read) answer(p *ports, now event.Cycles) uint64 {
-	if !p.Plain && p.L1D.ReadHit(p.Word(q.word), uint64(q.width)) {
-		return 0
-	}
-	return p.sendFirst((*dataAccess)(q), now)
-}
-
-func (q *write) answer(p *ports, now event.Cycles) uint64 {
-	if !p.Plain && p.L1D.WriteHit(p.Word(q.word), uint64(q.width)) {
-		return 0
-	}
-	return p.sendFirst((*dataAccess)(q), now)
-}
-
-func (p *ports) sendFirst(q *dataAccess, now event.Cycles) uint64 {
-	first := p.inLine(p.Access(q.word).Address(), q.width)
-	answer := p.send(p.L1D, now, first, q.writes, q.pc, q.signal)
-	if first.width < q.width {
+// sendFirstPart sends the part of a load, store or atomic that is in its first line, and sendRest any other.
+func sendFirstPart(q *engine.Access, p *ports, now event.Cycles) uint64 {
+	first := p.inLine(p.Access(q.Word).Address(), q.Width)
+	answer := p.send(p.L1D, now, first, q.Writes, q.Address, q.Signal)
+	if first.width < q.Width {
 		answer |= uint64(crosses)
 	}
 	return answer
 }
 
-func (q *rest) answer(p *ports, now event.Cycles) uint64 {
-	access := p.Access(q.word)
-	sent := p.inLine(access.Address(), q.width).width
-	return p.send(p.L1D, now, span{access.At(uint64(sent)), q.width - sent}, q.writes, q.pc, q.signal)
+func sendRest(q *engine.Access, p *ports, now event.Cycles) uint64 {
+	access := p.Access(q.Word)
+	sent := p.inLine(access.Address(), q.Width).width
+	return p.send(p.L1D, now, span{access.At(uint64(sent)), q.Width - sent}, q.Writes, q.Address, q.Signal)
 }
 
 // coverage is how much of a load an older store wrote.
