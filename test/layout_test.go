@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"workloads", "results"},
 	{"internal/sim/attach"}, // configs checks a machine's units with it
 	{"cpu"},
-	{"units"},
+	{"units", "internal/formats/kanata"}, // Core.Kanata is a released name
 	{"cache", "dram"},
 	{"isa"},
 	{"event", "internal/parallel", "internal/suggest", "internal/dev/testenv"},
