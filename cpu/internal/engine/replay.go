@@ -1,134 +1,121 @@
 package engine
 
-import (
-	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
-	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/isa"
-)
+import "github.com/cyclesweep/cyclesweep/event"
 
-// replay follows remembered segments from step i, and is where nearly all the time of a run goes. It returns the
-// step that met a new answer, and that answer; or zero if it stopped between segments, in e.state.
-//
-// The cases here are only quick ways to what World.answer would say.
+// replayOrRecord replays from the present state, and has the pipeline work out the first segment that is new.
+func (e *Engine) replayOrRecord() {
+	m, s := &e.memo, &e.segment
+	if first := m.states[e.state].first; first == 0 {
+		e.restore()
+		m.addRoot(e.state)
+	} else {
+		e.replayed = true
+		last, surprised := e.replay(&m.steps[first])
+		if !surprised {
+			end := as[segmentEnd](&last.operands)
+			e.state = m.outcomes[end.outcome].state
+			end.next = m.states[e.state].first
+			return
+		}
+		question, answer := m.index(last), e.news
+		e.news = knownAnswer{}
+		e.state, s.known = m.retrace(question, append(s.known, answer))
+		e.restore()
+		m.addAlternative(question, answer)
+	}
+	s.recording = true
+	cycles := e.runSegment(nil)
+	s.recording = false
+	if m.full() {
+		e.forgetSegments()
+		return
+	}
+	words := e.nextWord
+	e.numberState()
+	m.addSteps(s, cycles, words, e.state)
+	// A state that was never left is about to be recorded, and the pipeline is already in it.
+	e.replayed = m.states[e.state].first != 0
+}
+
+// replay follows remembered segments from a step, and is where nearly all the time of a run goes. It returns the
+// end of the last segment, or else a step that met a new answer, which it leaves in w.news.
 //
 //nolint:staticcheck // a tagged switch would not keep the order of the comparisons
-func (e *Engine) replay(i uint32) (question uint32, answer knownAnswer) {
-	w, steps := e.World, e.memo.steps
+func (w *World) replay(s *step) (last *step, surprised bool) {
+	m := &w.machine
 	for {
-		s := &steps[i]
-		if w.when(s) >= w.due {
-			if cycle := w.listen(steps[i-1].cycle, s.cycle); cycle != 0 {
-				signals := w.takeSignals()
-				next := e.memo.afterSignals(i, cycle, signals)
-				if next == 0 {
-					return i, knownAnswer{uint64(signals), cycle}
-				}
-				i = next
-				continue
+		now, k := w.start+event.Cycles(s.cycle), s.kind
+		if now >= m.due {
+			if w.signalsCome(w.memo.steps[w.memo.index(s)-1].cycle, s.cycle) {
+				k = signalStep
 			}
 		}
 		var got uint64
-		if s.kind < firstControllerKind {
-			switch k := s.kind; {
-			case k == askRead:
-				if !w.L1D.ReadHit(w.operand(s.word), uint64(s.width)) {
-					got = w.access(s)
-				}
-			case k == askFetch:
-				if !w.L1I.ReadHit(s.argument, 1) {
-					got = w.fetch(s)
-				}
-			case k == end:
-				w.start += event.Cycles(s.cycle)
-				w.firstWord += Word(s.word)
-				w.available -= int(s.width)
-				if s.answer == 0 {
-					e.memo.unpaid = append(e.memo.unpaid, i)
-					e.memo.link(s)
-				}
-				s.answer++
-				if w.auditor != nil {
-					w.audit(e.memo.bill(s))
-				}
-				if i = uint32(s.argument); i == 0 || w.available <= segmentInstructions {
-					e.state = uint32(s.extra)
-					e.memo.link(s)
-					return 0, knownAnswer{}
-				}
-				continue
-			case k == askPrediction:
-				got = w.predictor.Predict(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
-			case k == askValue:
-				got = w.operand(s.word)
-			case k == askCoverage:
-				got = uint64(w.coverage(s))
-			case k == askApart:
-				got = w.nearStores(s)
-			case k == askWrite:
-				if !w.L1D.WriteHit(w.operand(s.word), uint64(s.width)) {
-					got = w.access(s)
-				}
-			case k == doConfirm:
-				w.predictor.Confirm(uint32(s.extra))
-			case k == doSleep:
-				got = e.replaySleep(i)
-			case k == hear: // but nothing came
-				next := e.memo.afterSignals(i, s.cycle, 0)
-				if next == 0 {
-					return i, knownAnswer{heardIn: s.cycle}
-				}
-				i = next
-				continue
-			default:
-				got = w.answer(s)
+		switch access := as[Access](&s.operands); {
+		case k == readStep && m.L1D.ReadHit(m.Word(access.Word), uint64(access.Width)):
+		case k == fetchStep && m.L1I.ReadHit(access.Address, 1):
+		case k == writeStep && m.L1D.WriteHit(m.Word(access.Word), uint64(access.Width)):
+		case k > signalStep:
+			a := &w.answerers[k]
+			got = a.answer(&s.operands, a.part, now)
+		case k == valueStep:
+			got = m.Word(*as[Word](&s.operands))
+		case k == endStep:
+			end := as[segmentEnd](&s.operands)
+			w.start = now
+			m.origin += Word(end.words)
+			w.available -= int(end.instructions)
+			if end.replays++; end.replays == 1 || w.auditor != nil {
+				w.noteReplay(s)
 			}
-		} else {
-			switch k := s.kind; {
-			case k == askLine:
-				if !w.L1I.ReadHit(s.argument, 1) {
-					got = w.answerControlled(w.when(s), s)
-				}
-			case k == askLoad:
-				now, address := w.when(s), w.operand(s.word)
-				if !w.controller.Start(now, address) || !w.L1D.ReadHit(address, uint64(s.width)) {
-					got = w.answerControlled(now, s)
-				}
-			case k == askDirection:
-				got = w.bimodal.Direction(s.argument, s.width)
-			case k == askOutcome:
-				got = w.operand(s.word)
-				w.bimodal.Resolve(s.argument, got != s.argument+uint64(s.width), got != s.argument+uint64(s.extra))
-			case k == askStore:
-				got = w.store(w.when(s))
-			case k == doQueue:
-				w.controller.Queue(isa.Access(w.operand(s.word)), s.width, s.argument)
-			case k == askJump:
-				got = w.bimodal.Jump(s.argument, s.width, predict.Kind(s.otherWidth), s.argument+uint64(s.extra))
-			default:
-				got = w.answerControlled(w.when(s), s)
+			if end.next == 0 || w.available <= segmentInstructions {
+				return s, false
 			}
+			s = &w.memo.steps[end.next]
+			continue
+		default:
+			if w.news.signalCycle == 0 { // the step expects signals, and none have come
+				w.news = knownAnswer{signalCycle: s.cycle}
+			}
+			next := w.memo.findSignals(w.memo.index(s), w.news)
+			if next == 0 {
+				return s, true
+			}
+			s, w.news = &w.memo.steps[next+1], knownAnswer{}
+			continue
 		}
 		if got != s.answer {
-			branch := s.other
-			if branch == 0 || steps[branch].answer != got || steps[branch].kind != fork {
-				if branch = e.memo.findFork(s, got); branch == 0 {
-					return i, knownAnswer{value: got}
+			other := &w.memo.steps[s.other]
+			if other.answer != got || other.kind != otherAnswer {
+				next := w.memo.findAnswer(s, got)
+				if next == 0 {
+					w.news = knownAnswer{value: got}
+					return s, true
 				}
+				other = &w.memo.steps[next]
 			}
-			i = branch
+			s = other
 		}
-		i++
+		s = s.following()
 	}
 }
 
-// replaySleep keeps the cycles in the step until the next payment: the instruction's account is rarely in the
-// host's cache.
-func (e *Engine) replaySleep(i uint32) uint64 {
-	s := &e.memo.steps[i]
-	signals, slept := e.sleep(s)
-	if s.argument == 0 && slept > 0 {
-		e.memo.unpaid = append(e.memo.unpaid, i)
+// signalsCome runs the events up to a cycle of the segment. It stops if a cycle after last brings signals, and
+// leaves those in w.news.
+func (w *World) signalsCome(last, cycle int16) bool {
+	at := w.machine.runEvents(w.start+event.Cycles(last), w.start+event.Cycles(cycle))
+	if at != 0 {
+		w.news = knownAnswer{uint64(w.machine.takeSignals()), int16(at - w.start)}
 	}
-	s.argument += uint64(slept)
-	return uint64(signals)
+	return at != 0
+}
+
+func (w *World) noteReplay(s *step) {
+	end := as[segmentEnd](&s.operands)
+	if end.replays == 1 {
+		w.memo.uncharged = append(w.memo.uncharged, w.memo.index(s))
+	}
+	if w.auditor != nil {
+		w.audit(w.memo.costsOf(end))
+	}
 }
