@@ -72,7 +72,7 @@ type Options struct {
 // Memory is one address space. Ranges start on a page boundary, and sizes are rounded up to whole pages.
 type Memory struct {
 	tlb      *TLB
-	regions  []region // sorted and disjoint
+	regions  *regionTree
 	pages    pageTable
 	frames   frameAllocator
 	spare    []*[PageSize]byte // host pages to use again

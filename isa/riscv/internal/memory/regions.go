@@ -1,9 +1,6 @@
 package memory
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // maxRegions is Linux's default limit on a process's mappings.
 const maxRegions = 65530
@@ -28,7 +25,8 @@ func (m *Memory) Map(address, size uint64, permission Permission) error {
 	if err := m.Unmap(address, size); err != nil || size == 0 {
 		return err
 	}
-	m.insert(region{Mapping: Mapping{address, address + roundUp(size), permission}})
+	end := address + roundUp(size)
+	m.setRegions(address, end, region{Mapping: Mapping{address, end, permission}})
 	return nil
 }
 
@@ -44,14 +42,13 @@ func (m *Memory) Unmap(address, size uint64) error {
 		}
 	}
 	m.dropPages(address, end)
-	first, last := m.split(address), m.split(end)
-	m.regions = slices.Delete(m.regions, first, last)
+	m.setRegions(address, end)
 	return nil
 }
 
 // Protect changes the permission of a range, all of which must be mapped.
 func (m *Memory) Protect(address, size uint64, permission Permission) error {
-	end, err := m.checkMapped(address, size)
+	parts, end, err := m.mapped(address, size)
 	if err != nil || size == 0 {
 		return err
 	}
@@ -62,12 +59,10 @@ func (m *Memory) Protect(address, size uint64, permission Permission) error {
 		p.permission = permission
 		m.tlb.forget(at)
 	})
-	first, last := m.split(address), m.split(end)
-	for i := last - 1; i >= first; i-- {
-		m.regions[i].Permission = permission
-		m.join(i + 1)
+	for i := range parts {
+		parts[i].Permission = permission
 	}
-	m.join(first)
+	m.setRegions(address, end, parts...)
 	return nil
 }
 
@@ -83,7 +78,7 @@ func (m *Memory) Discard(address, size uint64) error {
 // Move takes a wholly mapped range, with its contents, permissions and frames, to an address where it replaces
 // whatever was there. The two ranges may not overlap.
 func (m *Memory) Move(from, to, size uint64) error {
-	end, err := m.checkMapped(from, size)
+	parts, end, err := m.mapped(from, size)
 	if err != nil || size == 0 {
 		return err
 	}
@@ -98,26 +93,24 @@ func (m *Memory) Move(from, to, size uint64) error {
 		m.pages.insert(at-from+to, *p)
 		m.pages.remove(at)
 	})
-	first, last := m.split(from), m.split(end)
-	moved := slices.Clone(m.regions[first:last])
-	m.regions = slices.Delete(m.regions, first, last)
-	for _, r := range moved {
-		r.Start, r.End = r.Start-from+to, r.End-from+to
-		m.insert(r)
+	for i := range parts {
+		parts[i].Start += to - from
+		parts[i].End += to - from
 	}
+	m.setRegions(from, end)
+	m.setRegions(to, to+end-from, parts...)
 	return nil
 }
 
 // Place gives a mapped range its frames now, in address order, instead of on first touch. A loader calls it on
 // each segment before filling it. It costs no host memory, and skips what has been placed already.
 func (m *Memory) Place(address, size uint64) error {
-	end, err := m.checkMapped(address, size)
-	if err != nil {
+	parts, end, err := m.mapped(address, size)
+	if err != nil || size == 0 {
 		return err
 	}
-	first, last := m.split(address), m.split(end)
-	for i := first; i < last; i++ {
-		r := &m.regions[i]
+	for i := range parts {
+		r := &parts[i]
 		if r.placed {
 			continue
 		}
@@ -125,18 +118,15 @@ func (m *Memory) Place(address, size uint64) error {
 			return fmt.Errorf("%w: %d KiB do not fit in the machine's memory", ErrOutOfMemory, (end-address)>>10)
 		}
 	}
+	m.setRegions(address, end, parts...)
 	return nil
 }
 
 // Mappings returns the mapped parts of a range, in address order. The range need not be aligned.
 func (m *Memory) Mappings(address, size uint64) []Mapping {
-	end := address + min(size, ^address)
 	var found []Mapping
-	for _, r := range m.regions[m.search(address):] {
-		if max(r.Start, address) >= end {
-			break
-		}
-		found = append(found, Mapping{max(r.Start, address), min(r.End, end), r.Permission})
+	for _, r := range m.regionsWithin(address, address+min(size, ^address)) {
+		found = append(found, r.Mapping)
 	}
 	return found
 }
@@ -147,9 +137,7 @@ func (m *Memory) FindFree(size, low, high uint64) (uint64, bool) {
 		return 0, false
 	}
 	size = roundUp(size)
-	for i := min(m.search(high), len(m.regions)-1); i >= 0 && m.regions[i].End+size > high; i-- {
-		high = min(high, m.regions[i].Start)
-	}
+	high = m.regions.lowerCeiling(high, size)
 	if high < low || high-low < size {
 		return 0, false
 	}
