@@ -25,6 +25,7 @@ type runFlags struct {
 	seed            uint64
 	maxInstructions uint64
 	fastForward     string
+	sysroot         string
 	json            string
 	kanata          string
 	kanataWindow    string
@@ -38,7 +39,7 @@ func newRunCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "run PROGRAM [flags] [-- ARGS...]",
 		Short: "Run one program, and say where its cycles went",
-		Long: "Run a bundled workload or a static ELF file. The program gets standard input and output, and the summary goes\n" +
+		Long: "Run a bundled workload or an ELF file. The program gets standard input and output, and the summary goes\n" +
 			"to standard error. The exit status is the program's; 128 + the signal if it was killed; 124 at the limit on\n" +
 			"instructions; and 125 for an error of cyclesweep's own.",
 		Example: "  cyclesweep run sha3-shatr --set units.keccak.round.latency=8 -- --bytes 1024\n" +
@@ -61,6 +62,7 @@ func newRunCommand() *cobra.Command {
 	countFlag(flags, &f.seed, "seed", 0, "draw random bytes, page placement and refresh phase from `N`")
 	flags.StringArrayVar(&f.env, "env", nil, "give the program an environment variable: `NAME=VALUE`")
 	flags.StringArrayVar(&f.dirs, "dir", nil, "let the program read the folder `PATH`, or also change it with PATH:rw")
+	flags.StringVar(&f.sysroot, "sysroot", "", "find a dynamic program's loader and libraries under `DIR` (default the cross toolchain's)")
 	flags.StringArrayVar(&f.regions, "roi", nil, "measure a function or a gem5 work id: `[NAME=]SYMBOL`")
 	flags.StringVar(&f.fastForward, "fast-forward", "auto", "outside regions, run in this `MODE`: off, warm or cold; auto is warm with --roi, else off")
 	countFlag(flags, &f.maxInstructions, "max-instructions", 0, "stop after `N` instructions (default no limit)")
@@ -141,7 +143,7 @@ func (f *runFlags) job(program string, args []string, stderr io.Writer) (cyclesw
 	if f.fastForward != "auto" {
 		job.FastForward = cyclesweep.FastForward(f.fastForward)
 	}
-	job.Folders = grantedFolders(f.dirs, slices.Concat(args, f.env))
+	job.Folders, job.Sysroot = grantedFolders(f.dirs, slices.Concat(args, f.env)), f.sysroot
 	for _, text := range f.regions {
 		name, at, named := strings.Cut(text, "=")
 		if !named {

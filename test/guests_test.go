@@ -48,7 +48,7 @@ func TestGuestsBehaveAsUnderQEMU(t *testing.T) {
 			job.Stdin, job.Env, job.Scratch = strings.NewReader(input), []string{"GREETING=hello there"}, t.TempDir()
 			output, record := run(t, job, "one", "", "two words")
 			assert.Equal(t, status, record.ExitStatus, record.Reason)
-			assert.Subset(t, []uint64{258}, record.UnknownSyscalls)
+			assert.Empty(t, record.UnknownSyscalls)
 
 			want, wantStatus := underQEMU(t, path, input, job.Env, "one", "", "two words")
 			require.NotEmpty(t, want)

@@ -73,11 +73,11 @@ func TestReservingAddressesIsFree(t *testing.T) {
 
 func TestUnknownCallsAreNamedOnce(t *testing.T) {
 	output, record := succeed(t, probe(t), "unknown")
-	assert.Equal(t, strings.Repeat("rseq: ENOSYS\nhwprobe: ENOSYS\n", 2)+"fork: ENOSYS\n", output)
-	assert.Equal(t, []uint64{220, 258, 293}, record.UnknownSyscalls)
+	assert.Equal(t, strings.Repeat("rseq: ENOSYS\nbpf: ENOSYS\n", 2)+"fork: ENOSYS\n", output)
+	assert.Equal(t, []uint64{220, 280, 293}, record.UnknownSyscalls)
 	require.Len(t, record.Warnings, 3)
 	assert.Contains(t, record.Warnings[0], "293 (rseq)")
-	assert.Contains(t, record.Warnings[1], "258 (riscv_hwprobe)")
+	assert.Contains(t, record.Warnings[1], "280 (bpf)")
 }
 
 func TestNewlibCreateDoesNotTruncate(t *testing.T) {

@@ -39,6 +39,8 @@ type calls struct {
 	program *elffile.File
 	thread  threadID // the running one
 
+	watched   []watched
+	found     map[*platform.Function]bool
 	entries   map[uint64][]*platform.Function
 	unwinders map[uint64]bool
 	active    []call // the oldest first
@@ -54,29 +56,15 @@ var unwinders = []string{"__longjmp", "longjmp", "_Unwind_RaiseException", "_Unw
 
 func newCalls(hart *riscv.Hart, memory *riscv.Memory, program *elffile.File) *calls {
 	return &calls{
-		hart: hart, memory: memory, program: program, thread: 1,
+		hart: hart, memory: memory, program: program, thread: 1, found: map[*platform.Function]bool{},
 		entries: map[uint64][]*platform.Function{}, unwinders: map[uint64]bool{}, unwoundFrom: map[threadID]stackPlace{},
 		isGo: slices.ContainsFunc(program.Symbols, func(symbol elffile.Symbol) bool { return symbol.Name == "runtime.newproc" }),
 	}
 }
 
-func (c *calls) watch(f *platform.Function) (entries []uint64, err error) {
-	if entries, err = f.Entries(c.program.Symbols); err != nil {
-		return nil, err
-	}
-	if len(c.entries) == 0 {
-		c.watchRuntime()
-	}
-	for _, entry := range entries {
-		c.entries[entry] = append(c.entries[entry], f)
-		c.hart.SetBreakpoint(entry)
-	}
-	return entries, nil
-}
-
 // watchRuntime stops wherever the language's runtime may leave a call without returning.
-func (c *calls) watchRuntime() {
-	for _, symbol := range c.program.Symbols {
+func (c *calls) watchRuntime(symbols elffile.Symbols) {
+	for _, symbol := range symbols {
 		if slices.Contains(unwinders, symbol.Name) {
 			c.unwinders[symbol.Address] = true
 			c.hart.SetBreakpoint(symbol.Address)

@@ -20,6 +20,8 @@ type Job struct {
 
 	Folders []Folder
 	Scratch string // a host folder that the guest gets, writable, as /tmp and as its working folder
+	// Sysroot is the host folder that holds a dynamic program's loader and libraries. Empty is the cross toolchain's.
+	Sysroot string
 
 	Stdin          io.Reader // nil is empty
 	Stdout, Stderr io.Writer // nil discards

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform"
@@ -34,20 +35,23 @@ func openLinux(b *bench) (platform.Platform, error) {
 	if err != nil {
 		return nil, &elffile.UnfitError{Err: err}
 	}
+	grants, err := linux.SysrootGrants(program, job.Sysroot)
+	if err != nil {
+		return nil, &elffile.UnfitError{Err: err}
+	}
 	if k.processor, err = newProcessor(b, program); err != nil {
 		return nil, err
 	}
 	k.counters.include("os", &k.stats)
-	var grants []sandbox.Grant
 	if job.Scratch != "" {
-		grants = []sandbox.Grant{{Host: job.Scratch, Guest: "/tmp", Writable: true}, {Host: job.Scratch, Guest: ".", Writable: true}}
+		grants = append(grants, sandbox.Grant{Host: job.Scratch, Guest: "/tmp", Writable: true}, sandbox.Grant{Host: job.Scratch, Guest: ".", Writable: true})
 	}
 	for _, folder := range job.Folders {
 		grants = append(grants, sandbox.Grant(folder))
 	}
 	k.process, err = linux.Start(program, k.hart, k.memory, k, linux.Options{
 		Config: job.Machine.OS, Args: append([]string{b.record.Program}, job.Args...), Env: job.Env, Grants: grants,
-		Stdin: job.Stdin, Stdout: job.Stdout, Stderr: job.Stderr, Seed: job.Seed, Capabilities: k.extensions.Letters(),
+		Stdin: job.Stdin, Stdout: job.Stdout, Stderr: job.Stderr, Seed: job.Seed, Processor: k.describe(),
 	})
 	if err != nil {
 		k.processor.Close()
@@ -55,6 +59,16 @@ func openLinux(b *bench) (platform.Platform, error) {
 	}
 	k.calls.thread = threadID(k.process.Thread())
 	return k, nil
+}
+
+func (k *kernel) describe() linux.Processor {
+	machine := &k.bench.job.Machine
+	geometry := func(c cache.LevelConfig) linux.Cache { return linux.Cache{Size: c.Size, Line: c.Line, Ways: c.Ways} }
+	described := linux.Processor{Extensions: k.extensions, Clock: k.bench.clock, L1I: geometry(machine.L1I), L1D: geometry(machine.L1D.LevelConfig)}
+	if machine.L2 != nil {
+		described.L2 = geometry(machine.L2.LevelConfig)
+	}
+	return described
 }
 
 func (k *kernel) Advance(instructions uint64, deadline event.Cycles) (platform.Progress, error) {
@@ -77,6 +91,9 @@ func (k *kernel) Advance(instructions uint64, deadline event.Cycles) (platform.P
 	progress.Ending = cmp.Or(progress.Ending, k.process.Ending())
 	if path := k.process.Ungranted(); path != "" && progress.Ending != nil && progress.Ending.ExitStatus != 0 {
 		k.bench.warn(fmt.Sprintf("the program looked for %q, which is in no granted folder: see --dir, or dirs in an experiment", path))
+	}
+	if progress.Ending != nil && progress.Ending.ExitStatus == 0 {
+		return progress, cmp.Or(k.process.Trouble(), k.calls.checkFound())
 	}
 	return progress, k.process.Trouble()
 }

@@ -52,14 +52,10 @@ func (p *processor) watchOffloads() error {
 		o.function = platform.Function{
 			Symbol: o.Symbol, Purpose: o.prefix + ".symbol", Enter: func() bool { return p.charge(o) }, Leave: func() { p.core.Returned(p.hart.PC) },
 		}
-		entries, err := p.calls.watch(&o.function)
-		if err != nil {
+		if err := p.calls.watch(&o.function, func(entry uint64) { p.code.offloaded[entry] = true }); err != nil {
 			return err
 		}
 		p.counters.include(o.prefix, &o.offloadStats)
-		for _, entry := range entries {
-			p.code.offloaded[entry] = true
-		}
 		p.offloads = append(p.offloads, o)
 	}
 	return nil

@@ -79,7 +79,7 @@ func (p *processor) watch() (err error) {
 		return err
 	}
 	for _, f := range p.bench.regions.Functions() {
-		if _, err := p.calls.watch(f); err != nil {
+		if err := p.calls.watch(f, nil); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cyclesweep/cyclesweep/internal/sim"
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
@@ -22,8 +23,9 @@ const maxInput = 1 << 30
 
 // A file is read once, so a point runs the very bytes that its key was made from, whatever is rebuilt meanwhile.
 type file struct {
-	data   []byte
-	digest store.Key
+	data      []byte
+	digest    store.Key
+	libraries map[string][]grant // of a program, by sysroot
 }
 
 // inputs holds what an experiment names outside itself.
@@ -69,16 +71,45 @@ func (in *inputs) read(p *point) (err error) {
 	for _, dir := range p.Dirs {
 		folder := experiment.ParseFolder(dir.Written)
 		folder.Host = dir.Host(folder.Host)
-		held, known := in.folders[folder.Host]
-		if !known {
-			held.stamp = stampFolder(folder.Host, in.output)
-			if held.digest, err = digestFolder(folder.Host, in.output); err != nil {
-				return dir.At.Errorf("dirs", "%w", err)
-			}
-			in.folders[folder.Host] = held
+		granted, err := in.grant(folder)
+		if err != nil {
+			return dir.At.Errorf("dirs", "%w", err)
 		}
-		p.folders = append(p.folders, grant{folder, held})
+		p.folders = append(p.folders, granted)
 	}
+	return in.readLibraries(p)
+}
+
+func (in *inputs) grant(folder sim.Folder) (_ grant, err error) {
+	held, known := in.folders[folder.Host]
+	if !known {
+		held.stamp = stampFolder(folder.Host, in.output)
+		if held.digest, err = digestFolder(folder.Host, in.output); err != nil {
+			return grant{}, err
+		}
+		in.folders[folder.Host] = held
+	}
+	return grant{folder, held}, nil
+}
+
+// readLibraries notes what a dynamic program can find in its sysroot.
+func (in *inputs) readLibraries(p *point) error {
+	key, at := "workload", p.Workload.At
+	if p.Sysroot != nil {
+		p.sysroot, key, at = p.Sysroot.Host(p.Sysroot.Written), "sysroot", p.Sysroot.At
+	}
+	if p.elf.libraries[p.sysroot] == nil {
+		grants := []grant{}
+		for _, folder := range sim.Libraries(p.elf.data, p.sysroot) {
+			granted, err := in.grant(folder)
+			if err != nil {
+				return at.Errorf(key, "%w", err)
+			}
+			grants = append(grants, granted)
+		}
+		p.elf.libraries[p.sysroot] = grants
+	}
+	p.libraries = p.elf.libraries[p.sysroot]
 	return nil
 }
 
@@ -128,7 +159,7 @@ func (in *inputs) file(path string) (*file, error) {
 	return in.files[path], nil
 }
 
-func newFile(data []byte) *file { return &file{data, store.Hash(data)} }
+func newFile(data []byte) *file { return &file{data, store.Hash(data), map[string][]grant{}} }
 
 func digestFile(path string) (store.Key, error) {
 	file, err := os.Open(path)

@@ -3,6 +3,7 @@ package sweep
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/cyclesweep/cyclesweep/configs"
@@ -28,11 +29,13 @@ func (r request) family() store.Key { return r.Keys[0] }
 type point struct {
 	*experiment.Invocation
 	*resolvedMachine
-	seed     int
-	baseline bool
-	elf      *file
-	stdin    *file
-	folders  []grant
+	seed      int
+	baseline  bool
+	elf       *file
+	stdin     *file
+	folders   []grant
+	sysroot   string
+	libraries []grant // what it gets of that
 }
 
 type resolvedMachine struct {
@@ -135,9 +138,9 @@ func (p *point) identity(simulator store.Key) []byte {
 	if p.stdin != nil {
 		stdin = p.stdin.digest
 	}
-	folders := make([]any, len(p.folders))
-	for i, folder := range p.folders {
-		folders[i] = []any{folder.Guest, folder.Writable, folder.digest}
+	var folders []any
+	for _, folder := range slices.Concat(p.libraries, p.folders) {
+		folders = append(folders, []any{folder.Guest, folder.Writable, folder.digest})
 	}
 	identity, _ := json.Marshal([]any{ // these are all plain values
 		simulator, p.baseline, p.elf.digest, p.program(), p.Args, p.Env, stdin, folders, p.Regions, p.FastForward, p.Warm, p.MaxInstructions, p.seed,

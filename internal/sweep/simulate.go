@@ -56,7 +56,7 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	} else if err != nil {
 		return nil, fmt.Errorf("keeping the files that a point wrote: %w", err)
 	}
-	for _, folder := range p.folders {
+	for _, folder := range slices.Concat(p.libraries, p.folders) {
 		if folder.changed(s.inputs.output) {
 			stored.Disturbed = true
 			run.Warnings = append(run.Warnings, "the folder "+filepath.Base(folder.Guest)+" changed during the sweep, so the next sweep simulates this run again.")
@@ -70,7 +70,7 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 
 func (p *point) job() sim.Job {
 	job := sim.Job{
-		Machine: *p.machine, Program: p.program(), ELF: p.elf.data, Args: p.Args, Env: p.Env,
+		Machine: *p.machine, Program: p.program(), ELF: p.elf.data, Args: p.Args, Env: p.Env, Sysroot: p.sysroot,
 		Seed: uint64(p.seed), InstructionLimit: p.MaxInstructions, Warm: p.Warm,
 	}
 	if p.FastForward != "auto" {

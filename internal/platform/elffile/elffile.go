@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -19,7 +20,9 @@ type File struct {
 	Flags       uint32
 	Entry       uint64
 	Segments    []Segment // the loadable ones
-	Interpreter bool      // it asks for a dynamic linker
+	Interpreter string    // the path of its dynamic linker, if it asks for one
+	Data        []byte    // the whole file
+	hasTLS      bool
 	// ExecutableStack is set by a program that puts trampolines on its stack.
 	ExecutableStack bool
 	// Headers is the program header table, and HeadersAt its offset in the file.
@@ -95,7 +98,7 @@ func Parse(data []byte) (*File, error) {
 	}
 	f := &File{
 		Machine: elf.Machine(header.Machine), Class: class, Type: elf.Type(header.Type),
-		Flags: header.Flags, Entry: header.Entry, HeadersAt: header.Phoff,
+		Flags: header.Flags, Entry: header.Entry, HeadersAt: header.Phoff, Data: data,
 	}
 	if err := f.readSegments(r, header); err != nil {
 		return nil, err
@@ -116,7 +119,12 @@ func (f *File) readSegments(r reader, header elf.Header64) error {
 		}
 		switch elf.ProgType(p.Type) {
 		case elf.PT_INTERP:
-			f.Interpreter = true
+			name, ok := r.slice(p.Off, p.Filesz)
+			if f.Interpreter, _, _ = strings.Cut(string(name[:min(len(name), maxName)]), "\x00"); !ok || f.Interpreter == "" {
+				return damaged("it does not say where its dynamic linker is")
+			}
+		case elf.PT_TLS:
+			f.hasTLS = true
 		case elf.PT_GNU_STACK:
 			f.ExecutableStack = elf.ProgFlag(p.Flags)&elf.PF_X != 0
 		case elf.PT_LOAD:
@@ -133,6 +141,20 @@ func (f *File) readSegments(r reader, header elf.Header64) error {
 		}
 	}
 	return nil
+}
+
+// HasCLibrary reports whether a program is linked with one, which keeps errno in thread-local storage.
+func (f *File) HasCLibrary() bool { return f.hasTLS || f.Interpreter != "" }
+
+// LoadsLibraries reports whether a program has a dynamic linker, or is one.
+func (f *File) LoadsLibraries() bool {
+	_, isLinker := f.Variable("_rtld_global")
+	return f.Interpreter != "" || isLinker
+}
+
+// Holds reports whether an address lies in one of its segments.
+func (f *File) Holds(address uint64) bool {
+	return slices.ContainsFunc(f.Segments, func(s Segment) bool { return address-s.Address < s.Size })
 }
 
 // Move adds a bias to every address, as loading a position-independent executable does.

@@ -11,10 +11,11 @@ import (
 
 // Symbol is a function, or a label in code.
 type Symbol struct {
-	Name    string
-	Address uint64
-	Size    uint64 // a label with no size of its own reaches the next symbol
-	typed   bool   // the file calls it a function
+	Name     string
+	Address  uint64
+	Size     uint64 // a label with no size of its own reaches the next symbol
+	typed    bool   // the file calls it a function
+	resolver bool   // an IFUNC: its code returns the address of the real function
 }
 
 // Symbols is a file's code symbols in order of address. Among aliases, the best name is last.
@@ -37,6 +38,9 @@ func (f *File) readSymbols(r reader, header elf.Header64) error {
 		sections = append(sections, section)
 	}
 	i := slices.IndexFunc(sections, func(s elf.Section64) bool { return elf.SectionType(s.Type) == elf.SHT_SYMTAB })
+	if i < 0 { // stripped, but for what it exports
+		i = slices.IndexFunc(sections, func(s elf.Section64) bool { return elf.SectionType(s.Type) == elf.SHT_DYNSYM })
+	}
 	if i < 0 || int(sections[i].Link) >= len(sections) {
 		return nil
 	}
@@ -72,7 +76,7 @@ func codeSymbols(r reader, entries []byte, names string, sections []elf.Section6
 	var symbols Symbols
 	for s, rest, ok := r.symbol(entries); ok; s, rest, ok = r.symbol(rest) {
 		kind := elf.ST_TYPE(s.Info)
-		if kind != elf.STT_FUNC && kind != elf.STT_NOTYPE || int(s.Shndx) >= len(sections) || uint64(s.Name) >= uint64(len(names)) {
+		if kind != elf.STT_FUNC && kind != elf.STT_GNU_IFUNC && kind != elf.STT_NOTYPE || int(s.Shndx) >= len(sections) || uint64(s.Name) >= uint64(len(names)) {
 			continue
 		}
 		section := sections[s.Shndx]
@@ -84,7 +88,7 @@ func codeSymbols(r reader, entries []byte, names string, sections []elf.Section6
 		if name == "" || name[0] == '$' || strings.HasPrefix(name, ".L") { // the assembler's own marks
 			continue
 		}
-		symbol := Symbol{Name: name, Address: s.Value, Size: s.Size, typed: kind == elf.STT_FUNC && s.Size > 0}
+		symbol := Symbol{Name: name, Address: s.Value, Size: s.Size, typed: kind != elf.STT_NOTYPE && s.Size > 0, resolver: kind == elf.STT_GNU_IFUNC}
 		if !symbol.typed {
 			symbol.Size = section.Addr + section.Size - s.Value
 		}
@@ -117,6 +121,21 @@ func (s Symbols) ordered() Symbols {
 		}
 	}
 	return s
+}
+
+// With returns a new table that also has a library's symbols, in place of any that lay at its addresses before.
+func (s Symbols) With(library Symbols) Symbols {
+	if len(library) == 0 {
+		return s
+	}
+	first := sort.Search(len(s), func(i int) bool { return s[i].Address >= library[0].Address })
+	last := sort.Search(len(s), func(i int) bool { return s[i].Address > library[len(library)-1].Address })
+	return slices.Concat(s[:first], library, s[last:])
+}
+
+// Resolves reports whether the code at an entry only chooses the function that its symbol stands for.
+func (s Symbols) Resolves(entry uint64) bool {
+	return slices.ContainsFunc(s, func(symbol Symbol) bool { return symbol.resolver && symbol.Address == entry })
 }
 
 // At returns the symbol that covers an address.

@@ -9,6 +9,7 @@ func (p *Process) fcntl(a args) result {
 	const (
 		dupFD, getFD, setFD, getFlags, setFlags, getLock, setLock, awaitLock = 0, 1, 2, 3, 4, 5, 6, 7
 		dupFDCloseOnExec, setPipeSize, getPipeSize                           = 1030, 1031, 1032
+		getOwnLock, setOwnLock, awaitOwnLock                                 = 36, 37, 38
 		changeable                                                           = oAppend | oNonblock
 		unlocked                                                             = int16(2)
 	)
@@ -27,12 +28,15 @@ func (p *Process) fcntl(a args) result {
 		return result(d.flags)
 	case setFlags:
 		d.flags = d.flags&^changeable | a[2]&changeable
-	case getLock: // there is no other process to hold one
+	case getLock, getOwnLock: // there is no other process to hold one
 		store(p, a[2], unlocked)
-	case setLock, awaitLock:
+	case setLock, awaitLock, setOwnLock, awaitOwnLock:
 	case getPipeSize, setPipeSize:
-		insist(command == getPipeSize || uint32(a[2]) <= pipeCapacity, errno.EPERM)
-		return pipeCapacity
+		pipe := pipeOf(d)
+		if command == setPipeSize {
+			pipe.resize(uint32(a[2]))
+		}
+		return result(pipe.capacity)
 	default:
 		return fail(errno.EINVAL)
 	}
@@ -54,7 +58,9 @@ func (p *Process) ioctl(a args) result {
 		insist(ok, errno.ENOTTY)
 		store(p, a[2], int32(f.unread()))
 	default:
-		return fail(errno.ENOTTY)
+		counter, ok := d.file.(*perfCounter)
+		insist(ok, errno.ENOTTY)
+		return p.controlCounter(counter, request, a[2])
 	}
 	return 0
 }

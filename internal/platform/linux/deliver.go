@@ -37,6 +37,10 @@ func (p *Process) Fault(fault *riscv.Fault) {
 		p.killForMemory(fmt.Sprintf("%s, touching address %#x", where, fault.Address))
 		return
 	}
+	cause := fault.Err
+	if s == sigSegv && p.pastEndOfFile(fault.Address) {
+		s, cause = sigBus, fmt.Errorf("address %#x lies past the end of the file that is mapped there", fault.Address)
+	}
 	if p.actions[s].Handler > handleByIgnoring && !t.blocked.has(s) {
 		info := siginfo{Signal: s, Code: unmapped, Detail: fault.Address}
 		if errors.Is(fault.Err, riscv.ErrProtected) {
@@ -46,7 +50,7 @@ func (p *Process) Fault(fault *riscv.Fault) {
 			return
 		}
 	}
-	detail := fmt.Sprintf("%s: %v", where, fault.Err)
+	detail := fmt.Sprintf("%s: %v", where, cause)
 	if s == sigSegv && fault.Address >= mappingsTop && fault.Address < p.stackBottom {
 		detail += " (the stack has overflowed: see os.stack)"
 	}
@@ -98,7 +102,7 @@ func (p *Process) enterHandler(info siginfo) bool {
 	if t.restore != nil {
 		frame.Blocked, t.restore = *t.restore, nil
 	}
-	if action.Flags&saOnStack != 0 && frame.Stack.Flags == 0 {
+	if action.Flags&saOnStack != 0 && frame.Stack.Flags&^stackDisarms == 0 {
 		sp = t.stack.Address + t.stack.Size
 	}
 	sp = (sp - uint64(binary.Size(frame))) &^ 15
@@ -111,6 +115,9 @@ func (p *Process) enterHandler(info siginfo) bool {
 		return false
 	}
 
+	if t.stackDisarms {
+		t.stack, t.stackDisarms = span{}, false
+	}
 	t.blocked |= action.Mask &^ unblockable
 	if action.Flags&saNoDefer == 0 {
 		t.blocked |= info.Signal.set()
@@ -147,5 +154,8 @@ func (p *Process) sigreturn(args) result {
 	state.X[0] = 0
 	p.hart.Switch(state)
 	p.current.blocked = frame.Blocked &^ unblockable
+	if frame.Stack.Flags == stackDisarms {
+		p.current.stack, p.current.stackDisarms = span{frame.Stack.Address, frame.Stack.Size}, true
+	}
 	return result(state.X[riscv.A0])
 }

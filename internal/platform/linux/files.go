@@ -3,6 +3,8 @@ package linux
 import (
 	"errors"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
@@ -53,8 +55,13 @@ type device struct {
 
 var (
 	standardStreams = []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}
-	devices         = append([]string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}, standardStreams...)
+	deviceNumbers   = map[string]uint64{"/dev/null": 0x103, "/dev/zero": 0x105, "/dev/random": 0x108, "/dev/urandom": 0x109}
 )
+
+// kernelFiles lists the paths that the kernel opens itself.
+func kernelFiles() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(deviceNumbers)), standardStreams, slices.Sorted(maps.Keys(procFiles)), []string{ownExecutable})
+}
 
 // device returns the device at a path, or nil.
 func (p *Process) device(path string) *device {

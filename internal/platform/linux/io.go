@@ -6,6 +6,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
 // maxTransfer is the most that Linux moves in one call.
@@ -52,6 +53,9 @@ func (p *Process) fill(spans []span, read mover) result {
 		if len(data) == 0 {
 			return result(t.done)
 		}
+		if data = data[:p.reachable(address, uint64(len(data)), riscv.Write)]; len(data) == 0 {
+			return t.outcome(errno.EFAULT) // before anything is taken from the source
+		}
 		n, failure := read(data)
 		p.reached(p.memory.Write(address, data[:n]))
 		if t.advance(n); n < len(data) {
@@ -67,6 +71,9 @@ func (p *Process) drain(t *transfer, write mover) errno.Errno {
 		if len(data) == 0 {
 			return 0
 		}
+		if data = data[:p.reachable(address, uint64(len(data)), riscv.Read)]; len(data) == 0 {
+			return errno.EFAULT
+		}
 		p.reached(p.memory.Read(address, data))
 		n, failure := write(data)
 		if t.advance(n); failure != 0 || n == 0 {
@@ -80,6 +87,10 @@ func (p *Process) readSpans(fd uint64, spans []span) result {
 	insist(d.canRead(), errno.EBADF)
 	return p.block(wait{what: "data to read", deadline: event.Never, restartable: true, try: func() (result, bool) {
 		r := p.fill(spans, d.read)
+		if f, ok := d.file.(interface{ unread() int64 }); r == fail(errno.EFAULT) && ok && f.unread() <= 0 {
+			_, failure := d.read(p.chunk(1)) // with nothing to copy, a bad buffer is not noticed
+			r = fail(failure)
+		}
 		return r, r != fail(errno.EAGAIN) || d.flags&oNonblock != 0
 	}})
 }
@@ -144,7 +155,11 @@ func (p *Process) readSpansAt(fd uint64, spans []span, offset uint64) result {
 func (p *Process) writeSpansAt(fd uint64, spans []span, offset uint64) result {
 	d, t := p.description(fd), &transfer{spans: spans}
 	insist(d.canWrite(), errno.EBADF)
-	return t.outcome(p.drain(t, viewAt(d, offset).write))
+	view := viewAt(d, offset)
+	if d.flags&oAppend != 0 { // against POSIX, but as in Linux
+		view.offset = view.size()
+	}
+	return t.outcome(p.drain(t, view.write))
 }
 
 func (p *Process) pread64(a args) result  { return p.readSpansAt(a[0], []span{{a[1], a[2]}}, a[3]) }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
+	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
@@ -26,6 +27,7 @@ type clockOnly struct{ now event.Picoseconds }
 func (c *clockOnly) Now() event.Picoseconds        { return c.now }
 func (c *clockOnly) IdleUntil(t event.Picoseconds) { c.now = t }
 func (*clockOnly) Switching(ThreadID)              {}
+func (*clockOnly) Loaded(*elffile.File)            {}
 func (*clockOnly) Exited(ThreadID)                 {}
 func (*clockOnly) Unsupported(uint64, string)      {}
 
@@ -45,7 +47,7 @@ func start(data []byte, grants ...sandbox.Grant) (*Process, error) {
 	memory := riscv.NewMemory(riscv.MemoryOptions{Physical: 8 * isa.GiB, Limit: testMemory})
 	hart := riscv.NewHart(memory, riscv.AllExtensions, nil, new(isa.Trace))
 	config := Config{MemoryLimit: testMemory, Slice: 100, Stack: isa.MiB}
-	return Start(file, hart, memory, new(clockOnly), Options{Config: config, Args: []string{"guest"}, Grants: grants})
+	return Start(file, hart, memory, new(clockOnly), Options{Config: config, Args: []string{"guest"}, Grants: grants, Processor: Processor{Clock: event.Clock{Period: event.Nanosecond}}})
 }
 
 func TestStructuresHaveLinuxsSizes(t *testing.T) {
@@ -94,7 +96,7 @@ func TestWrongFilesAreNamed(t *testing.T) {
 		"a program for x86-64":        patched(machineAt, elf.EM_X86_64),
 		"RV32":                        rv32,
 		"an object file":              patched(typeAt, elf.ET_REL),
-		"link with -static":           patched(firstSegment, uint32(elf.PT_INTERP)),
+		"where its dynamic linker is": patched(firstSegment, uint32(elf.PT_INTERP)),
 		"the entry point 0x8":         patched(entryAt, uint64(8)),
 		"two segments overlap":        patched(thirdSegment+16, uint64(0x80010100)),
 		"end of a program's address":  patched(thirdSegment+40, uint64(1<<62)),

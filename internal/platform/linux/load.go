@@ -6,9 +6,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
+	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
@@ -26,43 +28,46 @@ const (
 // Check parses a program, says what is wrong with it if it cannot run, and moves it to where it will be loaded.
 func Check(data []byte) (*elffile.File, error) {
 	file, err := elffile.Parse(data)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case file.Machine != elf.EM_RISCV:
-		return nil, fmt.Errorf("a program for %s, and this machine runs 64-bit RISC-V: build it with riscv64-linux-gnu-gcc -static, or GOARCH=riscv64",
-			elffile.Describe(file.Machine))
-	case file.Class != elf.ELFCLASS64:
-		return nil, errors.New("a 32-bit RISC-V (RV32) program, and this machine runs RV64: build it with -march=rv64gc -mabi=lp64d")
-	case file.Type == elf.ET_REL:
-		return nil, errors.New("an object file, not a program: link it with -static")
-	case file.Interpreter:
-		return nil, errors.New("a dynamically linked program: link with -static")
-	case file.Type != elf.ET_EXEC && file.Type != elf.ET_DYN:
-		return nil, fmt.Errorf("an ELF file of type %v, not a program", file.Type)
-	case file.Type == elf.ET_DYN && file.Entry == 0:
-		return nil, errors.New("a shared library, not a program: link with -static")
 	}
 	if file.Type == elf.ET_DYN {
 		file.Move(pieBias)
+	}
+	return file, check(file)
+}
+
+func check(file *elffile.File) error {
+	switch {
+	case file.Machine != elf.EM_RISCV:
+		return fmt.Errorf("a program for %s, and this machine runs 64-bit RISC-V: build it with riscv64-linux-gnu-gcc, or GOARCH=riscv64",
+			elffile.Describe(file.Machine))
+	case file.Class != elf.ELFCLASS64:
+		return errors.New("a 32-bit RISC-V (RV32) program, and this machine runs RV64: build it with -march=rv64gc -mabi=lp64d")
+	case file.Type == elf.ET_REL:
+		return errors.New("an object file, not a program: link it")
+	case file.Type != elf.ET_EXEC && file.Type != elf.ET_DYN:
+		return fmt.Errorf("an ELF file of type %v, not a program", file.Type)
+	case file.Type == elf.ET_DYN && (file.Entry == 0 || file.Entry == pieBias):
+		return errors.New("a shared library, not a program: run the program that uses it")
 	}
 	slices.SortStableFunc(file.Segments, func(a, b elffile.Segment) int { return cmp.Compare(a.Address, b.Address) })
 	var end uint64
 	hasEntry := false
 	for _, s := range file.Segments {
 		if s.Address > mappingsTop || s.Size > mappingsTop-s.Address {
-			return nil, fmt.Errorf("the segment at %#x reaches past %#x, the end of a program's addresses", s.Address, uint64(mappingsTop))
+			return fmt.Errorf("the segment at %#x reaches past %#x, the end of a program's addresses", s.Address, uint64(mappingsTop))
 		}
 		if s.Address < end {
-			return nil, fmt.Errorf("the ELF file is damaged: two segments overlap at %#x", s.Address)
+			return fmt.Errorf("the ELF file is damaged: two segments overlap at %#x", s.Address)
 		}
 		end = s.Address + s.Size
 		hasEntry = hasEntry || s.Flags&elf.PF_X != 0 && file.Entry-s.Address < s.Size
 	}
 	if !hasEntry || file.Entry%2 != 0 {
-		return nil, fmt.Errorf("the entry point %#x is not the address of an instruction in an executable segment", file.Entry)
+		return fmt.Errorf("the entry point %#x is not the address of an instruction in an executable segment", file.Entry)
 	}
-	return file, nil
+	return nil
 }
 
 func pageDown(address uint64) uint64 { return address &^ (riscv.PageSize - 1) }
@@ -79,8 +84,7 @@ func permissionOf(flags elf.ProgFlag) riscv.Permission {
 }
 
 // loadSegments gives every segment its frames at once and in address order, as gem5 does.
-func (p *Process) loadSegments(file *elffile.File) error {
-	var mappedEnd uint64
+func (p *Process) loadSegments(file *elffile.File, source *description) (mappedEnd uint64, _ error) {
 	var lastPage riscv.Permission
 	for _, s := range file.Segments {
 		start, end, permission := pageDown(s.Address), pageUp(s.Address+s.Size), permissionOf(s.Flags)
@@ -100,11 +104,32 @@ func (p *Process) loadSegments(file *elffile.File) error {
 			err = p.memory.Fill(s.Address, s.Data)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot load the segment at %#x (see os.memory_limit and memory.size): %w", s.Address, err)
+			return 0, fmt.Errorf("cannot load the segment at %#x (see os.memory_limit and memory.size): %w", s.Address, err)
+		}
+		if len(s.Data) > 0 {
+			p.files.add(fileMapping{start: s.Address, end: s.Address + uint64(len(s.Data)), source: source, offset: int64(s.Offset)})
 		}
 	}
-	p.heapStart, p.heapEnd = mappedEnd, mappedEnd
-	return nil
+	return mappedEnd, nil
+}
+
+// load does what execve does, and leaves the hart at the first instruction.
+func (p *Process) load(file *elffile.File, options Options) (err error) {
+	info := p.tree.Unnamed(sandbox.Regular, 0o555)
+	info.Path, info.ReadOnly = path.Join(sandbox.Home, options.Args[0]), true
+	p.program = &description{file: p.fixedFile(info, file.Data), opened: info, references: 1}
+	if p.heapStart, err = p.loadSegments(file, p.program); err != nil {
+		return err
+	}
+	p.heapEnd = p.heapStart
+	first, bias := file, uint64(0)
+	if file.Interpreter != "" {
+		if first, bias, err = p.loadInterpreter(file.Interpreter); err != nil {
+			return err
+		}
+	}
+	p.hart.PC = first.Entry
+	return p.buildStack(file, bias, options)
 }
 
 // The keys of the auxiliary vector.
@@ -115,7 +140,7 @@ const (
 )
 
 // buildStack lays out the arguments, the environment and the auxiliary vector, and points sp at them.
-func (p *Process) buildStack(file *elffile.File, options Options) error {
+func (p *Process) buildStack(file *elffile.File, loaderAt uint64, options Options) error {
 	stackSize := p.limits[limitStack].Soft
 	p.stackBottom, p.stackPermission = stackTop-stackSize, riscv.Read|riscv.Write
 	if file.ExecutableStack {
@@ -141,19 +166,25 @@ func (p *Process) buildStack(file *elffile.File, options Options) error {
 	if !mapped {
 		headersAt = push(file.Headers, 8)
 	}
-	words := []uint64{uint64(len(options.Args))}
-	for _, list := range [][]string{options.Args, options.Env} {
-		for _, text := range list {
-			words = append(words, push(append([]byte(text), 0), 1))
-		}
-		words = append(words, 0)
+	// A program with no C library gets the leanest stack, so that its addresses, and with them its cycles, stay put
+	// whatever a library may need to find there.
+	texts := slices.Concat(options.Args, options.Env)
+	order, forLibrary := slices.All(texts), []uint64(nil)
+	if file.HasCLibrary() {
+		order, forLibrary = slices.Backward(texts), p.processor.cacheEntries()
 	}
+	addresses := make([]uint64, len(texts))
+	for i, text := range order {
+		addresses[i] = push(append([]byte(text), 0), 1)
+	}
+	count := len(options.Args)
+	words := slices.Concat([]uint64{uint64(count)}, addresses[:count], []uint64{0}, addresses[count:], []uint64{0})
 	const headerSize = 56
 	words = append(words,
 		atPhdr, headersAt, atPhent, headerSize, atPhnum, uint64(len(file.Headers)/headerSize), atPagesz, riscv.PageSize,
-		atBase, 0, atFlags, 0, atEntry, file.Entry, atUID, userID, atEUID, userID, atGID, userID, atEGID, userID,
-		atHWCap, options.Capabilities, atClockTick, ticksPerSecond, atSecure, 0, atRandom, randomAt, atExecFn, words[1],
-		atNull, 0)
+		atBase, loaderAt, atFlags, 0, atEntry, file.Entry, atUID, userID, atEUID, userID, atGID, userID, atEGID, userID,
+		atHWCap, p.processor.Extensions.Letters(), atClockTick, ticksPerSecond, atSecure, 0, atRandom, randomAt, atExecFn, words[1])
+	words = append(append(words, forLibrary...), atNull, 0)
 	table, _ := binary.Append(nil, binary.LittleEndian, words)
 	p.hart.X[riscv.SP] = push(table, 16)
 	if err != nil {

@@ -2,6 +2,7 @@ package linux
 
 import (
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
+	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
@@ -10,7 +11,8 @@ type addressSpace struct {
 	heapStart, heapEnd uint64
 	stackBottom        uint64
 	stackPermission    riscv.Permission
-	files              []fileMapping
+	files              mappingIndex
+	peakTouched        isa.Bytes // as of the last system call; only such a call gives pages back
 }
 
 const (
@@ -19,6 +21,7 @@ const (
 	mapFixed          = 0x10
 	mapAnonymous      = 0x20
 	mapNoReserve      = 0x4000
+	mapHugePages      = 0x40000
 	mapFixedNoReplace = 0x100000
 
 	sysMmap        = 222
@@ -65,6 +68,7 @@ func (p *Process) mmap(a args) result {
 	address, size, permission, flags := a[0], pages(0, a[1]), riscv.Permission(a[2])&allPermissions, a[3]
 	insist(size > 0 && flags&(mapShared|mapPrivate) != 0, errno.EINVAL)
 	insist(size <= mostPromised || permission&riscv.Write == 0 || flags&mapNoReserve != 0, errno.ENOMEM)
+	insist(flags&mapHugePages == 0, errno.ENOMEM) // none are set aside
 	var source *description
 	if flags&mapAnonymous == 0 {
 		source = p.mappable(a[4], a[5], flags&mapShared != 0 && permission&riscv.Write != 0)
@@ -82,8 +86,11 @@ func (p *Process) mmap(a args) result {
 	}
 	p.unmapFiles(address, address+size)
 	insist(p.memory.Map(address, size, permission) == nil, errno.ENOMEM)
-	if source != nil {
+	if source != nil || file.shared {
 		p.mapFile(file)
+	}
+	if source != nil && permission&riscv.Execute != 0 {
+		p.noteLibrary(file)
 	}
 	return result(address)
 }
@@ -98,44 +105,28 @@ func (p *Process) munmap(a args) result {
 
 func (p *Process) mprotect(a args) result {
 	address, size := a[0], pages(a[0], a[1])
-	for _, m := range p.files {
-		locked := m.shared && !m.source.canWrite() && !m.within(address, address+size).empty()
+	for _, m := range p.files.at(address, address+size) {
+		locked := m.shared && m.source != nil && !m.source.canWrite()
 		insist(!locked || riscv.Permission(a[2])&riscv.Write == 0, errno.EACCES)
 	}
 	p.writeBack(address, address+size) // while it can still be read
 	insist(p.memory.Protect(address, size, riscv.Permission(a[2])&allPermissions) == nil, errno.ENOMEM)
-	return 0
-}
-
-func (p *Process) msync(a args) result {
-	p.writeBack(a[0], a[0]+pages(a[0], a[1]))
-	return 0
-}
-
-func (p *Process) madvise(a args) result {
-	const dontNeed = 4 // the rest is only advice
-	address, size := a[0], pages(a[0], a[1])
-	if a[2] == dontNeed {
-		p.writeBack(address, address+size)
-		insist(p.memory.Discard(address, size) == nil, errno.ENOMEM)
-		for _, m := range p.files {
-			p.readIn(m.within(address, address+size))
-		}
-	}
+	p.guardEnds(p.files.at(address, address+size))
 	return 0
 }
 
 func (p *Process) mremap(a args) result {
-	const mayMove, toFixed = 1, 2
+	const mayMove, toFixed, keepSource = 1, 2, 4
 	from, oldSize, size, flags := a[0], pages(a[0], a[1]), pages(0, a[2]), a[3]
-	insist(oldSize > 0 && size > 0 && flags&^(mayMove|toFixed) == 0 && flags != toFixed, errno.EINVAL)
+	insist(oldSize > 0 && size > 0 && flags&^(mayMove|toFixed|keepSource) == 0 && (flags == 0 || flags&mayMove != 0), errno.EINVAL)
+	insist(flags&keepSource == 0 || size == oldSize && len(p.files.at(from, from+size)) == 0, errno.EINVAL)
 	mappings := p.memory.Mappings(from, oldSize)
 	insist(len(mappings) > 0 && mappings[0].Start == from && mappings[len(mappings)-1].End == from+oldSize, errno.EFAULT)
 	if size < oldSize {
 		p.munmap(args{from + size, oldSize - size})
 		oldSize = size
 	}
-	if size == oldSize && flags&toFixed == 0 {
+	if size == oldSize && flags&(toFixed|keepSource) == 0 {
 		return result(from)
 	}
 	insist(size <= mostPromised, errno.ENOMEM)
@@ -145,12 +136,17 @@ func (p *Process) mremap(a args) result {
 		to = a[4]
 		insist(to >= from+oldSize || to+size <= from, errno.EINVAL)
 		p.munmap(args{to, size})
-	} else if !p.isFree(from+oldSize, size-oldSize) {
+	} else if flags&keepSource != 0 || !p.isFree(from+oldSize, size-oldSize) {
 		insist(flags&mayMove != 0, errno.ENOMEM)
 		to = p.findFree(size)
 	}
 	insist(to == from || p.memory.Move(from, to, oldSize) == nil, errno.ENOMEM)
 	insist(p.memory.Map(to+oldSize, size-oldSize, mappings[len(mappings)-1].Permission) == nil, errno.ENOMEM)
 	p.moveFiles(from, to, oldSize, size)
+	if flags&keepSource != 0 {
+		for _, m := range mappings {
+			insist(p.memory.Map(m.Start, m.End-m.Start, m.Permission) == nil, errno.ENOMEM)
+		}
+	}
 	return result(to)
 }

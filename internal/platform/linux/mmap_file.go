@@ -10,7 +10,7 @@ import (
 // see it, and it is copied out again by msync, munmap and the end of the process.
 type fileMapping struct {
 	start, end uint64
-	source     *description
+	source     *description // nil for shared anonymous memory
 	offset     int64
 	shared     bool
 }
@@ -41,14 +41,12 @@ func (p *Process) mappable(fd, offset uint64, changesFile bool) *description {
 
 // sharing visits each part of a file's range that is in a shared mapping, with the permission that it has now.
 func (p *Process) sharing(file *sandbox.Node, offset, size int64, visit func(fileMapping, riscv.Permission)) {
-	for _, m := range p.files {
-		from, to := max(offset, m.offset), min(offset+size, m.offset+int64(m.end-m.start))
-		if !m.shared || m.source.opened.Node != file || from >= to {
+	for _, m := range p.files.of(file, offset, size) {
+		if !m.shared {
 			continue
 		}
-		m = m.within(m.start+uint64(from-m.offset), m.start+uint64(to-m.offset))
 		for _, mapped := range p.memory.Mappings(pageDown(m.start), m.end-pageDown(m.start)) {
-			visit(m.within(mapped.Start, mapped.End), mapped.Permission)
+			visit(m.within(mapped.Start, mapped.End), intended(mapped.Permission))
 		}
 	}
 }
@@ -63,9 +61,41 @@ func (p *Process) wouldDiverge(m fileMapping, permission riscv.Permission) (dive
 }
 
 func (p *Process) mapFile(m fileMapping) {
-	m.source.references++
-	p.files = append(p.files, m)
-	p.readIn(m)
+	p.files.add(m)
+	if m.source != nil {
+		p.readIn(m)
+	}
+	p.guardEnds([]fileMapping{m})
+}
+
+// withheld is how far the permission of a page past its file's end is shifted. It then allows nothing, and can be restored.
+const withheld = 3
+
+func intended(permission riscv.Permission) riscv.Permission {
+	return (permission | permission>>withheld) & allPermissions
+}
+
+// guardEnds makes the pages that lie past the end of their file fault, and no others.
+func (p *Process) guardEnds(mappings []fileMapping) {
+	for _, m := range mappings {
+		if m.source == nil {
+			continue
+		}
+		size := int64(pageUp(uint64(m.source.info().Size)))
+		end := m.start + uint64(min(max(0, size-m.offset), int64(m.end-m.start)))
+		for i, part := range [...]fileMapping{m.within(0, end), m.within(end, userTop)} {
+			for _, mapped := range p.memory.Mappings(part.start, part.end-part.start) {
+				if wanted := intended(mapped.Permission) << (i * withheld); wanted != mapped.Permission {
+					insist(p.memory.Protect(mapped.Start, mapped.End-mapped.Start, wanted) == nil, errno.ENOMEM)
+				}
+			}
+		}
+	}
+}
+
+func (p *Process) pastEndOfFile(address uint64) bool {
+	mapped := p.memory.Mappings(address, 1)
+	return len(mapped) > 0 && mapped[0].Permission > allPermissions
 }
 
 func (p *Process) readIn(m fileMapping) {
@@ -85,9 +115,8 @@ func (p *Process) readIn(m fileMapping) {
 
 // writeBack copies what is shared and writable in a range to its files. It never makes a file longer.
 func (p *Process) writeBack(start, end uint64) {
-	for _, whole := range p.files {
-		m := whole.within(start, end)
-		if m.empty() || !m.shared || !m.source.canWrite() {
+	for _, m := range p.files.at(start, end) {
+		if !m.shared || m.source == nil || !m.source.canWrite() {
 			continue
 		}
 		file := m.source.file.(*regular)
@@ -106,39 +135,22 @@ func (p *Process) writeBack(start, end uint64) {
 // unmapFiles writes a range back and forgets its files.
 func (p *Process) unmapFiles(start, end uint64) {
 	p.writeBack(start, end)
-	p.forgetFiles(start, end)
-}
-
-func (p *Process) forgetFiles(start, end uint64) {
-	var kept []fileMapping
-	for _, m := range p.files {
-		for _, part := range [...]fileMapping{m.within(0, start), m.within(end, userTop)} {
-			if !part.empty() {
-				part.source.references++
-				kept = append(kept, part)
-			}
-		}
-		m.source.drop()
-	}
-	p.files = kept
+	p.files.forget(start, end)
 }
 
 // moveFiles follows mremap, which has moved a range and made it longer.
 func (p *Process) moveFiles(from, to, oldSize, size uint64) {
-	var moved []fileMapping
-	for _, whole := range p.files {
-		if m := whole.within(from, from+oldSize); !m.empty() {
+	moved := p.files.at(from, from+oldSize)
+	if to != from {
+		for _, m := range moved {
 			m.start, m.end = m.start-from+to, m.end-from+to
-			m.source.references++
-			moved = append(moved, m)
+			p.files.add(m)
 		}
+		p.files.forget(from, from+oldSize)
 	}
-	p.forgetFiles(from, from+oldSize)
-	for _, m := range moved {
-		if m.end == to+oldSize {
-			m.end = to + size
-		}
-		p.files = append(p.files, m)
-		p.readIn(m.within(to+oldSize, m.end))
+	if len(moved) > 0 && moved[0].end == from+oldSize && size > oldSize {
+		added := moved[0].within(from+oldSize, userTop)
+		added.start, added.end = to+oldSize, to+size
+		p.mapFile(added)
 	}
 }

@@ -25,7 +25,6 @@ var callNames = map[uint64]string{
 	221: `execve`,
 	230: `mlockall munlockall mincore madvise remap_file_pages mbind get_mempolicy set_mempolicy migrate_pages
 		move_pages rt_tgsigqueueinfo perf_event_open accept4 recvmmsg`,
-	258: `riscv_hwprobe`,
 	262: `fanotify_init fanotify_mark name_to_handle_at open_by_handle_at clock_adjtime syncfs setns sendmmsg process_vm_readv
 		process_vm_writev kcmp finit_module sched_setattr sched_getattr`,
 	277: `seccomp getrandom memfd_create bpf execveat userfaultfd membarrier mlock2 copy_file_range preadv2 pwritev2

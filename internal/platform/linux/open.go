@@ -16,19 +16,25 @@ func (p *Process) openat(a args) result {
 	}
 	insist(flags&oCreate == 0 || !strings.HasSuffix(p.loadString(a[1]), "/"), errno.EISDIR)
 	exclusive := flags&(oCreate|oExclusive) == oCreate|oExclusive
-	path := p.resolve(a[0], a[1], flags&oNoFollow == 0 && !exclusive)
+	return p.open(p.resolve(a[0], a[1], flags&oNoFollow == 0 && !exclusive), flags, p.newMode(a[3]))
+}
+
+func (p *Process) open(path string, flags uint64, mode uint32) result {
 	insist(flags&accessMode != accessMode, errno.EINVAL)
 	if flags&oTemporary != 0 {
-		return p.openTemporary(path, flags, p.newMode(a[3]))
+		return p.openTemporary(path, flags, mode)
 	}
 	if fd := slices.Index(standardStreams, path); fd >= 0 {
 		return p.duplicate(p.description(uint64(fd)), 0, flags&oCloseOnExec != 0)
+	}
+	if f, info, ok := p.madeUpFile(path); ok && flags&(accessMode|oCreate|oDirectory) == readOnly {
+		return p.install(f, info, flags)
 	}
 	info, failure := p.lookUp(path)
 	switch {
 	case failure != 0 && (failure != errno.ENOENT || flags&oCreate == 0):
 		return fail(failure)
-	case failure == 0 && exclusive:
+	case failure == 0 && flags&(oCreate|oExclusive) == oCreate|oExclusive:
 		return fail(errno.EEXIST)
 	case flags&oDirectory != 0 && info.Kind != sandbox.Folder:
 		return fail(errno.ENOTDIR)
@@ -43,7 +49,7 @@ func (p *Process) openat(a args) result {
 	case p.device(path) != nil:
 		return p.install(p.device(path), info, flags)
 	}
-	host, failure := p.tree.Open(path, hostFlags(flags), p.newMode(a[3]))
+	host, failure := p.tree.Open(path, hostFlags(flags), mode)
 	if failure != 0 {
 		return fail(failure)
 	}

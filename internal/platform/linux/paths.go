@@ -99,6 +99,9 @@ func (p *Process) Ungranted() string { return p.ungranted }
 
 // existing is lookUp for a call that needs the file to be there.
 func (p *Process) existing(path string) sandbox.Info {
+	if _, info, ok := p.madeUpFile(path); ok {
+		return info
+	}
 	info, failure := p.lookUp(path)
 	insist(failure == 0, failure)
 	return info
@@ -160,7 +163,13 @@ func (p *Process) renameat2(a args) result {
 
 func (p *Process) readlinkat(a args) result {
 	insist(int32(a[3]) > 0, errno.EINVAL)
-	target, failure := p.tree.Readlink(p.resolve(a[0], a[1], false))
+	link := p.resolve(a[0], a[1], false)
+	target, failure := p.tree.Readlink(link)
+	if link == ownExecutable {
+		target, failure = p.program.opened.Path, 0
+	} else if _, _, madeUp := p.madeUpFile(link); madeUp {
+		failure = errno.EINVAL
+	}
 	if failure != 0 {
 		return fail(failure)
 	}

@@ -3,13 +3,14 @@ package linux
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
 )
 
 const (
-	pipeCapacity = 64 << 10
-	pipeAtomic   = 4096 // a write no longer than this is never split
+	usualPipe, largestPipe = 64 << 10, 1 << 20
+	pipeAtomic             = 4096 // a write no longer than this is never split
 )
 
 // news lets a file tell those who wait that it has changed.
@@ -24,7 +25,8 @@ func (n *news) announce() {
 }
 
 type pipe struct {
-	news
+	forReader, forWriter   news
+	capacity               int
 	data                   bytes.Buffer
 	readerGone, writerGone bool
 }
@@ -44,23 +46,23 @@ func (r pipeReader) read(data []byte) (int, errno.Errno) {
 	if n == 0 && !r.pipe.writerGone {
 		return 0, errno.EAGAIN
 	}
-	r.pipe.announce()
+	r.pipe.forWriter.announce()
 	return n, 0
 }
 
 func (r pipeReader) poll() (events, int) {
-	return readable.when(r.pipe.data.Len() > 0) | hungUp.when(r.pipe.writerGone), r.pipe.count
+	return readable.when(r.pipe.data.Len() > 0) | hungUp.when(r.pipe.writerGone), r.pipe.forReader.count
 }
 
 func (r pipeReader) unread() int64 { return int64(r.pipe.data.Len()) }
 
 func (r pipeReader) close() {
 	r.pipe.readerGone = true
-	r.pipe.announce()
+	r.pipe.forWriter.announce()
 }
 
 func (w pipeWriter) write(data []byte) (int, errno.Errno) {
-	room := pipeCapacity - w.pipe.data.Len()
+	room := w.pipe.capacity - w.pipe.data.Len()
 	if w.pipe.readerGone {
 		return 0, errno.EPIPE
 	}
@@ -68,22 +70,23 @@ func (w pipeWriter) write(data []byte) (int, errno.Errno) {
 		return 0, errno.EAGAIN
 	}
 	n, _ := w.pipe.data.Write(data[:min(room, len(data))])
-	w.pipe.announce()
+	w.pipe.forReader.announce()
 	return n, 0
 }
 
 func (w pipeWriter) poll() (events, int) {
-	return writable.when(w.pipe.data.Len() <= pipeCapacity-pipeAtomic) | broken.when(w.pipe.readerGone), w.pipe.count
+	return writable.when(w.pipe.data.Len() <= w.pipe.capacity-pipeAtomic) | broken.when(w.pipe.readerGone), w.pipe.forWriter.count
 }
 
 func (w pipeWriter) close() {
 	w.pipe.writerGone = true
-	w.pipe.announce()
+	w.pipe.forReader.announce()
 }
 
 func (p *Process) pipe2(a args) result {
 	store(p, a[0], [2]int32{-1, -1}) // a bad pointer must not use up descriptors
-	shared, flags := &pipe{news: news{process: &p.pipeChanges}}, a[1]&(oNonblock|oCloseOnExec)
+	none := news{process: &p.pipeChanges}
+	shared, flags := &pipe{forReader: none, forWriter: none, capacity: usualPipe}, a[1]&(oNonblock|oCloseOnExec)
 	info := p.newPipeInfo()
 	reader := p.install(pipeReader{pipe: shared}, info, flags|readOnly)
 	if reader < 0 {
@@ -96,6 +99,28 @@ func (p *Process) pipe2(a args) result {
 	}
 	store(p, a[0], [2]int32{int32(reader), int32(writer)})
 	return 0
+}
+
+// pipeOf returns the pipe behind a descriptor. A standard stream has none, and gets one to say its size.
+func pipeOf(d *description) *pipe {
+	switch f := d.file.(type) {
+	case pipeReader:
+		return f.pipe
+	case pipeWriter:
+		return f.pipe
+	}
+	_, isStream := d.file.(*stream)
+	insist(isStream, errno.EBADF)
+	return &pipe{capacity: usualPipe, forWriter: news{process: new(int)}}
+}
+
+// resize gives the pipe room for at least so many bytes, in a power of two of pages.
+func (p *pipe) resize(size uint32) {
+	insist(size <= largestPipe, errno.EPERM)
+	capacity := 1 << bits.Len32(max(size, pipeAtomic)-1)
+	insist(capacity >= p.data.Len(), errno.EBUSY)
+	p.capacity = capacity
+	p.forWriter.announce()
 }
 
 // eventCounter is an eventfd.

@@ -1,8 +1,6 @@
 package linux
 
 import (
-	"slices"
-
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
 )
@@ -11,13 +9,15 @@ import (
 type events uint32
 
 const (
-	readable      events = 0x1
-	writable      events = 0x4
-	broken        events = 0x8
-	hungUp        events = 0x10
-	notOpen       events = 0x20
-	oneShot       events = 1 << 30
-	edgeTriggered events = 1 << 31
+	readable       events = 0x1
+	writable       events = 0x4
+	broken         events = 0x8
+	hungUp         events = 0x10
+	notOpen        events = 0x20
+	readableNormal events = 0x40
+	writableNormal events = 0x100
+	oneShot        events = 1 << 30
+	edgeTriggered  events = 1 << 31
 
 	unmaskable = broken | hungUp
 )
@@ -33,8 +33,14 @@ func (p *Process) eventsOf(fd int32) events {
 	if int(fd) >= len(p.descriptors) || p.descriptors[fd].open == nil {
 		return notOpen
 	}
-	ready, _ := p.descriptors[fd].open.poll()
+	ready, _ := p.descriptors[fd].open.events()
 	return ready
+}
+
+// events is poll, with the second names that POSIX has for readable and writable.
+func (d *description) events() (events, int) {
+	ready, news := d.poll()
+	return ready | readableNormal.when(ready&readable != 0) | writableNormal.when(ready&writable != 0), news
 }
 
 func (p *Process) ppoll(a args) result {
@@ -111,85 +117,4 @@ func (p *Process) storeTimeLeft(address uint64, deadline event.Picoseconds) {
 			return 0, true
 		})
 	}
-}
-
-type epollEvent struct {
-	Events events
-	_      uint32
-	Data   uint64
-}
-
-type interest struct {
-	epollEvent
-	fd       uint32
-	open     *description
-	reported int // the file's count of news when it was last reported
-}
-
-type epoll struct {
-	inert
-	interests []*interest
-}
-
-func (p *Process) epollCreate1(a args) result {
-	return p.install(&epoll{}, p.newPipeInfo(), a[0]&oCloseOnExec|readWrite)
-}
-
-func (p *Process) epollAt(fd uint64) *epoll {
-	e, ok := p.description(fd).file.(*epoll)
-	insist(ok, errno.EINVAL)
-	e.interests = slices.DeleteFunc(e.interests, func(in *interest) bool { return in.open.references == 0 })
-	return e
-}
-
-func (p *Process) epollCtl(a args) result {
-	const add, remove, modify = 1, 2, 3
-	e, d, fd := p.epollAt(a[0]), p.description(a[2]), uint32(a[2])
-	switch d.file.(type) {
-	case *regular, *folder, *device, *epoll:
-		return fail(errno.EPERM)
-	}
-	i := slices.IndexFunc(e.interests, func(in *interest) bool { return in.fd == fd && in.open == d })
-	switch a[1] {
-	case add:
-		insist(i < 0, errno.EEXIST)
-		e.interests = append(e.interests, &interest{load[epollEvent](p, a[3]), fd, d, -1})
-	case modify:
-		insist(i >= 0, errno.ENOENT)
-		e.interests[i] = &interest{load[epollEvent](p, a[3]), fd, d, -1}
-	case remove:
-		insist(i >= 0, errno.ENOENT)
-		e.interests = slices.Delete(e.interests, i, i+1)
-	default:
-		return fail(errno.EINVAL)
-	}
-	return 0
-}
-
-func (p *Process) epollPwait(a args) result {
-	e, most, deadline := p.epollAt(a[0]), int(int32(a[2])), event.Never
-	insist(most > 0, errno.EINVAL)
-	if milliseconds := int32(a[3]); milliseconds >= 0 {
-		deadline = later(p.machine.Now(), event.Picoseconds(milliseconds)*event.Millisecond)
-	}
-	p.maskDuringCall(a[4])
-	return p.block(wait{what: "an epoll event", deadline: deadline, try: func() (result, bool) {
-		found := e.harvest(most)
-		store(p, a[1], found)
-		return result(len(found)), len(found) > 0
-	}})
-}
-
-func (e *epoll) harvest(most int) []epollEvent {
-	var found []epollEvent
-	for _, in := range e.interests {
-		ready, count := in.open.poll()
-		ready &= in.Events | unmaskable
-		spent := in.Events&oneShot != 0 && in.reported >= 0 || in.Events&edgeTriggered != 0 && in.reported == count
-		if ready != 0 && !spent && in.open.references > 0 && len(found) < most {
-			found = append(found, epollEvent{Events: ready, Data: in.Data})
-			in.reported = count
-		}
-	}
-	return found
 }

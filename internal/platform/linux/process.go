@@ -22,6 +22,8 @@ type Machine interface {
 	Switching(to ThreadID)
 	// Exited says that a thread has ended, while the process goes on.
 	Exited(ThreadID)
+	// Loaded says that a library, or the dynamic linker, is now in memory at the addresses that its symbols have.
+	Loaded(*elffile.File)
 	// Unsupported says that a system call was answered with ENOSYS, the first time that it is.
 	Unsupported(number uint64, name string)
 }
@@ -34,7 +36,7 @@ type Options struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Seed           uint64
-	Capabilities   uint64 // AT_HWCAP
+	Processor      Processor
 }
 
 // Process is a guest, with the kernel's view of it.
@@ -46,6 +48,12 @@ type Process struct {
 	symbols elffile.Symbols
 	random  *rand.ChaCha8
 	ending  *platform.Ending
+
+	processor    Processor
+	program      *description // its own file
+	args         []string
+	instructions uint64 // of all threads
+	settings     settings
 
 	scheduler
 	signals
@@ -73,18 +81,11 @@ func Start(file *elffile.File, hart *riscv.Hart, memory *riscv.Memory, machine M
 	p := &Process{
 		config: options.Config, machine: machine, hart: hart, memory: memory, symbols: file.Symbols,
 		random: Random(options.Seed), umask: 0o022, unsupported: map[uint64]bool{},
+		processor: options.Processor, args: options.Args, settings: settings{dumpable: 1, timerSlack: 50_000},
 		limits: newLimits(pageUp(uint64(options.Stack))),
 	}
-	if err := p.loadSegments(file); err != nil {
-		return nil, err
-	}
-	if err := p.buildStack(file, options); err != nil {
-		return nil, err
-	}
-	hart.PC = file.Entry
-
 	var err error
-	if p.tree, err = sandbox.New(options.Grants, devices, p.date); err != nil {
+	if p.tree, err = sandbox.New(options.Grants, kernelFiles(), p.date); err != nil {
 		return nil, err
 	}
 	p.folder, _ = p.tree.Stat(sandbox.Home)
@@ -93,6 +94,10 @@ func Start(file *elffile.File, hart *riscv.Hart, memory *riscv.Memory, machine M
 	p.install(&stream{writer: options.Stderr}, p.newPipeInfo(), writeOnly)
 	p.current, p.sliceLeft = p.newThread(), p.config.Slice
 	p.timers = newIntervalTimers()
+	if err := p.load(file, options); err != nil {
+		p.Close()
+		return nil, err
+	}
 	return p, nil
 }
 

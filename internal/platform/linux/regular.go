@@ -59,13 +59,44 @@ func (f *regular) write(data []byte) (int, errno.Errno) {
 		return 0, errno.EFBIG
 	}
 	p, start := f.process, f.offset
+	defer f.trackEnd()()
+	following := f.unwrittenCopies(start, int64(len(data)))
 	n, failure := transferred(f.content.WriteAt(data, start))
 	f.offset += int64(n)
 	p.tree.Touch(f.node)
-	p.sharing(f.node, start, int64(n), func(m fileMapping, _ riscv.Permission) {
+	p.sharing(f.node, start, int64(n), func(m fileMapping, _ riscv.Permission) { following = append(following, m) })
+	for _, m := range following {
 		p.reached(p.memory.Fill(m.start, data[m.offset-start:][:m.end-m.start]))
-	})
+	}
 	return n, failure
+}
+
+// unwrittenCopies returns the parts of private mappings that still show a range of the file, page by page.
+// Linux copies such a page only when the program writes to it.
+func (f *regular) unwrittenCopies(offset, size int64) (parts []fileMapping) {
+	for _, m := range f.process.files.of(f.node, offset, size) {
+		for page := pageDown(m.start); page < m.end && !m.shared; page += riscv.PageSize {
+			var inFile, inMemory [riscv.PageSize]byte
+			_, _ = f.content.ReadAt(inFile[:], m.offset+int64(page-m.start)) // zeros follow its end
+			if f.process.pastEndOfFile(page) || f.process.memory.Read(page, inMemory[:]) == nil && inMemory == inFile {
+				parts = append(parts, m.within(page, page+riscv.PageSize))
+			}
+		}
+	}
+	return parts
+}
+
+// trackEnd comes before a change to the file, and returns what moves the guard past its end afterwards.
+func (f *regular) trackEnd() func() {
+	p := f.process
+	if len(p.files.byFile[f.node]) == 0 {
+		return func() {}
+	}
+	old := int64(pageUp(uint64(f.size())))
+	return func() {
+		now := int64(pageUp(uint64(f.size())))
+		p.guardEnds(p.files.of(f.node, min(old, now), max(old-now, now-old)))
+	}
 }
 
 func (f *regular) resize(size int64) errno.Errno {
@@ -73,6 +104,7 @@ func (f *regular) resize(size int64) errno.Errno {
 		return errno.EFBIG
 	}
 	p, old := f.process, f.size()
+	defer f.trackEnd()()
 	if err := f.content.Truncate(size); err != nil {
 		return errno.Of(err, errno.EIO)
 	}

@@ -67,8 +67,8 @@ func (p *Process) wake(t *thread, r result) {
 	p.runnable = append(p.runnable, t)
 }
 
-func without(threads []*thread, t *thread) []*thread {
-	return slices.DeleteFunc(threads, func(other *thread) bool { return other == t })
+func without[T comparable](threads []T, t T) []T {
+	return slices.DeleteFunc(threads, func(other T) bool { return other == t })
 }
 
 // Thread returns the thread that the hart holds.
@@ -80,6 +80,8 @@ func (p *Process) SliceLeft() int { return p.sliceLeft }
 // Retire counts instructions against the slice, and reports whether the core must now be drained for Preempt.
 // A lone thread with no timer is never disturbed.
 func (p *Process) Retire(n int) (preempt bool) {
+	p.instructions += uint64(n)
+	p.current.instructions += uint64(n)
 	if p.sliceLeft -= n; p.sliceLeft > 0 {
 		return false
 	}

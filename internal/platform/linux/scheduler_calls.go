@@ -1,6 +1,9 @@
 package linux
 
-import "github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform/linux/errno"
+)
 
 func (p *Process) schedYield(args) result {
 	p.sliceLeft = 0
@@ -36,8 +39,8 @@ func (p *Process) membarrier(a args) result {
 	return 0
 }
 
-// Every thread has the usual policy, whose only priority is zero. The real-time ones take a privilege.
-const usualPolicy, firstInFirstOut, roundRobin = 0, 1, 2
+// The real-time policies take a privilege. The others have only the priority zero, and change no one's turn.
+const usualPolicy, firstInFirstOut, roundRobin, batchPolicy, idlePolicy = 0, 1, 2, 3, 5
 
 func priorityBound(realTime result) handler {
 	return func(_ *Process, a args) result {
@@ -49,8 +52,21 @@ func priorityBound(realTime result) handler {
 }
 
 func (p *Process) schedSetscheduler(a args) result {
-	insist(a[1] == usualPolicy, errno.EPERM)
-	return p.schedSetparam(args{a[0], a[2]})
+	insist(a[1] != firstInFirstOut && a[1] != roundRobin, errno.EPERM)
+	insist(a[1] == usualPolicy || a[1] == batchPolicy || a[1] == idlePolicy, errno.EINVAL)
+	p.schedSetparam(args{a[0], a[2]})
+	p.prioritized(args{0, a[0]}).policy = int32(a[1])
+	return 0
+}
+
+func (p *Process) schedGetscheduler(a args) result {
+	return result(p.prioritized(args{0, a[0]}).policy)
+}
+
+// schedRRGetInterval takes an instruction of the slice for a cycle.
+func (p *Process) schedRRGetInterval(a args) result {
+	store(p, a[1], toTimespec(p.processor.Clock.Time(event.Cycles(p.config.Slice))))
+	return 0
 }
 
 func (p *Process) schedSetparam(a args) result {

@@ -12,6 +12,7 @@ import (
 type signal int32
 
 const (
+	sigBus        signal = 7
 	sigKill       signal = 9
 	sigSegv       signal = 11
 	sigPipe       signal = 13
@@ -57,6 +58,7 @@ type siginfo struct {
 // The codes of a siginfo.
 const (
 	fromKill   = 0
+	fromTimer  = -2
 	fromTkill  = -6
 	fromKernel = 0x80
 	fromSelf   = userID<<32 | processID
@@ -91,6 +93,8 @@ type threadSignals struct {
 	restore *signalSet // the mask to go back to, during a call that has replaced it
 	pending []siginfo
 	stack   span // the alternative one, if it has a size
+	// stackDisarms says that a handler gives that stack up until it returns.
+	stackDisarms bool
 }
 
 func (p *Process) ignores(s signal) bool {

@@ -80,6 +80,9 @@ func (p *Process) sigtimedwait(a args) result {
 
 func (p *Process) kill(a args) result {
 	target, s := int32(a[0]), signalArgument(a[1])
+	if target == parentID {
+		return 0 // it outlives every signal
+	}
 	insist(target == processID || target == -processID || target == 0, errno.ESRCH)
 	if s != 0 {
 		p.signalProcess(siginfo{Signal: s, Code: fromKill, Detail: fromSelf})
@@ -128,12 +131,14 @@ type signalStack struct {
 	Size    uint64
 }
 
-const stackInUse, stackDisabled = 1, 2
+const stackInUse, stackDisabled, stackDisarms = 1, 2, -1 << 31
 
 func (t *thread) describeStack(sp uint64) signalStack {
 	stack := signalStack{Address: t.stack.Address, Size: t.stack.Size}
 	if stack.Size == 0 {
 		stack.Flags = stackDisabled
+	} else if t.stackDisarms {
+		stack.Flags = stackDisarms
 	} else if sp-stack.Address-1 < stack.Size {
 		stack.Flags = stackInUse
 	}
@@ -147,7 +152,8 @@ func (p *Process) sigaltstack(a args) result {
 	if a[0] != 0 {
 		stack := load[signalStack](p, a[0])
 		insist(old.Flags != stackInUse, errno.EPERM)
-		if stack.Flags&stackDisabled != 0 {
+		insist(uint32(stack.Flags&^stackDisarms) <= stackDisabled, errno.EINVAL)
+		if t.stackDisarms = stack.Flags&stackDisarms != 0; stack.Flags&stackDisabled != 0 {
 			t.stack = span{}
 		} else {
 			insist(stack.Size >= smallest, errno.ENOMEM)

@@ -13,29 +13,29 @@ const blockSize, diskSize = 4096, 64 << 30
 type stat struct {
 	Device, Inode               uint64
 	Mode, Links, User, Group    uint32
-	_                           [2]uint64
+	Represents, _               uint64 // a device's number
 	Size, BlockSize, Blocks     int64
 	Accessed, Modified, Changed timespec
 	_                           uint64
 }
 
 type statx struct {
-	Mask, BlockSize                   uint32
-	_                                 uint64
-	Links, User, Group, Mode          uint32
-	Inode                             uint64
-	Size, Blocks                      int64
-	_                                 uint64
-	Accessed, Born, Changed, Modified timespec
-	_                                 [3]uint32
-	DeviceMinor                       uint32
-	_                                 [14]uint64
+	Mask, BlockSize                     uint32
+	_                                   uint64
+	Links, User, Group, Mode            uint32
+	Inode                               uint64
+	Size, Blocks                        int64
+	_                                   uint64
+	Accessed, Born, Changed, Modified   timespec
+	RepresentsMajor, RepresentsMinor, _ uint32
+	DeviceMinor                         uint32
+	_                                   [14]uint64
 }
 
 func statOf(info sandbox.Info) stat {
 	return stat{
 		Device: 1, Inode: info.Number, Mode: uint32(info.Kind)<<12 | info.Mode(), Links: info.Links, User: userID, Group: userID,
-		Size: info.Size, BlockSize: blockSize, Blocks: (info.Size + 511) / 512,
+		Represents: deviceNumbers[info.Path], Size: info.Size, BlockSize: blockSize, Blocks: (info.Size + 511) / 512,
 		Accessed: timespec(info.Accessed), Modified: timespec(info.Modified), Changed: timespec(info.Changed),
 	}
 }
@@ -53,6 +53,7 @@ func (p *Process) statx(a args) result {
 	store(p, a[4], statx{
 		Mask: basicFields, BlockSize: blockSize, Links: s.Links, User: s.User, Group: s.Group, Mode: s.Mode, Inode: s.Inode,
 		Size: s.Size, Blocks: s.Blocks, Accessed: s.Accessed, Changed: s.Changed, Modified: s.Modified, DeviceMinor: uint32(s.Device),
+		RepresentsMajor: uint32(s.Represents >> 8), RepresentsMinor: uint32(s.Represents & 0xff),
 	})
 	return 0
 }

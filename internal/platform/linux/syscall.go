@@ -37,6 +37,7 @@ var calls = map[uint64]handler{
 	99: (*Process).setRobustList, 122: (*Process).schedSetaffinity, 123: (*Process).schedGetaffinity,
 	124: (*Process).schedYield, 178: (*Process).gettid, sysClone: (*Process).clone,
 	118: (*Process).schedSetparam, 119: (*Process).schedSetscheduler, 121: (*Process).schedGetparam,
+	120: (*Process).schedGetscheduler, 127: (*Process).schedRRGetInterval,
 	125: priorityBound(99), 126: priorityBound(1), 140: (*Process).setpriority, 141: (*Process).getpriority, 283: (*Process).membarrier,
 
 	101: (*Process).nanosleep, 102: (*Process).getitimer, 103: (*Process).setitimer, 113: (*Process).clockGettime,
@@ -52,14 +53,14 @@ var calls = map[uint64]handler{
 
 	214: (*Process).brk, 215: (*Process).munmap, 216: (*Process).mremap, sysMmap: (*Process).mmap,
 	226: (*Process).mprotect, 227: (*Process).msync, 233: (*Process).madvise,
-	228: constant(0), 229: constant(0), 230: constant(0), 231: constant(0), // mlock and its kin: nothing is ever swapped out
+	228: (*Process).mlock, 229: (*Process).mlock, 230: constant(0), 231: constant(0), // mlockall, munlockall
 	259: constant(0), // riscv_flush_icache: the hart notices changed code by itself
 
 	160: (*Process).uname, 163: (*Process).getrlimit, 164: (*Process).setrlimit, 166: (*Process).setUmask, 167: (*Process).prctl,
 	168: (*Process).getcpu, 179: (*Process).sysinfo, 261: (*Process).prlimit64, 278: (*Process).getrandom,
-	155: constant(processID), 156: constant(processID), 172: constant(processID), 173: constant(1), // pgid, sid, pid, ppid
+	155: constant(processID), 156: constant(processID), 172: constant(processID), 173: constant(parentID), // pgid, sid, pid, ppid
 	174: constant(userID), 175: constant(userID), 176: constant(userID), 177: constant(userID),
-	120: constant(0), 158: constant(0), // sched_getscheduler: the usual one; getgroups: none
+	241: (*Process).perfEventOpen, 258: (*Process).hwprobe, 158: constant(0), // getgroups: none
 	143: setIDs(2), 144: setIDs(1), 145: setIDs(2), 146: setIDs(1), 147: setIDs(3), 149: setIDs(3), 148: (*Process).getIDs, 150: (*Process).getIDs,
 	95: constant(fail(errno.ECHILD)), 260: constant(fail(errno.ECHILD)), // waitid, wait4
 
@@ -72,7 +73,7 @@ func constant(r result) handler { return func(*Process, args) result { return r 
 // Syscall makes the call at which the hart has stopped. Afterwards the hart may hold another thread.
 func (p *Process) Syscall() {
 	caller, number := p.current, p.hart.X[riscv.A7]
-	p.caller = caller
+	p.caller, p.peakTouched = caller, max(p.peakTouched, p.memory.Touched())
 	p.ringTimers()
 	var r result
 	if call, known := calls[number]; known {

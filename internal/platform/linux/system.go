@@ -62,21 +62,36 @@ func (p *Process) getrusage(a args) result {
 	}
 	store(p, a[1], struct {
 		User, System timeval
-		ResidentKiB  isa.Bytes
+		PeakKiB      isa.Bytes
 		_            [13]int64
-	}{User: toTimespec(busy).timeval(), ResidentKiB: p.memory.Touched() / isa.KiB})
+	}{User: toTimespec(busy).timeval(), PeakKiB: p.peakTouched / isa.KiB})
 	return 0
 }
 
+// settings are what prctl only remembers: there are no core files, huge pages, privileges or timers put off to join others.
+type settings struct{ dumpable, timerSlack, noNewPrivileges, noHugePages, deathSignal uint64 }
+
 func (p *Process) prctl(a args) result {
-	const setDumpable, setName, getName, setTimerSlack = 4, 15, 16, 29
+	const setDeathSignal, getDeathSignal, getDumpable, setDumpable, setName, getName = 1, 2, 3, 4, 15, 16
+	const setTimerSlack, getTimerSlack, setNoNewPrivileges, getNoNewPrivileges, setNoHugePages, getNoHugePages = 29, 30, 38, 39, 41, 42
+	s := &p.settings
 	switch name := &p.current.name; a[0] {
 	case setName:
 		*name = [16]byte{}
 		copy(name[:len(name)-1], p.loadString(a[1]))
 	case getName:
 		store(p, a[1], *name)
-	case setDumpable, setTimerSlack: // there are no core files, and no timer is put off to join another
+	case getDeathSignal:
+		store(p, a[1], int32(s.deathSignal))
+	case setDeathSignal, setDumpable, setTimerSlack, setNoNewPrivileges, setNoHugePages:
+		*map[uint64]*uint64{
+			setDeathSignal: &s.deathSignal, setDumpable: &s.dumpable, setTimerSlack: &s.timerSlack,
+			setNoNewPrivileges: &s.noNewPrivileges, setNoHugePages: &s.noHugePages,
+		}[a[0]] = a[1]
+	case getDumpable, getTimerSlack, getNoNewPrivileges, getNoHugePages:
+		return result(map[uint64]uint64{
+			getDumpable: s.dumpable, getTimerSlack: s.timerSlack, getNoNewPrivileges: s.noNewPrivileges, getNoHugePages: s.noHugePages,
+		}[a[0]])
 	default:
 		return fail(errno.EINVAL)
 	}

@@ -11,18 +11,21 @@ type ThreadID int
 
 const (
 	processID  = 100 // and the id of the first thread
+	parentID   = 1
 	maxThreads = 4096
 	sysClone   = 220
 )
 
 type thread struct {
-	id     ThreadID
-	saved  riscv.State // while another thread has the hart
-	wait   *wait       // nil unless it is blocked
-	exited bool
-	busy   event.Picoseconds // in the turns that it has finished
-	name   [16]byte
-	nice   int32 // it changes no one's turn
+	id           ThreadID
+	saved        riscv.State // while another thread has the hart
+	wait         *wait       // nil unless it is blocked
+	exited       bool
+	busy         event.Picoseconds // in the turns that it has finished
+	name         [16]byte
+	nice, policy int32 // they change no one's turn
+
+	instructions uint64
 
 	clearOnExit uint64 // the address of the word that a join waits on
 	robustList  uint64

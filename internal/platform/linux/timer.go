@@ -61,10 +61,9 @@ func (p *Process) ringTimers() {
 			continue
 		}
 		if !p.audible(t) {
-			t.overruns = int32(min(uint64(t.overruns)+periods, math.MaxInt32))
+			p.setOverruns(t, uint64(t.overruns)+periods)
 			continue
 		}
-		t.overruns = int32(min(periods-1, math.MaxInt32))
 		switch running := p.current; {
 		case t.thread != 0:
 			enqueue(&p.threadByID(int32(t.thread)).pending, t.sends)
@@ -72,6 +71,21 @@ func (p *Process) ringTimers() {
 			enqueue(&running.pending, t.sends)
 		default:
 			p.signalProcess(t.sends)
+		}
+		p.setOverruns(t, periods-1)
+	}
+}
+
+// setOverruns also tells the timer's pending signal, whose Detail holds them above the timer's id.
+func (p *Process) setOverruns(t *timer, overruns uint64) {
+	t.overruns = int32(min(overruns, math.MaxInt32))
+	queue := p.pending
+	if target := p.threadByID(int32(t.thread)); target != nil {
+		queue = target.pending
+	}
+	for i, info := range queue {
+		if info.Code == fromTimer && t.sends.Code == fromTimer && uint32(info.Detail) == uint32(t.sends.Detail) {
+			queue[i].Detail = t.sends.Detail | uint64(t.overruns)<<32
 		}
 	}
 }
@@ -117,7 +131,10 @@ func (p *Process) getitimer(a args) result {
 }
 
 func (p *Process) setitimer(a args) result {
-	setting := load[itimerval](p, a[1])
+	var setting itimerval
+	if a[1] != 0 {
+		setting = load[itimerval](p, a[1])
+	}
 	p.getitimer(args{a[0], a[2]})
 	p.arm(p.timers[a[0]], setting.Value.duration(), setting.Interval.duration())
 	return 0
@@ -133,7 +150,7 @@ func (p *Process) freeTimer() int {
 }
 
 func (p *Process) timerCreate(a args) result {
-	const toNobody, toThread, fromTimer = 1, 4, -2
+	const toNobody, toThread = 1, 4
 	type sigevent struct {
 		Value               uint64
 		Signal, How, Thread int32

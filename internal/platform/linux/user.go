@@ -42,6 +42,17 @@ func (p *Process) reached(err error) {
 	insist(err == nil, errno.EFAULT)
 }
 
+// reachable returns how many bytes at the start of a buffer the guest may read, or write.
+func (p *Process) reachable(address, size uint64, need riscv.Permission) uint64 {
+	end := address
+	for _, m := range p.memory.Mappings(address, size) {
+		if m.Start == end && m.Permission&(need|riscv.Write) != 0 {
+			end = m.End
+		}
+	}
+	return end - address
+}
+
 // load reads a value of fixed size from the guest.
 func load[T any](p *Process, address uint64) T {
 	var value T

@@ -21,6 +21,7 @@ type File struct {
 	Baselines       []baselineFile    `yaml:"baselines" short:"workload" help:"What the workload is compared with. With an offload, the default is the same program without it."`
 	Env             map[string]string `yaml:"env" help:"The guest's environment."`
 	Dirs            []string          `yaml:"dirs" help:"Folders that the guest may read. PATH:rw gives each point a copy of its own to write in."`
+	Sysroot         *string           `yaml:"sysroot" help:"The folder with a dynamic program's loader and libraries. Without it, the cross toolchain's."`
 	Stdin           *string           `yaml:"stdin" help:"A file for the guest's standard input."`
 	FastForward     string            `yaml:"fast_forward" enum:"auto,off,warm,cold" default:"auto" help:"Outside regions: full timing (off), caches and predictors only (warm), or behaviour alone (cold). Auto is warm if regions are named, and otherwise off."`
 	Warm            bool              `yaml:"warm" default:"false" help:"Also give each region's cycles with caches and predictors as the same region has just left them."`

@@ -20,7 +20,7 @@ type Invocation struct {
 	Args            []string
 	Env             []string // each NAME=VALUE, sorted
 	Dirs            []Path   // each perhaps with :rw
-	Stdin           *Path
+	Stdin, Sysroot  *Path
 	Regions         []Region
 	FastForward     string
 	Warm            bool
@@ -117,6 +117,9 @@ func (e *Experiment) Invocation(setting Setting, role *Role, seed int) (*Invocat
 	slices.Sort(run.Env)
 	for _, dir := range children(written.Get("dirs")) {
 		run.Dirs = append(run.Dirs, s.path("dirs", dir))
+	}
+	if e.file.Sysroot != nil {
+		run.Sysroot = new(s.path("sysroot", written.Get("sysroot")))
 	}
 	if e.file.Stdin != nil {
 		run.Stdin = new(s.path("stdin", written.Get("stdin")))

@@ -58,7 +58,7 @@ PROBE(robust) {
 }
 
 PROBE(unknown) {
-    for (int i = 0; i < 2; i++) report("rseq", syscall(293, 0, 0, 0, 0)), report("hwprobe", syscall(258, 0, 0, 0, 0, 0));
+    for (int i = 0; i < 2; i++) report("rseq", syscall(293, 0, 0, 0, 0)), report("bpf", syscall(280, 0, 0, 0, 0, 0));
     report("fork", fork());
 }
 
