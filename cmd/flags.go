@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -38,6 +40,15 @@ func (c countValue[T]) Set(text string) error {
 		return errors.New("it is too large")
 	}
 	return nil
+}
+
+// lastOfEach keeps the later of two NAME=VALUE with one name, as --set does. A guest's getenv would find the earlier.
+func lastOfEach(variables []string) (kept []string) {
+	for _, variable := range variables {
+		name, _, _ := strings.Cut(variable, "=")
+		kept = append(slices.DeleteFunc(kept, func(earlier string) bool { return strings.HasPrefix(earlier, name+"=") }), variable)
+	}
+	return kept
 }
 
 // loadMachine reads the machine of --machine and --set, and warns of keys that were set to no effect.

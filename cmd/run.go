@@ -125,7 +125,7 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 
 func (f *runFlags) job(program string, args []string, stderr io.Writer) (cyclesweep.Job, error) {
 	job := cyclesweep.Job{
-		Program: program, Args: args, Env: f.env, Seed: f.seed, InstructionLimit: f.maxInstructions, NoShortcuts: f.noShortcuts,
+		Program: program, Args: args, Env: lastOfEach(f.env), Seed: f.seed, InstructionLimit: f.maxInstructions, NoShortcuts: f.noShortcuts,
 	}
 	var err error
 	if job.ELF, err = readProgram(program); err != nil {
