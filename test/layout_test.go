@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"units", "internal/formats/kanata"}, // Core.Kanata is a released name
 	{"cache", "dram"},
 	{"isa"},
-	{"event", "internal/native", "internal/parallel", "internal/suggest", "internal/dev/testenv"},
+	{"event", "internal/native", "internal/report/parallel", "internal/suggest", "internal/dev/testenv"},
 }
 
 func layerOf(t *testing.T, folder string) int {

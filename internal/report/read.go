@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/internal/parallel"
+	"github.com/cyclesweep/cyclesweep/internal/report/parallel"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
+	"github.com/cyclesweep/cyclesweep/internal/report/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 

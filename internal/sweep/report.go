@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/internal/config"
-	"github.com/cyclesweep/cyclesweep/internal/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/report"
+	"github.com/cyclesweep/cyclesweep/internal/report/parallel"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 	"github.com/cyclesweep/cyclesweep/results"

@@ -96,7 +96,7 @@ func TestWrongFilesAreNamed(t *testing.T) {
 		"a program for x86-64":        patched(machineAt, elf.EM_X86_64),
 		"RV32":                        rv32,
 		"an object file":              patched(typeAt, elf.ET_REL),
-		"where its dynamic linker is": patched(firstSegment, uint32(elf.PT_INTERP)),
+		"open the program's loader":   patched(firstSegment, uint32(elf.PT_INTERP)),
 		"the entry point 0x8":         patched(entryAt, uint64(8)),
 		"two segments overlap":        patched(thirdSegment+16, uint64(0x80010100)),
 		"end of a program's address":  patched(thirdSegment+40, uint64(1<<62)),
