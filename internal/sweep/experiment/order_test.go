@@ -72,8 +72,14 @@ func valueIn(machine *configs.Machine, key string) string {
 }
 
 func TestAKeyGivenTwiceFollowsTheOrderOrIsRefused(t *testing.T) {
-	folder := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
+	// The later places would nearly always hide the earlier, so some rounds go without them.
+	for _, latest := range []int{inSet, onAxisFlag, inLaterSetFlag} {
+		rapid.Check(t, keyFollowsTheOrder(t.TempDir(), latest))
+	}
+}
+
+func keyFollowsTheOrder(folder string, latest int) func(*rapid.T) {
+	return func(t *rapid.T) {
 		key := rapid.SampledFrom([]string{"l2.tag_latency", "units.keccak.round.latency", "offload.p.latency"}).Draw(t, "key")
 		offloaded := strings.HasPrefix(key, "offload")
 		files := map[string][]string{
@@ -83,7 +89,7 @@ func TestAKeyGivenTwiceFollowsTheOrderOrIsRefused(t *testing.T) {
 		}
 		last := inExtended
 		given := func(place int) bool {
-			yes := rapid.Bool().Draw(t, fmt.Sprint("given at ", place))
+			yes := (place <= latest || place == inBaseline) && rapid.Bool().Draw(t, fmt.Sprint("given at ", place))
 			if yes && place < inBaseline {
 				last = place
 			}
@@ -107,7 +113,7 @@ func TestAKeyGivenTwiceFollowsTheOrderOrIsRefused(t *testing.T) {
 		}
 		if given(onAxis) {
 			axes = make([]string, 1)
-			if axes[0], plain = spellAxis(t, key, "one", onAxis); given(onSecondAxis) && given(onSecondAxis) {
+			if axes[0], plain = spellAxis(t, key, "one", onAxis); rapid.IntRange(0, 3).Draw(t, "second axis") == 3 {
 				second, _ := spellAxis(t, key, "two", onSecondAxis)
 				axes = append(axes, second)
 			}
@@ -169,7 +175,7 @@ func TestAKeyGivenTwiceFollowsTheOrderOrIsRefused(t *testing.T) {
 		default:
 			require.Equal(t, fmt.Sprint(last), valueIn(machine, key))
 		}
-	})
+	}
 }
 
 func TestSetComesAfterTheKeysBesideIt(t *testing.T) {
