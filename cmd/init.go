@@ -1,48 +1,51 @@
 package cmd
 
 import (
-	_ "embed"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
-)
 
-var (
-	//go:embed starter/experiment.yaml
-	starterExperiment []byte
-	//go:embed starter/machine.yaml
-	starterMachine []byte
+	"github.com/cyclesweep/cyclesweep/cmd/internal/starter"
 )
 
 func init() { register(newInitCommand) }
 
 func newInitCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:               "init DIR",
-		Short:             "Write an experiment and a machine to start from, with schemas for an editor",
-		Example:           "  cyclesweep init study && cyclesweep sweep study/experiment.yaml",
+	var language string
+	c := &cobra.Command{
+		Use:   "init DIR",
+		Short: "Write an experiment and a machine to start from, and with --unit a unit of your own",
+		Example: "  cyclesweep init study && cyclesweep sweep study/experiment.yaml\n" +
+			"  cyclesweep init crc --unit c && sh crc/build.sh && cyclesweep sweep crc/experiment.yaml",
 		Args:              oneArgument("the folder to write in"),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(c *cobra.Command, args []string) error {
-			if err := writeStarter(args[0]); err != nil {
+			files, err := starter.Files(language)
+			if err != nil {
+				return fmt.Errorf("--unit: %w", err)
+			}
+			for name, schema := range schemas {
+				files[name+".schema.json"] = schema()
+			}
+			if err := writeNew(args[0], files); err != nil {
 				return err
 			}
-			fmt.Fprintf(c.OutOrStdout(), "Wrote an experiment and its machine. Run it with: cyclesweep sweep %s\n", filepath.Join(args[0], "experiment.yaml"))
+			fmt.Fprint(c.OutOrStdout(), starter.NextSteps(args[0], language))
 			return nil
 		},
 	}
+	c.Flags().StringVar(&language, "unit", "", "add a working unit in `c|verilog|go`, with a guest and its build script")
+	_ = c.RegisterFlagCompletionFunc("unit", cobra.FixedCompletions(starter.Languages, cobra.ShellCompDirectiveNoFileComp))
+	return c
 }
 
-// writeStarter writes nothing if any of its files exists.
-func writeStarter(folder string) error {
-	files := map[string][]byte{"experiment.yaml": starterExperiment, "machine.yaml": starterMachine}
-	for name, schema := range schemas {
-		files[name+".schema.json"] = schema()
-	}
+// writeNew writes nothing if any of the files exists.
+func writeNew(folder string, files map[string][]byte) error {
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(files))) {
 		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
 			return fmt.Errorf("%s exists, and init overwrites nothing; name another folder", filepath.Join(folder, name))
@@ -52,7 +55,11 @@ func writeStarter(folder string) error {
 		return err
 	}
 	for name, contents := range files {
-		if err := os.WriteFile(filepath.Join(folder, name), contents, 0o666); err != nil {
+		mode := os.FileMode(0o666)
+		if strings.HasSuffix(name, ".sh") {
+			mode = 0o777
+		}
+		if err := os.WriteFile(filepath.Join(folder, name), contents, mode); err != nil {
 			return err
 		}
 	}

@@ -67,7 +67,7 @@ func LoadMachine(nameOrFile string, set ...string) (*Machine, error) {
 
 // YAML returns a file that describes the machine in full. Equal machines give the same bytes.
 func (m *Machine) YAML() []byte {
-	return append([]byte("format: "+config.Format+"\n"), config.Encode(m).YAML()...)
+	return append([]byte("format: "+config.Format+"\n"), config.EncodeFile(m).YAML()...)
 }
 
 // JSON returns the keys that YAML does, on one line.

@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"internal/sim/attach"}, // configs checks a machine's units with it
 	{"cpu"},
 	{"units", "internal/formats/kanata"}, // Core.Kanata is a released name
-	{"cache", "dram"},
+	{"cache", "dram", "internal/platform/elffile"},
 	{"isa"},
 	{"event", "internal/native", "internal/report/parallel", "internal/suggest", "internal/dev/testenv"},
 }

@@ -84,7 +84,7 @@ type Transfer struct {
 
 // Beats returns the cycles that a transfer of the given size adds to the latency and the interval.
 func (t Transfer) Beats(size isa.Bytes) event.Cycles {
-	if size <= RegisterBytes {
+	if size <= RegisterBytes || t.BytesPerCycle == 0 {
 		return 0
 	}
 	width := isa.Bytes(t.BytesPerCycle)

@@ -54,6 +54,8 @@ func (h *Hardware) Counter(name, help string) *Counter {
 type State struct {
 	Size isa.Bytes // what a thread switch moves
 	Cost Transfer  // of moving it, besides the cache accesses
+	// Unpriced says that the machine gives no Cost, so the run ends if a second thread uses the unit.
+	Unpriced bool
 	// Save copies the state, and returns a function that puts the copy back.
 	Save func() (restore func())
 }

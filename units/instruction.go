@@ -64,6 +64,8 @@ type Call struct {
 	Work int
 	// Memory is nil unless the instruction's Kind is MoveMemory.
 	Memory Memory
+	// Err is for Execute to set if the unit itself has failed. The run ends, with the instruction and its pc.
+	Err error
 }
 
 // Memory is the guest's address space. Every line that an instruction touches is charged to it.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/cyclesweep/cyclesweep/units"
 )
@@ -25,8 +26,10 @@ func (i Ignored) String() string {
 
 // Decode fills a struct from a normalized tree. A key that does not apply is left at zero. It is returned
 // unless it was inherited: from layer zero, or from a layer below the one that made it not apply.
-func Decode[T any](node *Node) (*T, []Ignored, error) {
-	d := decoder{root: node}
+func Decode[T any](node *Node) (*T, []Ignored, error) { return decodeAll[T](node, new(sync.Map)) }
+
+func decodeAll[T any](node *Node, models *sync.Map) (*T, []Ignored, error) {
+	d := decoder{root: node, models: models}
 	out := new(T)
 	if err := d.decode(For[T](), node, node, reflect.ValueOf(out).Elem(), ""); err != nil {
 		return nil, nil, err
@@ -37,6 +40,7 @@ func Decode[T any](node *Node) (*T, []Ignored, error) {
 type decoder struct {
 	root    *Node
 	ignored []Ignored
+	models  *sync.Map
 }
 
 // decode fills out from node, which is nil if nothing was given. Its parent is the nearest section that was.
@@ -108,11 +112,13 @@ func (d *decoder) decodeElements(f *Field, node *Node, out reflect.Value, path s
 		if f.Shape != Repeated {
 			field, childPath = f.child(child.Key), join(path, child.Key)
 		}
+		var err error
 		if f.plugged {
-			unit, _ := units.New(field.unit)
-			element = reflect.ValueOf(unit)
+			element, err = d.decodeUnit(field, child, childPath)
+		} else {
+			err = d.decode(field, child, node, element, childPath)
 		}
-		if err := d.decode(field, child, node, element, childPath); err != nil {
+		if err != nil {
 			return err
 		}
 		if f.Shape == Repeated {
@@ -127,7 +133,19 @@ func (d *decoder) decodeElements(f *Field, node *Node, out reflect.Value, path s
 	return nil
 }
 
+func (d *decoder) decodeUnit(f *Field, node *Node, path string) (reflect.Value, error) {
+	if f.model {
+		unit, err := d.decodeModel(f, node, path)
+		return reflect.ValueOf(unit), err
+	}
+	unit, _ := units.New(f.unit)
+	return reflect.ValueOf(unit), d.decode(f, node, node, reflect.ValueOf(unit), path)
+}
+
 func (d *decoder) decodeLeaf(f *Field, node *Node, out reflect.Value, path string) error {
+	if f.file {
+		return setFileName(out.Addr().Interface().(fileName), node)
+	}
 	reading := f.Reading(node.Text)
 	value, err := reading.scalar.parse(node.Text)
 	if err == nil && reading == latencyAsTime {

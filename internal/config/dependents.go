@@ -57,5 +57,5 @@ func (d *Description[M]) Dependents() (found []Dependent) {
 		transfer := "offload." + offload.Key + ".transfer."
 		check(transfer+"bytes_per_cycle", is(transfer+"bytes", "0B"), transfer+"bytes is given")
 	}
-	return found
+	return append(found, d.modelDependents()...)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 )
 
 // A Description is a machine that settings can still change. It is never modified, so goroutines may share it.
@@ -13,6 +14,8 @@ type Description[M any] struct {
 	onPreset bool
 	example  string // a preset, for messages
 	undone   []undoneKey
+	// models holds what tools have made of units' sources, for all that derive from one Open.
+	models *sync.Map
 }
 
 // A Setting gives a value to one dotted key.
@@ -55,7 +58,7 @@ func (d *Description[M]) With(settings ...Setting) (*Description[M], error) {
 
 // Resolve checks the description as a whole and returns the machine.
 func (d *Description[M]) Resolve() (*M, []Ignored, error) {
-	machine, ignored, err := Decode[M](d.tree)
+	machine, ignored, err := decodeAll[M](d.tree, d.models)
 	if errors.Is(err, ErrMissing) && !d.onPreset {
 		err = fmt.Errorf("%w Or take every key that you leave out from a preset, with `extends: %s`", err, d.example)
 	}

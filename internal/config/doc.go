@@ -17,6 +17,8 @@
 //	omit     on a section, the dotted path of a key of its type that it does not have
 //	kind     "behaviour" if it can change what a program computes, and otherwise timing
 //	short    on a section, the key that a single value stands for
+//	or       on a count of cycles, a word that stands for zero
+//	untyped  on a mapping to text: a value that is a whole number reads as one, so it can have a range
 //
 // A pointer is optional, and "none" removes an inherited one. Any other value without a default is required.
 package config

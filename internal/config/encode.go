@@ -2,16 +2,24 @@ package config
 
 import (
 	"cmp"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
 )
 
 // Encode returns every key of a struct that applies, in canonical form and order. Decoding it gives the struct again.
-func Encode[T any](value *T) *Node { return encode(For[T](), reflect.ValueOf(value)) }
+func Encode[T any](value *T) *Node { return encoder{}.encode(For[T](), reflect.ValueOf(value)) }
+
+// EncodeFile is Encode with the absolute path of each file that a key names, so that it can be saved in any folder.
+func EncodeFile[T any](value *T) *Node {
+	return encoder{hostPaths: true}.encode(For[T](), reflect.ValueOf(value))
+}
+
+type encoder struct{ hostPaths bool }
 
 // encode returns nil for an optional key that is absent.
-func encode(f *Field, value reflect.Value) *Node {
+func (e encoder) encode(f *Field, value reflect.Value) *Node {
 	for value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface {
 		value = value.Elem()
 	}
@@ -29,27 +37,33 @@ func encode(f *Field, value reflect.Value) *Node {
 		}
 	}
 	switch {
+	case f.file:
+		written, host := value.Addr().Interface().(fileName).Paths()
+		if e.hostPaths {
+			written = filepath.ToSlash(host)
+		}
+		return &Node{Text: written, Quoted: true}
 	case f.Shape == Leaf:
-		return &Node{Text: f.format(value), Quoted: f.isText()}
+		text := f.format(value)
+		return &Node{Text: text, Quoted: f.Reading(text).isText()}
 	case f.Shape == Repeated:
 		node.Kind = List
 		for i := range value.Len() {
-			add("", encode(f.Element, value.Index(i)))
+			add("", e.encode(f.Element, value.Index(i)))
 		}
 	case value.Kind() == reflect.Map:
 		names := value.MapKeys()
 		slices.SortFunc(names, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
 		for _, name := range names {
-			// A library's caller may have put in a unit that it never registered.
 			field := f.child(name.String())
-			if field == nil {
+			if f.plugged && field == f.Element { // a model, or a unit that a library's caller never registered
 				field = describe(name.String(), value.MapIndex(name).Elem().Type(), "")
 			}
-			add(name.String(), encode(field, value.MapIndex(name)))
+			add(name.String(), e.encode(field, value.MapIndex(name)))
 		}
 	default:
 		for _, child := range f.Fields {
-			add(child.Name, encode(child, value.FieldByIndex(child.index)))
+			add(child.Name, e.encode(child, value.FieldByIndex(child.index)))
 		}
 		node.Children = slices.DeleteFunc(slices.Clone(node.Children), func(child *Node) bool {
 			field := f.child(child.Key)
@@ -62,6 +76,8 @@ func encode(f *Field, value reflect.Value) *Node {
 
 func (f *Field) format(value reflect.Value) string {
 	switch {
+	case f.word != "" && value.IsZero():
+		return f.word
 	case value.CanInt():
 		return f.scalar.(*quantity).value(value.Int()).Text
 	case value.CanUint():

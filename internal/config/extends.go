@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cyclesweep/cyclesweep/internal/suggest"
 )
@@ -31,7 +32,7 @@ type machineFile[M any] struct {
 
 // Open reads a preset or a file, with all that it extends. A preset's name wins over a file's: write ./minor for that.
 func (p Presets[M]) Open(nameOrFile string) (*Description[M], error) {
-	reader := extendsReader[M]{Description: Description[M]{example: p.Default}, presets: p}
+	reader := extendsReader[M]{Description: Description[M]{example: p.Default, models: new(sync.Map)}, presets: p}
 	if err := reader.add(&Node{Text: nameOrFile}, source{path: "."}); err != nil {
 		return nil, err
 	}

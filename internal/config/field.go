@@ -39,12 +39,16 @@ type Field struct {
 	fallback  *Node
 	when      *condition
 	short     string
+	word      string // stands for zero
+	untyped   bool
+	file      bool // it names one
 
 	scalar  scalar
 	index   []int  // of the Go field in its parent
 	source  []int  // of a *Node field tagged "-", which receives the section as written
 	unit    string // the registered unit that this section is
-	plugged bool   // Fields are the registered units
+	model   bool   // this section is a unit from C or Verilog
+	plugged bool   // Fields are the registered units, and Element is any other
 }
 
 var (
@@ -85,13 +89,15 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 	case t == nodeType.Elem():
 		f.Shape = Free
 	case t == unitsType:
-		f.Shape, f.plugged, f.optional = Section, true, true
+		f.Shape, f.plugged, f.optional, f.Element = Section, true, true, describeModel()
 		for _, name := range units.Names() {
 			unit, _ := units.New(name)
 			child := describe(name, reflect.TypeOf(unit), "")
 			child.unit, child.help = name, "The "+name+" unit, which exists only if the machine lists it."
 			f.Fields = append(f.Fields, child)
 		}
+	case isFileName(t):
+		f.scalar, f.file = text{}, true
 	case t.Kind() == reflect.Struct:
 		shared := section(t)
 		f.Shape, f.Fields, f.source = Section, shared.Fields, shared.source
@@ -100,6 +106,7 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 		}
 	case t.Kind() == reflect.Map && t.Key().Kind() == reflect.String:
 		f.Shape, f.optional, f.Element = Named, true, describe("NAME", t.Elem(), "")
+		f.Element.untyped = tag.Get("untyped") != ""
 	case t.Kind() == reflect.Slice:
 		f.Shape, f.optional = Repeated, true
 		f.Element = describe(name, t.Elem(), reflect.StructTag(fmt.Sprintf("enum:%q short:%q min:%q max:%q", tag.Get("enum"), f.short, tag.Get("min"), tag.Get("max"))))
@@ -169,7 +176,7 @@ func (f *Field) describeLeaf(t reflect.Type, tag reflect.StructTag) {
 		}
 		return &value
 	}
-	f.min, f.max = bound("min"), bound("max")
+	f.min, f.max, f.word = bound("min"), bound("max"), tag.Get("or")
 	if text := tag.Get("enum"); text != "" {
 		f.enum = strings.Split(text, ",")
 	}
@@ -194,6 +201,9 @@ func (f *Field) child(name string) *Field {
 		if child.Name == name {
 			return child
 		}
+	}
+	if f.plugged && name != "" {
+		return f.Element
 	}
 	return nil
 }
@@ -220,11 +230,17 @@ func (f *Field) unknown(root *Field, path, name string) error {
 	for i, child := range f.Fields {
 		names[i] = child.Name
 	}
-	if nearest := suggest.Nearest(name, names); len(nearest) > 0 {
+	nearest := suggest.Nearest(name, names)
+	switch _, unit, _ := strings.Cut(path, "."); {
+	case f.model && len(suggest.Nearest(unit, units.Names())) > 0 && len(nearest) == 0:
+		return unknownUnit(path)
+	case f.unit != "" && name == "model":
+		return fmt.Errorf("%s is a unit in Go; give yours another name, and set %s.enabled to false to free its opcode", f.unit, path)
+	case len(nearest) > 0:
 		return fmt.Errorf("unknown key; did you mean %s?", join(path, nearest[0]))
 	}
-	if f.plugged {
-		return fmt.Errorf("unknown unit; this build has %s (docs/units.md shows how to add one)", strings.Join(names, ", "))
+	if f.model {
+		return f.unknownInModel(path, name, names)
 	}
 	for _, scope := range []struct {
 		field *Field
@@ -255,6 +271,10 @@ func (f *Field) walk(path string, visit func(path string, f *Field)) {
 	for _, child := range f.Fields {
 		visit(join(path, child.Name), child)
 		child.walk(join(path, child.Name), visit)
+	}
+	if f.plugged {
+		visit(join(path, f.Element.Name), f.Element)
+		f.Element.walk(join(path, f.Element.Name), visit)
 	}
 }
 

@@ -49,6 +49,9 @@ func (f *Field) Amount(text string) (float64, error) {
 // Numeric reports whether the key holds a number.
 func (f *Field) Numeric() bool { return f.Whole() || f.scalar == fraction{} }
 
+// Untyped reports whether the key holds text that may be a number. Nothing then says which numbers it takes.
+func (f *Field) Untyped() bool { return f.untyped }
+
 // Whole reports whether the key holds a whole number of its base unit.
 func (f *Field) Whole() bool {
 	_, ok := f.scalar.(*quantity)
@@ -105,6 +108,8 @@ func (f *Field) expected() string {
 	switch {
 	case f.enum != nil:
 		return "one of " + strings.Join(f.enum, ", ")
+	case f.word != "":
+		return f.scalar.String() + ", or " + f.word
 	case f.Shape == Leaf:
 		return f.scalar.String()
 	case f.Shape == Repeated && f.Element.Shape == Leaf:

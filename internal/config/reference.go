@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -41,7 +42,11 @@ func (f *Field) referenceRows(table *strings.Builder, path string, defaults *Nod
 	case Repeated:
 		f.Element.referenceRows(table, path+"[]", nil)
 	}
-	for _, child := range f.Fields {
+	children := f.Fields
+	if f.plugged {
+		children = append(slices.Clip(children), f.Element)
+	}
+	for _, child := range children {
 		fallback, meaning := Merge(child.fallback, defaults.Get(child.Name)), child.Meaning(path)
 		shown := ""
 		switch {
@@ -81,6 +86,8 @@ func (f *Field) takes() string {
 		return "`" + strings.Join(f.enum, "`, `") + "`"
 	case f.min == nil || f.max == nil:
 		return f.scalar.String()
+	case f.word != "":
+		return f.min.Text + " to " + f.max.Text + " cycles, or `" + f.word + "`"
 	case f.scalar == cycles:
 		return f.min.Text + " to " + f.max.Text + " cycles"
 	}

@@ -44,7 +44,9 @@ func (f *Field) Schema() *Schema {
 	s := &Schema{}
 	switch f.Shape {
 	case Leaf:
-		s = f.leafSchema()
+		if s = f.leafSchema(); f.word != "" {
+			s = &Schema{AnyOf: []*Schema{s, wordField(f.word).Schema()}}
+		}
 	case Repeated:
 		s.AnyOf = []*Schema{{Type: []string{"array"}, Items: f.Element.Schema()}, f.Element.Schema()}
 	case Named:
@@ -58,6 +60,9 @@ func (f *Field) Schema() *Schema {
 			if child.Shape == Section || child.Shape == Named {
 				sections = append(sections, child.Name)
 			}
+		}
+		if f.plugged {
+			s.AdditionalProperties, sections = f.Element.Schema(), []string{"[^.]+"}
 		}
 		if sections != nil {
 			s.PatternProperties[`^(`+strings.Join(sections, "|")+`)\.`] = &Schema{}

@@ -20,7 +20,8 @@ type CustomInstruction interface {
 	// String is the disassembly.
 	String() string
 	// Execute takes the values of the shape's Sources, and returns those of its Results and the word for the
-	// trace. An error that wraps an *AccessError is a memory fault, and any other an illegal instruction.
+	// trace. An error that wraps an *AccessError is a memory fault, a *Fault gives its own Signal and Err,
+	// and any other is an illegal instruction.
 	// On RV32 the sources are zero-extended, and only the low 32 bits of a result count.
 	Execute(sources [3]uint64, memory *Memory) (results [2]uint64, ticket uint64, err error)
 }

@@ -65,7 +65,7 @@ const (
 	SIGILL  Signal = 4
 	SIGTRAP Signal = 5  // ebreak
 	SIGBUS  Signal = 7  // a misaligned atomic
-	SIGKILL Signal = 9  // the guest ran out of memory
+	SIGKILL Signal = 9  // the guest ran out of memory, or a unit failed: no handler may take it
 	SIGSEGV Signal = 11 // Err is an *AccessError
 )
 
@@ -98,7 +98,10 @@ func (h *Hart) fault(pc uint64, err error) {
 	f := &Fault{Signal: SIGILL, PC: pc, Address: pc, Err: err}
 	var access *AccessError
 	isAccess := errors.As(err, &access)
+	own, isOwn := errors.AsType[*Fault](err)
 	switch {
+	case isOwn:
+		f.Signal, f.Err = own.Signal, own.Err
 	case errors.Is(err, errEbreak):
 		f.Signal = SIGTRAP
 	case errors.Is(err, errMisaligned):

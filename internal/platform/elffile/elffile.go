@@ -30,6 +30,7 @@ type File struct {
 	HeadersAt uint64
 	Symbols   Symbols
 	table     symbolTable
+	sections  []elf.Section64
 }
 
 // Segment is a range of memory that starts with Data and is zero from there on.

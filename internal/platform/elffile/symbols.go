@@ -49,6 +49,7 @@ func (f *File) readSymbols(r reader, header elf.Header64) error {
 	if !entriesFit || !namesFit {
 		return damaged("its symbols lie past its end")
 	}
+	f.sections = sections
 	f.table = symbolTable{r, entries, string(names)}
 	f.Symbols = codeSymbols(r, entries, f.table.names, sections).ordered()
 	return nil
@@ -70,6 +71,29 @@ func (f *File) Variable(name string) (uint64, bool) {
 		}
 	}
 	return 0, false
+}
+
+// Writable is a section that a program may change. A small program's share a segment with its code and constants.
+type Writable struct {
+	Address, Size uint64
+	Variables     uint64 // the bytes of it that they take
+}
+
+// Writable returns those sections, if the file has symbols.
+func (f *File) Writable() (found []Writable) {
+	t, variables := f.table, map[int]uint64{}
+	for s, rest, ok := t.symbol(t.entries); ok; s, rest, ok = t.symbol(rest) {
+		if elf.ST_TYPE(s.Info) == elf.STT_OBJECT {
+			variables[int(s.Shndx)] += s.Size
+		}
+	}
+	const wanted = elf.SHF_ALLOC | elf.SHF_WRITE
+	for i, section := range f.sections {
+		if elf.SectionFlag(section.Flags)&(wanted|elf.SHF_TLS) == wanted {
+			found = append(found, Writable{section.Addr, section.Size, min(variables[i], section.Size)})
+		}
+	}
+	return found
 }
 
 func codeSymbols(r reader, entries []byte, names string, sections []elf.Section64) Symbols {

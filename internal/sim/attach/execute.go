@@ -104,10 +104,16 @@ func (d *decoded) Execute(sources [3]uint64, memory *riscv.Memory) (results [2]u
 		s.memory.Memory, s.memory.record = memory, record
 		s.call.Memory = &s.memory
 	}
+	if d.unit.unpriced && !d.unit.claim(s.thread) {
+		return results, 0, d.failure(errUnpricedState)
+	}
 	d.Instruction.Execute(&s.call)
 	if s.memory.fault != nil {
 		err, s.memory.fault = s.memory.fault, nil
 		return results, 0, err
+	}
+	if s.call.Err != nil {
+		return results, 0, d.failure(s.call.Err)
 	}
 
 	for i, result := range d.results {
@@ -117,6 +123,11 @@ func (d *decoded) Execute(sources [3]uint64, memory *riscv.Memory) (results [2]u
 	d.count++
 	s.tickets++
 	return results, ticket, nil
+}
+
+// failure is a fault of the unit's own, which the guest cannot handle.
+func (d *decoded) failure(err error) error {
+	return &riscv.Fault{Signal: riscv.SIGKILL, Err: fmt.Errorf("units.%s stopped the run in %s: %w", d.unit.name, d.Name, err)}
 }
 
 // guestMemory is a units.Memory that notes what an instruction touches.

@@ -45,6 +45,8 @@ type unit struct {
 	instructions []*instruction
 	initial      []func()  // each zeroes one of the States
 	saveOffset   isa.Bytes // of its States, within a thread's SaveArea
+	unpriced     bool      // one of them is
+	user         *Thread   // of such a unit
 	scheduler
 }
 
@@ -72,6 +74,7 @@ func New(machine map[string]units.Unit) (*Set, error) {
 		u.initial, u.saveOffset = u.save(nil), s.stateSize
 		for _, state := range u.States {
 			s.stateSize += aligned(state.Size)
+			u.unpriced = u.unpriced || state.Unpriced
 		}
 	}
 	s.thread = s.NewThread()

@@ -1,6 +1,8 @@
 package attach
 
 import (
+	"errors"
+
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -28,6 +30,17 @@ func (s *Set) Thread() *Thread { return s.thread }
 
 // Exit says that nobody will pay to save the thread's state again.
 func (t *Thread) Exit() { t.exited = true }
+
+var errUnpricedState = errors.New("a second thread uses its state, and nothing says what moving that costs; " +
+	"give the unit a transfer, as in {latency: 1, bytes_per_cycle: 8}")
+
+// claim reports whether the thread is the only one alive that has used the unit.
+func (u *unit) claim(thread *Thread) bool {
+	if u.user == nil || u.user.exited {
+		u.user = thread
+	}
+	return u.user == thread
+}
 
 // Each State starts a new block of the save area, so that it touches no more cache lines than it must.
 const saveAlignment = 64

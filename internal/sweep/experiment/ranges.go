@@ -27,7 +27,8 @@ func numericField(key string, values ...string) (*config.Field, bool) {
 	if err != nil || len(values) == 0 {
 		return nil, false
 	}
-	return field.Reading(values[0]), field.Numeric()
+	field = field.Reading(values[0])
+	return field, field.Numeric()
 }
 
 // A valueRange is {from, to, step} or {from, to, times}. Its last value is the greatest that is not past `to`.

@@ -84,8 +84,8 @@ func (a *Axis) searchBounds(written searchFile) (Search, error) {
 	if search.Numbers, numeric = numericField(a.Key, values...); !numeric || len(values) == 0 {
 		return search, at.Errorf("search", "%s holds no numbers; search an axis that does", a.Key)
 	}
-	// Nothing says which values of a var a program takes, so its search stays among those listed.
-	if !strings.HasPrefix(a.Key, varsPrefix) {
+	// Nothing says which values a program's var or a model's parameter takes, so its search stays among those listed.
+	if field, _ := fieldOf(a.Key); !strings.HasPrefix(a.Key, varsPrefix) && !field.Untyped() {
 		least, greatest := search.Numbers.Bounds()
 		search.Low, search.High = max(least, math.Floor(search.Low/searchReach)), min(greatest, max(1, search.High)*searchReach)
 	}

@@ -82,12 +82,16 @@ func (j Job) digest(files []string) (string, error) {
 		}
 		parts = append(parts, contents)
 	}
-	return digestText(parts), nil
+	return Digest(parts...), nil
 }
 
-func digestText(parts []string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return hex.EncodeToString(sum[:16])
+// Digest stands for some texts, which cannot run into one another.
+func Digest(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(hash, "%d:%s", len(part), part)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
 func digestFile(path string) (string, error) {
@@ -117,7 +121,7 @@ func entryFor(files []string, digest string) string {
 	if os.MkdirAll(folder, 0o777) != nil {
 		return ""
 	}
-	return filepath.Join(folder, digestText(append([]string{thisBuild(), digest}, files...)))
+	return filepath.Join(folder, Digest(append([]string{thisBuild(), digest}, files...)...))
 }
 
 func lock(entry string) (unlock func()) {
