@@ -9,6 +9,7 @@ machine: atmega128
 workload: avr-sha3-chaining
 baselines: [avr-sha3-standard, avr-sha3-reference]
 args: [--algorithm, "{algorithm}", --bytes, 2048]
+bytes: 2048
 sweep:
   vars.algorithm: [sha3-224, sha3-256, sha3-384, sha3-512]
   avr.sram_wait_states: [0, 1, 2, 4]
@@ -18,6 +19,7 @@ published:
     baseline: avr-sha3-standard
     where: {avr.sram_wait_states: 0}
     source: "Kim, Youn and Seo, Sustainability 13(8):4324, 2021"
+labels: {vars.algorithm: algorithm, avr.sram_wait_states: wait states}
 notes:
   - The published figure is against an earlier program by other authors, and not against the same code without chaining.
   - No instruction's time depends on the message, so one seed is enough.

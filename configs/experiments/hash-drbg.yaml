@@ -21,5 +21,6 @@ sweep:
   vars.algorithm: [sha3-256, sha3-512]
   vars.reuse: [derivation, all]
 seeds: 3
+labels: {vars.algorithm: algorithm, vars.reuse: reuse in}
 notes:
   - On RISC-V the one instantiation runs with cold caches, as it does in a program that has just started.

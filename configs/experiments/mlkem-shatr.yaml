@@ -11,6 +11,7 @@ baselines:
   - {name: mlkem-reference, workload: mlkem-reference, args: []}
   - {name: mlkem-optimized, workload: mlkem-optimized, args: []}
   - {name: mlkem-zbb, workload: mlkem-zbb, args: [], set: {core.isa: rv64gc_zbb}}
+warm: true
 sweep:
   machine: [minor, cva6]
   build:
@@ -25,5 +26,6 @@ sweep:
 exclude:
   - {build: offload, units.keccak.round.latency: [4, 16, 64]}
 seeds: 3
+labels: {units.keccak.round.latency: round latency}
 notes:
   - The seed draws the keys, and with them the number of blocks that rejection sampling takes.

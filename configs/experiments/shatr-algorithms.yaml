@@ -11,6 +11,8 @@ baselines:
   - sha3-reference
   - sha3-optimized
   - {name: sha3-zbb, workload: sha3-zbb, set: {core.isa: rv64gc_zbb}}
+warm: true
+bytes: "{bytes}"
 sweep:
   machine: [minor, cva6]
   algorithm:
@@ -29,5 +31,6 @@ sweep:
     - {name: KT128, vars.algorithm: kt128, vars.option: --out-bytes=32}
     - {name: KT256, vars.algorithm: kt256, vars.option: --out-bytes=64}
   message: {vars.bytes: [64, 12288], vars.warm_ups: [20, 1]}
+labels: {vars.bytes: bytes}
 notes:
   - Each message is hashed before it is timed, so the caches and predictors are warm.

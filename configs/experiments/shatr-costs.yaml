@@ -10,9 +10,19 @@ baselines:
   - sha3-optimized
   - {workload: sha3-zbb, set: {core.isa: rv64gc_zbb}}
 args: [--algorithm, sha3-256, --bytes, 4096]
+warm: true
+bytes: 4096
 sweep:
   units.keccak.transfer.latency: {from: 1, to: 64, times: 2}
   units.keccak.round.latency: {from: 1, to: 64, times: 2}
 seeds: 3
 search:
+  - {axis: units.keccak.round.latency, speedup: 1, baseline: sha3-zbb}
   - {axis: units.keccak.round.latency, speedup: 1, baseline: sha3-optimized}
+labels:
+  units.keccak.round.latency: round latency
+  units.keccak.transfer.latency: transfer latency
+  sha3-shatr: shatr
+  sha3-reference: plain C
+  sha3-optimized: optimised C
+  sha3-zbb: Zbb

@@ -12,6 +12,8 @@ baselines:
   - {name: sha3-reference, workload: sha3-reference, args: *software}
   - {name: sha3-optimized, workload: sha3-optimized, args: *software}
   - {name: sha3-zbb, workload: sha3-zbb, args: *software, set: {core.isa: rv64gc_zbb}}
+warm: true
+bytes: "{bytes}"
 sweep:
   machine: [minor, cva6]
   vars.base: [optimized, reference]
@@ -25,6 +27,12 @@ search:
      where: {vars.base: optimized, vars.algorithm: sha3-256, vars.bytes: 4096}}
   - {axis: units.keccak.round.latency, speedup: 46.31, baseline: parent,
      where: {vars.base: reference, vars.algorithm: sha3-256, vars.bytes: 4096}}
+labels:
+  vars.base: code base
+  vars.moved_each: state moves each
+  vars.algorithm: algorithm
+  vars.bytes: bytes
+  units.keccak.round.latency: round latency
 notes:
   - The paper's code bases are other programs than ours, and it does not say which average it took.
   - Each message is hashed before it is timed, so the caches and predictors are warm, as in a run through NIST's files.

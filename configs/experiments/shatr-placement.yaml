@@ -12,6 +12,8 @@ baselines:
   - {name: sha3-reference, workload: sha3-reference, args: &software [--bytes, 4096, --warm-up, 2], set: {core.clock: 1GHz}}
   - {name: sha3-optimized, workload: sha3-optimized, args: *software, set: {core.clock: 1GHz}}
   - {name: sha3-zbb, workload: sha3-zbb, args: *software, set: {core.clock: 1GHz, core.isa: rv64gc_zbb}}
+warm: true
+bytes: 4096
 sweep:
   machine: [minor, cva6]
   placement:
@@ -31,6 +33,7 @@ sweep:
 exclude:
   - {placement: [coprocessor, coprocessor-dma], core.clock: [950MHz, 800MHz]}
 seeds: 3
+labels: {units.keccak.round.latency: round latency, core.clock: core clock}
 notes:
   - Clocks and latencies are inputs. Unrolling lengthens a step in real logic, and here it costs only what they say.
   - The baselines keep a 1 GHz clock, so a slower core counts against the unit.

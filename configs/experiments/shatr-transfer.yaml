@@ -10,6 +10,7 @@ baselines:
   - {name: sha3-reference, workload: sha3-reference, args: &software [--bytes, "{bytes}", --warm-up, "{warm_ups}"]}
   - {name: sha3-optimized, workload: sha3-optimized, args: *software}
   - {name: sha3-zbb, workload: sha3-zbb, args: *software, set: {core.isa: rv64gc_zbb}}
+warm: true
 sweep:
   machine: [minor, cva6]
   state:
@@ -25,6 +26,10 @@ search:
   - {axis: units.keccak.round.latency, speedup: 8.02, baseline: sha3-optimized,
      where: &searched {vars.bytes: 4096, units.keccak.transfer.latency: 1}}
   - {axis: units.keccak.round.latency, speedup: 46.31, baseline: sha3-reference, where: *searched}
+labels:
+  vars.bytes: bytes
+  units.keccak.round.latency: round latency
+  units.keccak.transfer.latency: transfer latency
 notes:
   - The published figures are against the paper's own baselines, which are other programs than ours.
   - The shorter messages are hashed before they are timed, so the caches and predictors are warm. 64 KiB outgrows the L1.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
@@ -22,6 +23,11 @@ type Analysis struct {
 	ranked  []influence // the axes that vary, the one that matters most first
 	rivals  []int       // the baselines that gave a speed-up, the hardest to beat first
 	clocked bool        // clocks differ between runs, so cycles alone do not tell time
+	onTime  bool        // some row has a result from hardware that meets timing
+
+	caches     doc.Caches // of these rows
+	warm       *Analysis  // nil without warm figures
+	firstTouch firstTouch
 }
 
 // Row is one region at one setting.
@@ -30,15 +36,19 @@ type Row struct {
 	Region      string
 	Workload    Means
 	Comparisons []Comparison // one for each of the sweep's baselines
+
+	late bool // a unit of the workload does not meet timing
+	warm *Row
 }
 
 // Means sums up one program over the seeds at which it ran well. If there are none, Cycles.Seeds is zero.
 type Means struct {
 	Program      string
-	Cycles       results.Estimate
-	Picoseconds  float64
+	Cycles       Median
+	Picoseconds  float64 // the median
 	Instructions float64
 
+	meanPicoseconds, codeBytes              float64
 	offloadCalls, offloadCycles, busyEnergy float64
 	points                                  []int
 }
@@ -46,7 +56,7 @@ type Means struct {
 // Comparison sets the workload against one baseline.
 type Comparison struct {
 	Baseline Means
-	Speedup  results.Estimate // over the seeds at which both ran well
+	Speedup  Median // over the seeds at which both ran well
 }
 
 // Value returns the value that a swept key has in a row, and whether the key is swept.
@@ -89,47 +99,62 @@ func newAnalysis(sweep *Sweep) *Analysis {
 
 // summarise works out the statistics from the digests.
 func (a *Analysis) summarise() {
-	a.Rows = make([]Row, 0, len(a.Settings)*len(a.regions))
+	a.Rows = a.rows()
+	a.onTime = slices.ContainsFunc(a.Rows, func(row Row) bool { return row.Workload.measured() && !row.late })
+	a.clocked = a.clocksDiffer()
+	a.rivals = a.rankBaselines()
+	a.ranked = a.rankAxes()
+	a.firstTouch = a.worstFirstTouch()
+	a.warm = a.warmed()
+}
+
+func (a *Analysis) rows() []Row {
+	rows := make([]Row, 0, len(a.Settings)*len(a.regions))
 	for i := range a.Settings {
 		setting := &a.Settings[i]
+		late := slices.ContainsFunc(setting.Workload, func(point int) bool { return a.digests[point].late })
 		for r, region := range a.regions {
-			row := Row{Setting: setting, Region: region, Workload: a.means(setting.Workload, r)}
+			row := Row{Setting: setting, Region: region, Workload: a.means(setting.Workload, r), late: late}
 			row.Comparisons = make([]Comparison, len(a.Baselines))
 			for b, points := range setting.Baselines {
 				row.Comparisons[b] = Comparison{a.means(points, r), a.speedup(points, setting.Workload, r)}
 			}
-			a.Rows = append(a.Rows, row)
+			rows = append(rows, row)
 		}
 	}
-	a.clocked = a.clocksDiffer()
-	a.rivals = a.rankBaselines()
-	a.ranked = a.rankAxes()
+	return rows
 }
 
+// totals returns nil for a run that failed, or that spent no time in the region.
 func (a *Analysis) totals(point, region int) *totals {
-	if d := &a.digests[point]; d.status == results.OK {
-		return d.regions[region]
+	d := &a.digests[point]
+	if d.status != results.OK {
+		return nil
 	}
-	return nil
+	if a.caches == doc.Warm {
+		return d.regions[region].warmed()
+	}
+	return d.regions[region]
 }
 
 func (a *Analysis) means(points []int, region int) Means {
 	var m Means
-	var cycles []float64
+	var cycles, times []float64
 	for _, point := range points {
 		m.Program = a.Points[point].Workload
 		if t := a.totals(point, region); t != nil {
 			m.points = append(m.points, point)
-			cycles = append(cycles, float64(t.cycles))
-			m.Picoseconds += float64(t.time)
+			cycles, times = append(cycles, float64(t.cycles)), append(times, float64(t.time))
+			m.meanPicoseconds += float64(t.time)
 			m.Instructions += float64(t.instructions)
+			m.codeBytes += float64(t.codeBytes)
 			m.offloadCalls += float64(t.offload.Calls)
 			m.offloadCycles += float64(t.offload.Cycles)
 			m.busyEnergy += t.busyEnergy
 		}
 	}
-	m.Cycles = results.Mean(cycles)
-	for _, sum := range []*float64{&m.Picoseconds, &m.Instructions, &m.offloadCalls, &m.offloadCycles, &m.busyEnergy} {
+	m.Cycles, m.Picoseconds = medianOf(cycles), medianOf(times).Value
+	for _, sum := range []*float64{&m.meanPicoseconds, &m.Instructions, &m.codeBytes, &m.offloadCalls, &m.offloadCycles, &m.busyEnergy} {
 		*sum /= float64(max(len(cycles), 1))
 	}
 	return m
@@ -137,14 +162,17 @@ func (a *Analysis) means(points []int, region int) Means {
 
 func (m Means) measured() bool { return m.Cycles.Seeds > 0 }
 
-func (a *Analysis) speedup(baseline, workload []int, region int) results.Estimate {
+func (a *Analysis) speedup(baseline, workload []int, region int) Median {
 	var before, after []event.Picoseconds
+	var ratios []float64
 	for seed := range min(len(baseline), len(workload)) {
 		if b, w := a.totals(baseline[seed], region), a.totals(workload[seed], region); b != nil && w != nil {
-			before, after = append(before, b.time), append(after, w.time)
+			before, after, ratios = append(before, b.time), append(after, w.time), append(ratios, float64(b.time)/float64(w.time))
 		}
 	}
-	return results.Speedup(before, after)
+	speedup := medianOf(ratios)
+	speedup.mean = results.Speedup(before, after)
+	return speedup
 }
 
 func (a *Analysis) clocksDiffer() bool {

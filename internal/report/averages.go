@@ -17,17 +17,17 @@ func (a *Analysis) marginalTable() doc.Table {
 		Header:  slices.Concat([]string{"axis", "value"}, a.placeHeader(nil)),
 	}
 	for _, g := range gauges {
-		table.Header = append(table.Header, g.label, "range")
+		table.Header = append(table.Header, g.label)
 	}
 	for _, axis := range a.varied() {
 		for _, region := range thin(a.regions, mostFindings) {
 			for _, group := range thin(groupBy(a.inRegion(region), []int{axis}), mostValues) {
-				cells := slices.Concat([]doc.Cell{doc.Text(a.Axes[axis].Key), a.at(group[0], axis).cell()}, a.placeCells(group[0], nil))
+				cells := slices.Concat([]doc.Cell{doc.Text(a.columnHead(a.Axes[axis].Key)), a.valueCell(a.Axes[axis].Key, a.at(group[0], axis))}, a.placeCells(group[0], nil))
 				for _, g := range gauges {
 					if s := spreadOf(group, g.of); s.count > 0 {
-						cells = append(cells, g.format(s.geometric), doc.Text(s.span(g.format)))
+						cells = append(cells, g.format(s.geometric).Noted("("+s.span(g.format)+")"))
 					} else {
-						cells = append(cells, doc.Text(doc.Absent), doc.Text(doc.Absent))
+						cells = append(cells, doc.Text(doc.Absent))
 					}
 				}
 				table.Rows = append(table.Rows, cells)
@@ -39,11 +39,15 @@ func (a *Analysis) marginalTable() doc.Table {
 
 // acrossWorkloads averages each speed-up over the programs and inputs of the sweep.
 func (a *Analysis) acrossWorkloads() doc.Section {
-	const mostRows = 36
-	across := a.workloadAxes()
-	if len(across) == 0 || len(a.rivals) == 0 {
+	if len(a.workloadAxes()) == 0 || len(a.rivals) == 0 {
 		return doc.Section{}
 	}
+	return doc.Section{Title: "Across workloads", Blocks: a.ColdAndWarm((*Analysis).acrossTable)}
+}
+
+func (a *Analysis) acrossTable() doc.Table {
+	const mostRows = 36
+	across := a.workloadAxes()
 	rest := a.variedBut(across...)
 	groups := groupBy(a.all(), rest)
 	shown := a.sampleGroups(groups, max(1, mostRows/len(a.rivals)))
@@ -55,18 +59,18 @@ func (a *Analysis) acrossWorkloads() doc.Section {
 	for _, group := range shown {
 		for b, name := range a.Baselines {
 			if s := spreadOf(group, speedupOver(b)); s.count > 0 {
-				table.Rows = append(table.Rows, append(a.placeCells(group[0], rest), doc.Text(name), doc.Count(float64(s.count)),
+				table.Rows = append(table.Rows, append(a.placeCells(group[0], rest), doc.Text(a.Label(name)), doc.Count(float64(s.count)),
 					doc.Times(s.geometric), doc.Times(s.mean), doc.Times(s.least), doc.Times(s.most)))
 			}
 		}
 	}
-	return doc.Section{Title: "Across workloads", Blocks: []doc.Block{table}}
+	return table
 }
 
 func (s *Sweep) keys(axes []int) []string {
 	keys := make([]string, len(axes))
 	for i, axis := range axes {
-		keys[i] = s.Axes[axis].Key
+		keys[i] = s.Label(s.Axes[axis].Key)
 	}
 	return keys
 }

@@ -1,8 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 	"github.com/cyclesweep/cyclesweep/results"
@@ -10,16 +13,17 @@ import (
 
 // This file shows where the cycles and instructions go, for a sample of the programs and settings.
 
-// breakdown is a way to split up a program's cycles or instructions, per instruction.
+// breakdown is a way to split up a program's cycles or instructions.
 type breakdown struct {
 	title, name, caption string
+	caches               doc.Caches
 	axes                 []int                   // that name a row
 	sample               func(all []*Row) []*Row // the rows to show of one region
 	parts                partsOf
 	scale                doc.Scale
-	format               func(float64) doc.Cell
-	totalName            string
-	total                func(exhibit) doc.Cell
+	shares               bool // parts are shown as shares of their total
+	totalHeads           []string
+	totals               func(exhibit) []doc.Cell // the first is also written after the bar
 }
 
 // breakDown gives each region a chart and a table, in which a part always has the same colour and column.
@@ -35,16 +39,24 @@ func (a *Analysis) breakDown(b breakdown) (doc.Section, error) {
 			return section, err
 		}
 		if len(exhibits) > 0 {
-			figure := doc.Figure{Name: join("-", b.name, a.regionName(rows[0])), Heading: a.heading(rows[0], fixed)}
+			figure := doc.Figure{Name: join("-", b.name, a.unlabelled().regionName(rows[0])), Heading: a.heading(rows[0], fixed), Caches: b.caches}
 			figure.Caption = b.caption + a.placePhrase(rows[0], fixed) + "."
 			figures, byRegion = append(figures, figure), append(byRegion, exhibits)
 		}
 	}
 	groups := groupParts(slices.Concat(byRegion...))
 	for i, exhibits := range byRegion {
-		chart, table := b.stack(exhibits, groups)
-		figures[i].Chart, table.Caption, table.Detail = chart, figures[i].Caption, i > 0
-		section.Blocks = append(section.Blocks, figures[i], table)
+		figure := figures[i]
+		_, table := b.stack(exhibits, groups)
+		table.Name, table.Caption, table.Caches, table.Detail = figure.Name, figure.Caption, figure.Caches, i > 0
+		if !b.shares { // a far slower baseline would leave the rest too short to read
+			gauges, chosen := a.drawnGauges()
+			exhibits = filter(exhibits, func(e exhibit) bool {
+				return e.baseline < 0 || e.baseline == gauges[0].baseline || chosen && slices.Contains(a.Series, a.Baselines[e.baseline])
+			})
+		}
+		figure.Chart, _ = b.stack(exhibits, groups)
+		section.Blocks = append(section.Blocks, figure, withoutEmptyColumns(table))
 	}
 	return section, nil
 }
@@ -52,13 +64,13 @@ func (a *Analysis) breakDown(b breakdown) (doc.Section, error) {
 func (b breakdown) stack(exhibits []exhibit, groups [][]string) (doc.Bars, doc.Table) {
 	chart, table := doc.Bars{Value: b.scale, Stacked: true}, doc.Table{Header: []string{"program"}}
 	for _, group := range groups {
-		name := group[0]
+		name := strings.ReplaceAll(group[0], "_", " ")
 		if len(group) > 1 {
 			name = "other"
 		}
 		chart.Series, table.Header = append(chart.Series, doc.BarSeries{Name: name}), append(table.Header, name)
 	}
-	table.Header = append(table.Header, b.totalName)
+	table.Header = append(table.Header, b.totalHeads...)
 	for _, e := range exhibits {
 		cells := []doc.Cell{doc.Text(e.name)}
 		for g, group := range groups {
@@ -66,32 +78,47 @@ func (b breakdown) stack(exhibits []exhibit, groups [][]string) (doc.Bars, doc.T
 			for _, part := range group {
 				sum += e.parts[part]
 			}
-			chart.Series[g].Values, cells = append(chart.Series[g].Values, sum/e.instructions), append(cells, b.format(sum/e.instructions))
+			cell := doc.Count(sum)
+			if b.shares {
+				sum /= e.total()
+				cell = doc.Percent(sum)
+			}
+			chart.Series[g].Values, cells = append(chart.Series[g].Values, sum), append(cells, cell)
 		}
-		chart.Categories, chart.Totals = append(chart.Categories, e.name), append(chart.Totals, b.total(e).Text)
-		table.Rows = append(table.Rows, append(cells, b.total(e)))
+		totals := b.totals(e)
+		chart.Categories, chart.Totals = append(chart.Categories, e.name), append(chart.Totals, totals[0].Text)
+		table.Rows = append(table.Rows, append(cells, totals...))
 	}
 	return chart, table
 }
 
-func (a *Analysis) cpiStacks() (doc.Section, error) {
-	const mostRows = 14
-	cpi := func(value float64) doc.Cell { return doc.Fixed(value, 2) }
-	caption := "The CPI stack: cycles per instruction, by cause"
+// cycleStacks shows cycles, and not cycles per instruction, by which the design with the fewest instructions looks worst.
+func (a *Analysis) cycleStacks() (doc.Section, error) {
+	const mostRows = 8
+	caption := "Cycles by cause"
 	if len(a.Settings) > mostRows {
 		caption += ", for a sample of the settings"
 	}
+	// Stacks of one input's size can be compared.
+	sizes := filter(a.workloadAxes(), func(axis int) bool { return a.Axes[axis].numeric() })
 	return a.breakDown(breakdown{
-		title: "Where the cycles go", name: "cpi-stack", caption: caption, axes: a.varied(),
-		sample: func(all []*Row) []*Row { return a.sample(all, mostRows) },
-		parts:  func(m *results.Measure, sums map[string]float64) { addTo(sums, m.CPIStack) },
-		scale:  doc.Scale{Label: "cycles per instruction"}, format: cpi,
-		totalName: "CPI", total: func(e exhibit) doc.Cell { return cpi(e.total() / e.instructions) },
+		title: "Where the cycles go", name: "cycle-stack", caption: caption, axes: a.varied(),
+		sample: func(all []*Row) []*Row {
+			if bySize := groupBy(all, sizes); len(bySize) < len(all) {
+				all = bySize[len(bySize)/2]
+			}
+			return a.sample(all, mostRows)
+		},
+		parts: func(m *results.Measure, sums map[string]float64) { addTo(sums, m.CPIStack) },
+		scale: doc.Scale{Label: "cycles"}, totalHeads: []string{"cycles", "CPI"},
+		totals: func(e exhibit) []doc.Cell {
+			return []doc.Cell{doc.Count(e.total()), doc.Fixed(e.total()/e.instructions, 2)}
+		},
 	})
 }
 
 func (a *Analysis) instructionMix() (doc.Section, error) {
-	const mostRows, noticeable = 12, 1.01
+	const mostRows, noticeable = 8, 1.01
 	axes := filter(a.varied(), func(axis int) bool {
 		return a.swing(axis, instructionsOf(theWorkload)) > noticeable || a.Axes[axis].Workloads
 	})
@@ -100,12 +127,12 @@ func (a *Analysis) instructionMix() (doc.Section, error) {
 		scale.Ticks = append(scale.Ticks, doc.Tick{At: share, Label: fmt.Sprint(100*share, "%")})
 	}
 	return a.breakDown(breakdown{
-		title: "Instruction mix", name: "instruction-mix", caption: "Instructions by class", axes: axes,
-		sample: func(all []*Row) []*Row {
-			return a.sample(firsts(groupBy(all, axes)), mostRows)
+		title: "Instruction mix and code size", name: "instruction-mix", caption: "Instructions by class", caches: doc.Unstated, axes: axes,
+		sample: func(all []*Row) []*Row { return a.sample(firsts(groupBy(all, axes)), mostRows) },
+		parts:  func(m *results.Measure, sums map[string]float64) { addTo(sums, m.Mix) },
+		scale:  scale, shares: true, totalHeads: []string{"instructions", "code (bytes)"},
+		totals: func(e exhibit) []doc.Cell {
+			return []doc.Cell{doc.Count(e.instructions), doc.Count(cmp.Or(e.codeBytes, math.NaN()))}
 		},
-		parts: func(m *results.Measure, sums map[string]float64) { addTo(sums, m.Mix) },
-		scale: scale, format: doc.Percent,
-		totalName: "instructions", total: func(e exhibit) doc.Cell { return doc.Count(e.instructions / e.seeds) },
 	})
 }

@@ -1,7 +1,10 @@
 package report
 
 import (
+	"fmt"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
@@ -44,4 +47,95 @@ func withoutEmptyColumns(table doc.Table) doc.Table {
 		}
 	}
 	return table
+}
+
+// optional returns a column, or none if no row has a value for it.
+func optional(rows []*Row, header string, of metric, format func(float64) doc.Cell) []column {
+	if len(having(rows, of)) == 0 {
+		return nil
+	}
+	return []column{measuredColumn(header, of, format)}
+}
+
+// sizeColumns are those for which there is room beside one baseline. The instruction mix has them for all.
+func (a *Analysis) sizeColumns(rows []*Row, name string, program func(*Row) Means) []column {
+	if len(a.Baselines) > 1 || a.caches == doc.Warm {
+		return nil
+	}
+	return slices.Concat(optional(rows, name+"instructions", instructionsOf(program), doc.Count), optional(rows, name+"code (bytes)", codeBytesOf(program), doc.Count))
+}
+
+func (a *Analysis) workloadColumns(rows []*Row) []column {
+	columns := []column{{"cycles", func(row *Row) doc.Cell {
+		cell := row.Workload.Cycles.count()
+		if row.late {
+			return cell.Noted(lateMark)
+		}
+		return cell
+	}}}
+	if a.clocked {
+		unit, name := a.timeUnit()
+		columns = append(columns, measuredColumn("time ("+name+")", timeIn(unit), doc.Number))
+	}
+	columns = slices.Concat(columns, optional(rows, "cycles per byte", perByte(theWorkload), doc.Number), a.sizeColumns(rows, "", theWorkload))
+	if slices.ContainsFunc(rows, func(row *Row) bool { return row.Workload.offloadCalls > 0 }) {
+		columns = append(columns, column{"offloaded calls", func(row *Row) doc.Cell { return doc.Count(row.Workload.offloadCalls) }})
+	}
+	return columns
+}
+
+func (a *Analysis) baselineColumns(rows []*Row) (columns []column) {
+	for b, name := range a.Baselines {
+		name = a.Label(name)
+		columns = append(columns, measuredColumn(name+" cycles", func(row *Row) Median { return row.Comparisons[b].Baseline.Cycles }, doc.Count))
+		if len(a.Baselines) == 1 {
+			columns = append(columns, optional(rows, name+" cycles per byte", perByte(theBaseline(b)), doc.Number)...)
+		}
+		columns = append(columns, a.sizeColumns(rows, name+" ", theBaseline(b))...)
+		columns = append(columns, column{"over " + name, func(row *Row) doc.Cell { return comparisonCell(row, b) }})
+		if a.caches == doc.Cold {
+			columns = append(columns, optional(rows, "Amdahl limit over "+name, amdahlLimit(b), doc.Times)...)
+		}
+	}
+	return columns
+}
+
+func comparisonCell(row *Row, baseline int) doc.Cell {
+	speedup, seeds := row.Comparisons[baseline].Speedup, len(row.Setting.Workload)
+	if 0 < speedup.Seeds && speedup.Seeds < seeds {
+		return speedup.times().Noted(fmt.Sprintf("(%d of %d seeds)", speedup.Seeds, seeds))
+	}
+	return speedup.times()
+}
+
+// collectedColumns show what the workload printed: the median of numbers, or else the first seed's text.
+// It is printed once, by the cold run.
+func (a *Analysis) collectedColumns() (columns []column) {
+	if a.caches == doc.Warm {
+		return nil
+	}
+	for c, name := range a.Collected {
+		columns = append(columns, column{a.Label(name), func(row *Row) doc.Cell {
+			var texts []string
+			var numbers []float64
+			for _, point := range row.Workload.points {
+				if found := a.Points[point].Collected; found != nil && found[c] != "" {
+					texts = append(texts, found[c])
+					if number, err := strconv.ParseFloat(found[c], 64); err == nil && math.Abs(number) < 1e15 {
+						numbers = append(numbers, number)
+					}
+				}
+			}
+			switch m := medianOf(numbers); {
+			case len(texts) == 0:
+				return doc.Text(doc.Absent)
+			case len(numbers) < len(texts):
+				return doc.Text(texts[0])
+			case m.varies():
+				return m.number()
+			}
+			return doc.Cell{Text: texts[0], Value: numbers[0], Numeric: true}
+		}})
+	}
+	return columns
 }

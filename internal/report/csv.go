@@ -21,17 +21,38 @@ var (
 		"cycles", "cycles_sd", "cycles_low", "cycles_high", "time_ps", "instructions",
 		"baseline_cycles", "baseline_time_ps", "baseline_instructions", "amdahl_limit", "points", "baseline_points",
 	}
+	// An axis may have one of these names, which came later. The column then has an underscore after it.
+	pointsLast  = []string{"cycles_warm", "code_bytes", "output"}
+	summaryLast = []string{
+		"cycles_median", "cycles_min", "cycles_max", "speedup_median", "speedup_min", "speedup_max", "code_bytes", "baseline_code_bytes",
+		"cycles_per_byte", "baseline_cycles_per_byte", "cycles_warm", "baseline_cycles_warm", "speedup_warm", "cycles_per_byte_warm", "meets_timing",
+	}
 )
 
 // HasColumn reports whether a table has a column of that name beside those of the axes.
 func HasColumn(name string) bool {
+	return BarsAxis(name) || slices.Contains(slices.Concat(pointsLast, summaryLast), name)
+}
+
+// BarsAxis reports whether a column keeps its name from an axis.
+func BarsAxis(name string) bool {
 	return slices.Contains(slices.Concat(pointsBefore, pointsAfter, summaryAfter), name)
+}
+
+func extended(header, last []string) []string {
+	for _, name := range last {
+		for slices.Contains(header, name) {
+			name += "_"
+		}
+		header = append(header, asText(name))
+	}
+	return header
 }
 
 // writeRuns reads every record, and writes points.csv and stats.csv as it goes.
 func (a *Analysis) writeRuns(pointsFile, statsFile io.Writer) error {
 	points, stats := newSheet(pointsFile), newSheet(statsFile)
-	points.add(slices.Concat(pointsBefore, a.axisHeader("workload"), pointsAfter))
+	points.add(extended(slices.Concat(pointsBefore, a.axisHeader("workload"), pointsAfter), slices.Concat(pointsLast, a.Collected)))
 	stats.add([]string{"point", "region", "name", "value"})
 	if err := cmp.Or(points.finish(), stats.finish()); err != nil {
 		return err
@@ -50,7 +71,7 @@ func (a *Analysis) runRows(i int, run *results.Run) (pointRows, statRows []byte)
 	for _, region := range a.regions {
 		measure := a.measure(run, region)
 		for _, role := range a.uses[i].roles() {
-			points.add(append(a.pointCells(i, role), outcomeCells(run, region, measure)...))
+			points.add(slices.Concat(a.pointCells(i, role), outcomeCells(run, region, measure), a.outputCells(i)))
 		}
 		if measure != nil && run.Status == results.OK {
 			writeCounters(stats, asText(a.Points[i].ID), asText(region), measure)
@@ -74,9 +95,23 @@ func (a *Analysis) pointCells(i int, role string) []string {
 func outcomeCells(run *results.Run, region string, measure *results.Measure) []string {
 	cells := []string{asText(region), string(run.Status), asText(run.Reason)}
 	if measure == nil || run.Status == results.Error {
-		return append(cells, "", "", "")
+		return append(cells, "", "", "", "", "")
 	}
-	return append(cells, whole(measure.Cycles), whole(measure.Time), whole(measure.Instructions))
+	return slices.Concat(cells, []string{whole(measure.Cycles), whole(measure.Time), whole(measure.Instructions)},
+		figuresIf(measure.TimeWarm > 0, float64(measure.CyclesWarm)), figuresIf(measure.CodeBytes > 0, float64(measure.CodeBytes)))
+}
+
+// outputCells say what a run printed. A number stays one, even with a sign.
+func (a *Analysis) outputCells(i int) []string {
+	cells := make([]string, 1+len(a.Collected))
+	cells[0] = a.Points[i].Output
+	for c, text := range a.Points[i].Collected {
+		if _, err := strconv.ParseFloat(text, 64); err != nil {
+			text = asText(text)
+		}
+		cells[1+c] = text
+	}
+	return cells
 }
 
 func writeCounters(stats sheet, point, region string, measure *results.Measure) {
@@ -111,29 +146,45 @@ func (a *Analysis) writeMissing(file io.Writer) error {
 // writeSummary writes summary.csv. A row with nothing to compare keeps its place, with the figures left empty.
 func (a *Analysis) writeSummary(file io.Writer) error {
 	table := newSheet(file)
-	table.add(slices.Concat(a.axisHeader(""), summaryAfter))
-	for _, row := range a.all() {
-		place := append(a.axisCells(row.Setting.Values, nil, ""), asText(row.Region))
-		w := row.Workload
-		own := figuresIf(w.measured(), w.Cycles.Value, w.Cycles.Spread, w.Cycles.Low, w.Cycles.High, w.Picoseconds, w.Instructions)
+	table.add(extended(slices.Concat(a.axisHeader(""), summaryAfter), summaryLast))
+	for _, row := range a.every() {
 		if len(a.Baselines) == 0 {
-			table.add(slices.Concat(place, make([]string, 4), []string{strconv.Itoa(w.Cycles.Seeds)}, own, make([]string, 4),
-				[]string{a.ids(row.Setting.Workload), ""}))
+			table.add(a.summaryRow(row, -1))
 		}
-		for b, c := range row.Comparisons {
-			if b >= len(row.Setting.Baselines) || len(row.Setting.Baselines[b]) == 0 {
-				continue
+		for b, points := range row.Setting.Baselines {
+			if len(points) > 0 {
+				table.add(a.summaryRow(row, b))
 			}
-			limit := amdahlLimit(b)(row)
-			table.add(slices.Concat(place, []string{asText(a.Baselines[b])},
-				figuresIf(c.Speedup.Seeds > 0, c.Speedup.Value, c.Speedup.Low, c.Speedup.High),
-				[]string{strconv.Itoa(c.Speedup.Seeds)}, own,
-				figuresIf(c.Baseline.measured(), c.Baseline.Cycles.Value, c.Baseline.Picoseconds, c.Baseline.Instructions),
-				figuresIf(limit.Seeds > 0, limit.Value),
-				[]string{a.ids(row.Setting.Workload), a.ids(row.Setting.Baselines[b])}))
 		}
 	}
 	return table.finish()
+}
+
+// summaryRow takes -1 for no baseline.
+func (a *Analysis) summaryRow(row *Row, b int) []string {
+	var c, warmC Comparison
+	var limit Median
+	var name, theirPoints, meetsTiming string
+	w, warm, size := row.Workload, cmp.Or(row.warm, &Row{Comparisons: make([]Comparison, len(a.Baselines))}), row.Setting.Bytes
+	seeds := w.Cycles.Seeds
+	if b >= 0 {
+		c, warmC, limit, seeds = row.Comparisons[b], warm.Comparisons[b], amdahlLimit(b)(row), row.Comparisons[b].Speedup.Seeds
+		name, theirPoints = asText(a.Baselines[b]), a.ids(row.Setting.Baselines[b])
+	}
+	if w.measured() && slices.ContainsFunc(a.digests[w.points[0]].hardware, func(unit results.Hardware) bool { return unit.Delay > 0 }) {
+		meetsTiming = strconv.FormatBool(!row.late)
+	}
+	mean := func(m Median) []string { return figuresIf(m.Seeds > 0, m.mean.Value) }
+	median := func(m Median) []string { return figuresIf(m.Seeds > 0, m.Value, m.Low, m.High) }
+	cycles, speedup, theirs := w.Cycles.mean, c.Speedup.mean, c.Baseline
+	return slices.Concat(a.axisCells(row.Setting.Values, nil, ""), []string{asText(row.Region), name},
+		figuresIf(speedup.Seeds > 0, speedup.Value, speedup.Low, speedup.High), []string{strconv.Itoa(seeds)},
+		figuresIf(w.measured(), cycles.Value, cycles.Spread, cycles.Low, cycles.High, w.meanPicoseconds, w.Instructions),
+		figuresIf(theirs.measured(), theirs.Cycles.mean.Value, theirs.meanPicoseconds, theirs.Instructions),
+		figuresIf(limit.Seeds > 0, limit.Value), []string{a.ids(row.Setting.Workload), theirPoints},
+		median(w.Cycles), median(c.Speedup), figuresIf(w.codeBytes > 0, w.codeBytes), figuresIf(theirs.codeBytes > 0, theirs.codeBytes),
+		mean(w.Cycles.per(size)), mean(theirs.Cycles.per(size)),
+		mean(warm.Workload.Cycles), mean(warmC.Baseline.Cycles), mean(warmC.Speedup), mean(warm.Workload.Cycles.per(size)), []string{meetsTiming})
 }
 
 // ids lists points by seed, so that a row of summary.csv can be joined with the runs behind it.

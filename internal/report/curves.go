@@ -1,139 +1,126 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
 
-// curveFigures draws all baselines and settings together if they fit, and otherwise a figure for each facet.
-func (a *Analysis) curveFigures(axis, budget int) []doc.Block {
-	var figures []doc.Block
-	gauges := a.gauges()
-	along := a.shortKey(a.Axes[axis].Key)
-	if len(a.lines(a.inRegion(a.regions[0]), axis))*len(gauges) <= mostSeries {
-		for _, region := range thin(a.regions, budget) {
-			if rows := a.inRegion(region); len(having(rows, cyclesOf)) > 0 {
-				figure := a.curveFigure(facet{rows: rows}, gauges, axis)
-				figure.Name = join("-", gauges[0].kind(), along, a.regionName(rows[0]))
-				figures = append(figures, figure)
-			}
-		}
-		return figures
-	}
-	held := a.heldAxes(axis)
-	for _, f := range a.facets(held, budget) {
-		figure := a.curveFigure(f, []gauge{f.gauge}, axis)
-		figure.Name = a.facetName(f.kind()+"-"+along, f)
-		figures = append(figures, figure)
-	}
-	return figures
+// A curvePlan deals the dimensions of a sweep out to the lines of a panel and to the panels.
+type curvePlan struct {
+	along  int
+	by     []int // the axis whose values are a panel's lines, if there is one. Otherwise the gauges are.
+	gauges []gauge
+	caches []doc.Caches
 }
 
-// heldAxes returns the axes that a curve along one axis holds still. The others that matter most give its series.
-func (a *Analysis) heldAxes(along int) []int {
-	shown, series := []int{along}, 1
-	for _, i := range a.ranked {
-		if n := len(a.Axes[i.axis].Values); i.axis != along && (series == 1 || series*n <= mostSeries) {
-			shown, series = append(shown, i.axis), series*n
-		}
+// planCurves gives the lines to the axis that the experiment chose; or to the baselines, if the rest then fits
+// in the panels; or else to the axis that matters most, against the strongest baseline.
+func (a *Analysis) planCurves(along, mostPanels int) curvePlan {
+	gauges, chosen := a.drawnGauges()
+	plan := curvePlan{along: along, gauges: gauges[:min(len(gauges), mostSeries)], caches: a.drawnCaches()}
+	others := a.variedBut(along)
+	plan.by = filter(others, func(axis int) bool {
+		return slices.ContainsFunc(a.Axes[axis].columns(), func(column Axis) bool { return slices.Contains(a.Series, column.Key) })
+	})
+	fits := len(groupBy(a.all(), others))*len(plan.caches) <= mostPanels
+	if len(plan.by) == 0 && len(others) > 0 && (len(gauges) == 1 || !fits && !chosen) {
+		plan.by = []int{a.ranked[slices.IndexFunc(a.ranked, func(i influence) bool { return i.axis != along })].axis}
 	}
-	return a.variedBut(shown...)
+	if len(plan.by) > 0 && !chosen {
+		plan.gauges = gauges[:1]
+	}
+	return plan
 }
 
-func (a *Analysis) curveFigure(f facet, gauges []gauge, axis int) doc.Figure {
-	rows, held := f.rows, f.held
-	chart := doc.Curves{X: a.scale(axis), Y: doc.Scale{Label: gauges[0].label, Covers: f.covers}}
-	if len(gauges) > 1 {
+// curveFigure draws the result along one axis, in small multiples.
+func (a *Analysis) curveFigure(along, mostPanels int) doc.Figure {
+	plan := a.planCurves(along, mostPanels)
+	held, first := a.variedBut(append(plan.by, along)...), plan.gauges[0]
+	all := filter(groupBy(a.all(), held), func(rows []*Row) bool { return len(having(rows, first.of)) > 0 })
+	panelGauges, panelCaches := [][]gauge{plan.gauges}, slices.Collect(slices.Chunk(plan.caches, 1))
+	if len(plan.by) > 0 {
+		panelGauges = slices.Collect(slices.Chunk(plan.gauges, 1))
+	} else if len(plan.gauges) == 1 {
+		panelCaches = [][]doc.Caches{plan.caches}
+	}
+	groups := a.sampleGroups(all, max(1, mostPanels/len(panelGauges)/len(panelCaches)))
+	varying, fixed := differing(firsts(groups), held)
+
+	chart := doc.Multiples{X: a.scale(along), Y: doc.Scale{Label: first.label}}
+	if len(plan.gauges) > 1 {
 		chart.Y.Label = "speed-up"
 	}
-	// Of two axes that give the series, the one with more values takes the colours and the other the strokes.
-	notFree := slices.Concat(held, []int{axis})
-	free := a.variedBut(notFree...)
-	slices.SortStableFunc(free, byKey(func(axis int) float64 { return -float64(len(a.Axes[axis].Values)) }))
-	least, most, intervals := math.Inf(1), 0.0, ""
-	lines := a.lines(rows, axis)
-	shown := thin(lines, mostSeries)
+	for _, rows := range groups {
+		for _, gauges := range panelGauges {
+			for _, caches := range panelCaches {
+				panel := doc.Panel{Heading: a.heading(rows[0], varying), Series: a.series(plan, rows, gauges, caches), Levels: a.levels(rows, gauges)}
+				if len(panelGauges) > 1 {
+					panel.Heading = join(", ", panel.Heading, a.over(gauges[0]))
+				}
+				if len(panelCaches) > 1 {
+					panel.Heading = join(", ", panel.Heading, cacheWords[caches[0]]+" caches")
+				}
+				chart.Panels = append(chart.Panels, panel)
+			}
+		}
+	}
+	least, most, varies := extent(chart.Panels)
+	chart.Y.Log = most > 8*least && (first.isRatio() || chart.X.Log)
+	figure := doc.Figure{Name: join("-", first.kind(), a.shortKey(a.Axes[along].Key)), Chart: chart}
+	figure.Caption = fmt.Sprintf("%s of %s%s as %s varies%s.", capital(first.kind()), a.subject(),
+		strings.TrimPrefix(chart.Y.Label, first.kind()), a.Label(a.Axes[along].Key), around(", at ", a.where(groups[0][0], fixed), ""))
+	figure.Caption += sampled(len(groups), len(all), "panel") + a.rangeNote(varies)
+	if len(plan.caches) > 1 {
+		figure.Caches = doc.Unstated
+	}
+	return figure
+}
+
+func (a *Analysis) over(g gauge) string { return "over " + a.Label(a.Baselines[g.baseline]) }
+
+// series returns a panel's lines. Only one of the plan's axis, the gauges and the caches has several values.
+func (a *Analysis) series(plan curvePlan, rows []*Row, gauges []gauge, caches []doc.Caches) (all []doc.Series) {
+	lines := a.lines(rows, plan.along)
+	if len(lines) > mostSeries {
+		lines = thin(lines, mostSeries-2)
+	}
 	for rank, g := range gauges {
-		for l, line := range shown {
-			series := doc.Series{Name: a.label(line[0], a.variedBut(notFree...))}
-			if len(gauges) > 1 {
-				series.Name, series.Colour, series.Stroke = join(", ", "over "+a.Baselines[g.baseline], series.Name), rank+1, l+1
-			} else if len(free) == 2 {
-				series.Colour, series.Stroke = line[0].Setting.Values[free[0]]+1, line[0].Setting.Values[free[1]]+1
-			}
-			for _, row := range thin(line, mostCurvePoints) {
-				e := g.of(row)
-				if e.Seeds == 0 {
-					series.Points = append(series.Points, doc.Point{Y: math.NaN()})
-					continue
-				}
-				series.Points = append(series.Points, a.point(row, axis, g.of))
-				least, most = min(least, e.Value), max(most, e.Value)
-				if e.Spread > 0 {
-					intervals = " Whiskers are 95% intervals; a marker may hide one."
-				}
-			}
-			chart.Series = append(chart.Series, series)
-		}
-	}
-	for _, value := range f.covers {
-		least, most = min(least, value), max(most, value)
-	}
-	chart.Y.Log, chart.Levels = most > 8*least && (gauges[0].isRatio() || chart.X.Log), a.levels(rows, gauges)
-	caption := capital(chart.Y.Label) + " as " + a.Axes[axis].Key + " varies" + a.placePhrase(rows[0], held) + "." + sampled(len(shown), len(lines), "curve") + intervals
-	return doc.Figure{Chart: chart, Heading: a.heading(rows[0], held), Caption: caption}
-}
-
-func (s *Sweep) point(row *Row, axis int, of metric) doc.Point {
-	e := of(row)
-	return doc.Point{X: s.at(row, axis).Number, Y: e.Value, Low: e.Low, High: e.High}
-}
-
-// scale ticks an axis at its own values, and is logarithmic if that spaces them more evenly.
-func (a *Analysis) scale(axis int) doc.Scale {
-	scale := doc.Scale{Label: a.Axes[axis].title()}
-	for _, value := range a.Axes[axis].Values {
-		scale.Ticks = append(scale.Ticks, doc.Tick{At: value.Number, Label: value.Text})
-	}
-	slices.SortFunc(scale.Ticks, byKey(func(t doc.Tick) float64 { return t.At }))
-	positive := filter(scale.Ticks, func(t doc.Tick) bool { return t.At > 0 })
-	if n := len(positive); n > 2 && scale.Ticks[0].At >= 0 {
-		low, high := positive[0].At, positive[n-1].At
-		middle := (positive[(n-1)/2].At + positive[n/2].At) / 2
-		scale.Log = high >= 4*low && math.Abs(math.Log(middle/low)/math.Log(high/low)-0.5) < math.Abs((middle-low)/(high-low)-0.5)
-	}
-	if unit := a.Axes[axis].Unit; len(scale.Ticks) > mostOwnTicks && (unit == "" || unit == "cycles") {
-		scale.Ticks = nil // round numbers read better than every seventh value
-	}
-	return scale
-}
-
-// levels returns the lines worth drawing across speed-ups: break-even if it is near, published figures, and a steady Amdahl limit.
-func (a *Analysis) levels(rows []*Row, gauges []gauge) []doc.Tick {
-	var levels []doc.Tick
-	add := func(at float64, label string) {
-		if level := (doc.Tick{At: at, Label: label}); !slices.Contains(levels, level) {
-			levels = append(levels, level)
-		}
-	}
-	for _, g := range filter(gauges, gauge.isRatio) {
-		if s := spreadOf(rows, g.of); s.count > 0 && s.least < 2 {
-			add(1, "break-even")
-		}
-		if limit := spreadOf(rows, amdahlLimit(g.baseline)); limit.count > 0 && limit.most < 1.02*limit.least {
-			add(limit.most, "Amdahl limit: "+doc.Times(limit.most).Text)
-		}
-		for _, p := range a.Published {
-			if slices.ContainsFunc(rows, func(row *Row) bool { return a.covers(p, row, g.baseline) }) {
-				over := ""
+		for _, state := range caches {
+			for _, line := range lines {
+				series, of := doc.Series{Name: a.label(line[0], plan.by)}, g.with(state).of
 				if len(gauges) > 1 {
-					over = around(" over ", p.Baseline, "")
+					series.Name, series.Colour = a.over(g), rank+1
+				} else if len(caches) > 1 {
+					series.Name = cacheWords[state] + " caches"
 				}
-				add(p.Speedup, "published: "+p.cell().Text+over)
+				for _, row := range thin(line, mostCurvePoints) {
+					point := a.point(row, plan.along, of)
+					if of(row).Seeds == 0 {
+						point.Y = math.NaN()
+					}
+					series.Points = append(series.Points, point)
+				}
+				all = append(all, series)
 			}
 		}
 	}
-	return thin(levels, mostFindings)
+	return all
+}
+
+func extent(panels []doc.Panel) (least, most float64, varies bool) {
+	least = math.Inf(1)
+	for _, panel := range panels {
+		for _, series := range panel.Series {
+			for _, p := range series.Points {
+				if !math.IsNaN(p.Y) {
+					least, most, varies = min(least, p.Y), max(most, p.Y), varies || p.Low < p.High
+				}
+			}
+		}
+	}
+	return least, most, varies
 }

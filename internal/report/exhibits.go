@@ -6,12 +6,12 @@ import (
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
-// exhibit is one program at one setting, with the sum of its records over the seeds.
+// exhibit is one program at one setting, as its median run has it. Of an even number of seeds, that is the mean of two.
 type exhibit struct {
-	name         string
-	parts        map[string]float64
-	instructions float64
-	seeds        float64
+	name                    string
+	baseline                int // -1 for the workload
+	parts                   map[string]float64
+	instructions, codeBytes float64
 }
 
 // partsOf adds a measure's cycles or instructions to some sums, by part.
@@ -23,25 +23,33 @@ func addTo[N ~int64 | ~uint64](sums map[string]float64, parts map[string]N) {
 	}
 }
 
+// middle returns the one or two runs that give a program's median.
+func (a *Analysis) middle(means Means, region string) Means {
+	r := slices.Index(a.regions, region)
+	points := slices.SortedStableFunc(slices.Values(means.points), byKey(func(point int) float64 { return float64(a.totals(point, r).cycles) }))
+	return Means{points: points[(len(points)-1)/2 : len(points)/2+1]}
+}
+
 // exhibits loads each baseline and the workload at some rows. Programs whose names come out alike are shown once.
 func (a *Analysis) exhibits(rows []*Row, axes []int, parts partsOf) ([]exhibit, error) {
 	var exhibits []exhibit
-	add := func(row *Row, name string, means Means) error {
+	add := func(row *Row, baseline int, name string, means Means) error {
 		if !means.measured() {
 			return nil
 		}
 		own := filter(axes, func(axis int) bool {
-			return a.uses[means.points[0]].values[axis] != shared && a.at(row, axis).Text != name
+			return a.uses[means.points[0]].values[axis] != shared && a.Label(a.at(row, axis).Text) != name
 		})
-		e := exhibit{name: join(", ", name, a.label(row, own)), parts: map[string]float64{}}
+		e := exhibit{join(", ", name, a.label(row, own)), baseline, map[string]float64{}, means.Instructions, means.codeBytes}
 		if slices.ContainsFunc(exhibits, func(other exhibit) bool { return other.name == e.name }) {
 			return nil
 		}
-		runs, err := a.Runs(means)
+		runs, err := a.Runs(a.middle(means, row.Region))
 		for _, run := range runs {
-			measure := a.measure(run, row.Region)
-			parts(measure, e.parts)
-			e.instructions, e.seeds = e.instructions+float64(measure.Instructions), e.seeds+1
+			parts(a.measure(run, row.Region), e.parts)
+		}
+		for part := range e.parts {
+			e.parts[part] /= float64(len(runs))
 		}
 		if len(e.parts) > 0 && e.instructions > 0 {
 			exhibits = append(exhibits, e)
@@ -50,24 +58,24 @@ func (a *Analysis) exhibits(rows []*Row, axes []int, parts partsOf) ([]exhibit, 
 	}
 	for b, name := range a.Baselines {
 		for _, row := range thin(rows, 2) {
-			if err := add(row, name, row.Comparisons[b].Baseline); err != nil {
+			if err := add(row, b, a.Label(name), row.Comparisons[b].Baseline); err != nil {
 				return nil, err
 			}
 		}
 	}
 	for _, row := range rows {
-		name := row.Workload.Program
-		if slices.Contains(a.Baselines, name) {
+		name := a.Label(row.Workload.Program)
+		if slices.Contains(a.Baselines, row.Workload.Program) {
 			name += " (workload)"
 		}
-		if err := add(row, name, row.Workload); err != nil {
+		if err := add(row, -1, name, row.Workload); err != nil {
 			return nil, err
 		}
 	}
 	return exhibits, nil
 }
 
-// total is exact in any order, since the parts are whole numbers.
+// total is exact in any order, since the parts are whole numbers or halves.
 func (e exhibit) total() float64 {
 	sum := 0.0
 	for _, n := range e.parts {
@@ -78,7 +86,7 @@ func (e exhibit) total() float64 {
 
 // groupParts orders the parts by their largest share in any exhibit, and gathers the smallest into a last group.
 func groupParts(exhibits []exhibit) [][]string {
-	const mostParts, leastShare = 9, 0.005
+	const mostParts, leastShare = 7, 0.005
 	shares := map[string]float64{}
 	for _, e := range exhibits {
 		for part, n := range e.parts {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,16 +10,16 @@ import (
 
 // What one figure can show and still be read.
 const (
-	mostSeries      = 8
+	mostSeries      = 6 // in one panel
 	mostCurvePoints = 200
 	mostOwnTicks    = 16
-	mostBars        = 24 // of one series
+	mostBars        = 24
 	mostHeatCells   = 40 // along each side
 )
 
 // figures chooses the figures of the main result. The two axes that matter most get heat maps, and curves or bars.
 func (a *Analysis) figures() []doc.Block {
-	const leadingBudget, otherBudget, mostCurveAxes = 6, 2, 3
+	const leadingPanels, otherPanels, mostCurveAxes = 6, 4, 3
 	var curves []doc.Block
 	drawn, leading := 0, false
 	for rank, i := range a.ranked {
@@ -27,52 +28,16 @@ func (a *Analysis) figures() []doc.Block {
 		if !axis.numeric() || i.swing == 0 || len(axis.Values) == 2 && rank > 0 || drawn == mostCurveAxes {
 			continue
 		}
-		budget := otherBudget
+		panels := otherPanels
 		if drawn == 0 && rank < 2 {
-			budget, leading = leadingBudget, true
+			panels, leading = leadingPanels, true
 		}
-		curves, drawn = append(curves, a.curveFigures(i.axis, budget)...), drawn+1
+		curves, drawn = append(curves, a.curveFigure(i.axis, panels)), drawn+1
 	}
 	if leading {
 		return append(curves, a.heatFigures()...)
 	}
 	return slices.Concat([]doc.Block{a.barFigure()}, a.heatFigures(), curves)
-}
-
-// facet is the part of the results that one figure shows: one gauge, in one region, with some axes held.
-type facet struct {
-	gauge
-	rows   []*Row
-	held   []int
-	covers []float64 // the least and most of all the facets of this gauge, which share a scale
-}
-
-// facets spends a budget of figures first on regions, then on the values of the held axes, then on baselines.
-func (a *Analysis) facets(held []int, budget int) []facet {
-	var facets []facet
-	regions := thin(a.regions, budget)
-	for _, g := range a.gauges() {
-		var more []facet
-		var shown []*Row
-		for _, region := range regions {
-			groups := filter(groupBy(a.inRegion(region), held), func(rows []*Row) bool { return len(having(rows, g.of)) > 0 })
-			if budget < 2*len(regions) && len(groups) > 0 {
-				groups = [][]*Row{liveliest(groups, g.of)}
-			}
-			for _, rows := range a.sampleGroups(groups, budget/len(regions)) {
-				more, shown = append(more, facet{gauge: g, rows: rows, held: held}), append(shown, rows...)
-			}
-		}
-		if len(facets)+len(more) > budget {
-			break
-		}
-		s := spreadOf(shown, g.of)
-		for _, f := range more {
-			f.covers = []float64{s.least, s.most}
-			facets = append(facets, f)
-		}
-	}
-	return facets
 }
 
 // liveliest returns the group in which a metric varies most.
@@ -81,14 +46,6 @@ func liveliest(groups [][]*Row, of metric) []*Row {
 		s := spreadOf(rows, of)
 		return s.most / s.least
 	}))
-}
-
-func (a *Analysis) facetName(kind string, f facet) string {
-	baseline := ""
-	if f.isRatio() && len(a.rivals) > 1 {
-		baseline = a.Baselines[f.baseline]
-	}
-	return join("-", kind, baseline, a.heading(f.rows[0], f.held))
 }
 
 func (a *Analysis) heading(row *Row, held []int) string {
@@ -103,3 +60,11 @@ func (a *Analysis) placePhrase(row *Row, axes []int) string {
 func (g gauge) kind() string { return strings.Fields(g.label)[0] }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// rangeNote explains the whiskers of a figure that has any.
+func (a *Analysis) rangeNote(varies bool) string {
+	if !varies {
+		return ""
+	}
+	return fmt.Sprintf(" Medians of %d seeds; whiskers give their range where it shows.", len(a.Settings[0].Workload))
+}

@@ -1,32 +1,86 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
-	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // mostFindings bounds the sentences of one kind, so that the opening stays short. The tables have the rest.
 const mostFindings = 4
 
 func (a *Analysis) findings() doc.Section {
-	sentences := slices.Concat(a.resultFindings(), a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.problemFindings())
-	section := doc.Section{Title: "Findings", Blocks: []doc.Block{doc.List(sentences)}}
+	sentences := append([]string{"No run of the workload finished well, so there is nothing to compare."}, a.problemFindings()...)
+	if len(having(a.all(), cyclesOf)) > 0 {
+		sentences = slices.Concat([]string{a.lead()}, a.omissionFindings(), a.cacheFindings(), a.extremeFindings(), a.resultFindings(),
+			a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.problemFindings())
+	}
+	section := doc.Section{Title: "Findings", Blocks: []doc.Block{doc.List(append(sentences, a.unitFindings()...))}}
 	for _, note := range slices.Concat(a.caveats, a.Notes) {
 		section.Blocks = append(section.Blocks, doc.Paragraph(note))
 	}
 	return section
 }
 
-// resultFindings has a sentence for each region and baseline, from the hardest, for as long as there is room.
-func (a *Analysis) resultFindings() []string {
-	if len(having(a.all(), cyclesOf)) == 0 {
-		return []string{"No run of the workload finished well, so there is nothing to compare."}
+// lead is the answer in one sentence: against the strongest baseline, with its conditions and its break-even.
+func (a *Analysis) lead() string {
+	g := a.gauges()[0]
+	rows := having(a.all(), g.of)
+	figure := func(of metric) string { return spanOver(rows, of, doc.Times, Median.times) }
+	var sentence string
+	if g.isRatio() {
+		sentence = fmt.Sprintf("is %s as fast as %s", figure(g.of), a.Baselines[g.baseline])
+		if len(a.rivals) > 1 {
+			sentence += ", the strongest baseline,"
+		}
+	} else {
+		unit, name := a.timeUnit()
+		g.of, figure = cyclesOf, func(of metric) string { return spanOver(rows, of, doc.Count, Median.count) + " cycles" }
+		sentence = fmt.Sprintf("takes %s (%s %s)", figure(g.of), spreadOf(rows, timeIn(unit)).span(doc.Number), name)
 	}
+	switch warm := warmed(g.of); {
+	case len(having(rows, warm)) > 0 && a.startsCold():
+		sentence += " with cold caches and " + figure(warm) + " with warm ones"
+	case len(having(rows, warm)) > 0:
+		sentence += " as it runs and " + figure(warm) + " with warm caches"
+	case a.startsCold():
+		sentence += " with cold caches"
+	}
+	sentence = strings.TrimSuffix(sentence, ",")
+	if counting := len(a.Settings) - len(a.omitted()); counting < len(a.Settings) {
+		sentence += fmt.Sprintf(", at only %d of the %s", counting, counted(len(a.Settings), "setting"))
+	}
+	if !a.onTime {
+		sentence += ", on hardware that does not meet timing"
+	}
+	if g.isRatio() {
+		sentence += around(", and it stays above break-even ", a.breakEven(g), "")
+	}
+	return a.sentenceAbout(sentence)
+}
+
+func (a *Analysis) sentenceAbout(predicate string) string {
+	if subject := a.subject(); subject != anyWorkload {
+		return subject + " " + predicate + "."
+	}
+	return capital(anyWorkload) + " " + predicate + "."
+}
+
+// spanOver gives a metric's range over some rows or, if there is one, over its seeds.
+func spanOver(rows []*Row, of metric, format func(float64) doc.Cell, alone func(Median) doc.Cell) string {
+	if len(rows) == 1 {
+		return alone(of(rows[0])).String()
+	}
+	return spreadOf(rows, of).span(format)
+}
+
+// resultFindings has a sentence for each region and baseline, from the hardest, for as long as there is room.
+// It does not repeat the lead.
+func (a *Analysis) resultFindings() []string {
 	var sentences []string
-	subject := a.subject()
 	for rank, g := range a.gauges() {
 		if rank > 0 && len(sentences)+len(a.regions) > mostFindings {
 			break
@@ -36,63 +90,88 @@ func (a *Analysis) resultFindings() []string {
 			if len(rows) == 0 {
 				continue
 			}
-			sentence := a.costSentence(rows)
-			if g.isRatio() {
-				sentence = a.speedupSentence(rows, g)
+			sentence := around("In region ", a.regionName(rows[0]), ", it ")
+			switch {
+			case rank == 0 && sentence == "":
+				sentence = "It executes " + a.work(rows, g)
+			case g.isRatio():
+				sentence = fmt.Sprintf("%sis %s as fast as %s%s, with %s", cmp.Or(sentence, "It "), spanOver(rows, g.of, doc.Times, Median.times),
+					a.Baselines[g.baseline], warmAside(rows, g.of, doc.Times), a.work(rows, g))
+			default:
+				sentence += fmt.Sprintf("takes %s cycles%s for %s", spanOver(rows, cyclesOf, doc.Count, Median.count), warmAside(rows, cyclesOf, doc.Count), a.work(rows, g))
 			}
-			sentence = around("In region ", a.regionName(rows[0]), ", ") + subject + " " + sentence + "."
-			if subject == anyWorkload {
-				sentence = capital(sentence)
-			}
-			if s := spreadOf(rows, g.of); rank == 0 && len(sentences) == 0 && g.format(s.least).Text != g.format(s.most).Text {
-				sentence += a.extremesSentence(rows, g)
-			}
-			sentences = append(sentences, sentence)
+			sentences = append(sentences, sentence+".")
 		}
 	}
 	return sentences
 }
 
-func (a *Analysis) speedupSentence(rows []*Row, g gauge) string {
-	s := spreadOf(rows, g.of)
-	figure := s.span(doc.Times)
-	if len(rows) == 1 {
-		e := g.of(rows[0])
-		figure = speedupCell(e).Text
-		if e.Agree() {
-			figure += " (" + allSeedsAgree + ")"
-		}
+func warmAside(rows []*Row, of metric, format func(float64) doc.Cell) string {
+	if s := spreadOf(rows, warmed(of)); s.count > 0 {
+		return " (warm: " + s.span(format) + ")"
 	}
-	ours, theirs := instructionsOf(theWorkload), instructionsOf(theBaseline(g.baseline))
-	work := spreadOf(rows, ours).span(doc.Count) + " instructions against " + spreadOf(rows, theirs).span(doc.Count)
-	if s := spreadOf(rows, theirs); s.most > 1.1*s.least {
-		// Over inputs of different sizes, two ranges of counts would say little.
-		share := func(row *Row) results.Estimate { return single(ours(row).Value / theirs(row).Value) }
-		work = "as many instructions"
-		if shares := spreadOf(rows, share); shares.least != 1 || shares.most != 1 {
-			work = shares.span(doc.Percent) + " " + work
-		}
-	}
-	return fmt.Sprintf("is %s as fast as %s, with %s", figure, a.Baselines[g.baseline], work)
+	return ""
 }
 
-func (a *Analysis) costSentence(rows []*Row) string {
-	unit, name := a.timeUnit()
-	return fmt.Sprintf("takes %s cycles (%s %s) for %s instructions", spreadOf(rows, cyclesOf).span(doc.Count),
-		spreadOf(rows, timeIn(unit)).span(doc.Number), name, spreadOf(rows, instructionsOf(theWorkload)).span(doc.Count))
-}
-
-func (a *Analysis) extremesSentence(rows []*Row, g gauge) string {
-	s := spreadOf(rows, g.of)
-	axes := filter(a.varied(), func(axis int) bool { return a.swing(axis, g.of) != 1 })
+// work compares the workload's instructions with a baseline's.
+func (a *Analysis) work(rows []*Row, g gauge) string {
+	ours := instructionsOf(theWorkload)
+	work := spreadOf(rows, ours).span(doc.Count) + " instructions"
 	if !g.isRatio() {
-		return fmt.Sprintf(" It is fastest at %s, and slowest at %s.", a.where(s.leastAt, axes), a.where(s.mostAt, axes))
+		return work
 	}
-	sentence := fmt.Sprintf(" It does best at %s, and worst at %s.", a.where(s.mostAt, axes), a.where(s.leastAt, axes))
-	if slower := len(filter(rows, func(row *Row) bool { return g.of(row).Value < 1 })); slower > 0 {
-		sentence += fmt.Sprintf(" It is the slower of the two at %s of the %s.", doc.Count(float64(slower)), counted(len(rows), "setting"))
+	theirs := instructionsOf(theBaseline(g.baseline))
+	if s := spreadOf(rows, theirs); s.most <= 1.1*s.least {
+		return work + " against " + s.span(doc.Count)
 	}
-	return sentence
+	// Over inputs of different sizes, two ranges of counts would say little.
+	if shares := spreadOf(rows, func(row *Row) Median { return ours(row).per(theirs(row).Value) }); shares.least != 1 || shares.most != 1 {
+		return shares.span(doc.Percent) + " as many instructions"
+	}
+	return "as many instructions"
+}
+
+func (a *Analysis) extremeFindings() []string {
+	g := a.gauges()[0]
+	rows := having(a.all(), g.of)
+	s := spreadOf(rows, g.of)
+	if g.format(s.least).Text == g.format(s.most).Text || !a.onTime {
+		return nil
+	}
+	best, worst := s.mostAt, s.leastAt
+	if !g.isRatio() {
+		best, worst = worst, best
+	}
+	axes := filter(a.varied(), func(axis int) bool { return a.swing(axis, g.of) != 1 })
+	place := func(row *Row) string { return join(", ", a.where(row, axes), around("region ", a.regionName(row), "")) }
+	sentence := "It does best at %s, and worst at %s."
+	if len(a.omitted()) > 0 {
+		sentence = "Of the settings that are left, the best is %s, and the worst is %s."
+	}
+	sentence = fmt.Sprintf(sentence, place(best), place(worst))
+	if slower := filter(rows, func(row *Row) bool { return g.isRatio() && g.of(row).Value < 1 }); len(slower) > 0 {
+		sentence += fmt.Sprintf(" It is the slower of the two at %s of the %s.", doc.Count(float64(settingsIn(slower))), counted(settingsIn(rows), "setting"))
+	}
+	return []string{sentence}
+}
+
+func settingsIn(rows []*Row) int {
+	return len(slices.CompactFunc(slices.Clone(rows), func(x, y *Row) bool { return x.Setting == y.Setting }))
+}
+
+// unitFindings names each unit that ran, since a program may use one unawares.
+func (a *Analysis) unitFindings() []string {
+	programs := map[string][]string{}
+	for point, d := range a.digests {
+		for _, unit := range d.units {
+			programs[unit] = firstFew(programs[unit], []string{a.Points[point].Workload})
+		}
+	}
+	var sentences []string
+	for _, unit := range sortedKeys(programs) {
+		sentences = append(sentences, fmt.Sprintf("The unit %s ran in %s.", unit, list(programs[unit])))
+	}
+	return filter([]string{join(" ", sentences...)}, func(text string) bool { return text != "" })
 }
 
 // amdahlFindings gives the limit against the hardest baseline that has one.

@@ -19,32 +19,24 @@ func summaryOf(t *testing.T, sweep *Sweep) string {
 func TestTheSummaryOpensWithTheHardestBaseline(t *testing.T) {
 	summary := summaryOf(t, oneAxis())
 	// 30,000 cycles against 1,000 + 720 × latency.
-	assert.True(t, strings.HasPrefix(summary,
-		"# example ## Findings - accelerated is 0.637× to 17.4× as fast as sha3-optimized, with 1,500 instructions against 42,000."), summary)
+	assert.True(t, strings.HasPrefix(summary, "# example ## Findings - accelerated is 0.637× to 17.4× as fast as sha3-optimized, the strongest baseline, "+
+		"and it stays above break-even up to round.latency=32, among the values swept. - "), summary)
+	assert.Contains(t, summary, "1,500 instructions against 42,000.")
 	assert.Contains(t, summary, "It is the slower of the two at 1 of the 7 settings.")
 	assert.Contains(t, summary, "each further cycle of round.latency adds 720 cycles")
-	assert.Contains(t, summary, "| 1 | 1,720 | 1,500 | 523× | 1,200,000 | 17.4× | 42,000 |")
+	assert.Contains(t, summary, "| cycles | sha3-reference cycles | over sha3-reference | sha3-optimized cycles | over sha3-optimized |")
+	assert.Contains(t, summary, "| 1 | 1,720 | 900,000 | 523× | 30,000 | 17.4× |")
 	assert.NotContains(t, summary, "Warning")
 }
 
-func TestAgreementIsSaidInsteadOfAnInterval(t *testing.T) {
-	agreed := summaryOf(t, oneAxis())
-	assert.Contains(t, agreed, "all seeds agree")
-	assert.NotContains(t, agreed, "±")
+func TestTheLeadTakesItsBreakEvenFromItsOwnBaseline(t *testing.T) {
+	sweep := withPresets()
+	lead := func() string { return strings.Split(summaryOf(t, sweep), ". - ")[0] }
+	assert.Contains(t, lead(), "stays above break-even up to round.latency=37 for machine=minor")
 
-	noisy := summaryOf(t, withPresets())
-	assert.Contains(t, noisy, "± gives the 95% interval")
-	assert.NotContains(t, noisy, "all seeds agree")
-
-	noisyAtTwo := func(at []Value, seed uint64) *results.Run { return weighted(0.01*(at[0].Number-1), 720)(at, seed) }
-	mixed := summaryOf(t, fixture{[]Axis{latencies("latency", 1, 2)}, 3, noisyAtTwo, software[1:]}.sweep())
-	assert.Contains(t, mixed, "| 17.4× † |")
-	assert.Contains(t, mixed, "† marks where all seeds agree")
-	assert.Contains(t, mixed, "× ± ")
-}
-
-func TestATinyIntervalNeverReadsAsZero(t *testing.T) {
-	assert.Equal(t, "52.30× ± 0.01", speedupCell(results.Estimate{Value: 52.3, Low: 52.2999, High: 52.3001, Seeds: 5}).Text)
+	sweep.Searches[0].Baseline, sweep.Searches[1].Baseline = "sha3-reference", "sha3-reference"
+	assert.NotContains(t, lead(), "37")
+	assert.Contains(t, summaryOf(t, sweep), "Break-even against sha3-optimized, the strongest baseline, was not searched for.")
 }
 
 func TestAxesAreRankedByTheirSwing(t *testing.T) {
@@ -74,7 +66,6 @@ func TestMeansAcrossWorkloads(t *testing.T) {
 
 func TestSearchesAreReportedWithBothSides(t *testing.T) {
 	summary := summaryOf(t, withPresets())
-	assert.Contains(t, summary, "break-even against sha3-optimized up to round.latency=37 for machine=minor")
 	assert.Contains(t, summary, "at no round.latency tried (at best 0.900×, at 1) for machine=cva6")
 	assert.Contains(t, summary, "| 37 | 1.0004× | 38 | 0.988× |")
 }
@@ -83,7 +74,7 @@ func TestManySearchesAreSummedUp(t *testing.T) {
 	sweep := withPresets()
 	found, never := sweep.Searches[0], sweep.Searches[1]
 	sweep.Searches = []Search{found, found}
-	assert.Contains(t, summaryOf(t, sweep), "sha3-optimized up to round.latency=37. ")
+	assert.Contains(t, summaryOf(t, sweep), "break-even up to round.latency=37. ")
 
 	sweep.Searches = []Search{found}
 	assert.Contains(t, summaryOf(t, sweep), "up to round.latency=37 for machine=minor. ", "one machine does not speak for both")
@@ -91,7 +82,7 @@ func TestManySearchesAreSummedUp(t *testing.T) {
 	later := found
 	later.Reached, later.Missed = found.Missed, found.Reached
 	sweep.Searches = []Search{found, never, later, found}
-	assert.Contains(t, summaryOf(t, sweep), "for some round.latency in 3 of the 4 cases searched, crossing it at 37 to 38.")
+	assert.Contains(t, summaryOf(t, sweep), "for some round.latency in 3 of the 4 cases tried, crossing it at 37 to 38.")
 }
 
 func TestAPublishedFigureMeetsOnlyItsOwnSettings(t *testing.T) {

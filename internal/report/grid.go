@@ -22,14 +22,6 @@ func (a Axis) numeric() bool {
 	return true
 }
 
-// title is the axis's key, with the unit unless its values show one.
-func (a Axis) title() string {
-	if a.Unit == "cycles" {
-		return a.Key + " (cycles)"
-	}
-	return a.Key
-}
-
 // varied returns the axes that have more than one value.
 func (s *Sweep) varied() []int {
 	var axes []int
@@ -52,12 +44,17 @@ func (s *Sweep) workloadAxes() []int {
 
 func (s *Sweep) at(row *Row, axis int) Value { return s.Axes[axis].Values[row.Setting.Values[axis]] }
 
-func (a *Analysis) all() []*Row {
+func (a *Analysis) every() []*Row {
 	rows := make([]*Row, len(a.Rows))
 	for i := range a.Rows {
 		rows[i] = &a.Rows[i]
 	}
 	return rows
+}
+
+// all returns the rows that count. Hardware that does not meet timing counts only where there is no other.
+func (a *Analysis) all() []*Row {
+	return slices.DeleteFunc(a.every(), func(row *Row) bool { return row.late && a.onTime })
 }
 
 func (a *Analysis) inRegion(region string) []*Row {

@@ -39,25 +39,11 @@ func newDesign(row *Row, units []results.Hardware) *design {
 
 func nanojoules(milliwatts, picoseconds float64) float64 { return milliwatts * picoseconds / 1e6 }
 
-// markFront marks the designs that no other beats in area or time without losing in the other. It sorts them by area.
-func markFront(designs []*design) {
-	slices.SortStableFunc(designs, func(x, y *design) int {
-		return cmp.Or(cmp.Compare(x.area, y.area), cmp.Compare(x.Workload.Picoseconds, y.Workload.Picoseconds))
-	})
-	var best *design
-	for _, d := range designs {
-		time := d.Workload.Picoseconds
-		if best == nil || time < best.Workload.Picoseconds || time == best.Workload.Picoseconds && d.area == best.area {
-			d.onFront, best = true, d
-		}
-	}
-}
-
 func (a *Analysis) hardware() doc.Section {
 	var rows []*Row
 	var sources doc.List
 	designs := map[*Row]*design{}
-	for _, row := range having(a.all(), cyclesOf) {
+	for _, row := range having(a.every(), cyclesOf) {
 		units := a.digests[row.Workload.points[0]].hardware
 		if len(units) == 0 {
 			continue
@@ -75,65 +61,6 @@ func (a *Analysis) hardware() doc.Section {
 	}
 	figures := a.fronts(rows, designs)
 	return doc.Section{Title: "Area and energy", Blocks: append(figures, a.hardwareTable(rows, designs), sources)}
-}
-
-// fronts marks and draws the Pareto front of each contest: the designs that do the same work on the same machine,
-// and whose areas are in the same unit.
-func (a *Analysis) fronts(rows []*Row, designs map[*Row]*design) []doc.Block {
-	const mostFigures = 2
-	fixed := filter(a.varied(), func(axis int) bool { return a.Axes[axis].Workloads || a.Axes[axis].Key == "machine" })
-	var contests [][]*design
-	for _, group := range groupBy(rows, fixed) {
-		byUnit := map[string][]*design{}
-		for _, row := range group {
-			if d := designs[row]; !math.IsNaN(d.area) {
-				byUnit[d.areaUnit] = append(byUnit[d.areaUnit], d)
-			}
-		}
-		for _, unit := range sortedKeys(byUnit) {
-			contest := byUnit[unit]
-			markFront(contest)
-			if contest[0].area < contest[len(contest)-1].area {
-				contests = append(contests, contest)
-			}
-		}
-	}
-	var figures []doc.Block
-	for _, contest := range thin(contests, mostFigures) {
-		figures = append(figures, a.frontFigure(contest, fixed))
-	}
-	return figures
-}
-
-func (a *Analysis) frontFigure(contest []*design, fixed []int) doc.Figure {
-	const mostLabels, mostDots = 8, 500
-	slowest := slices.MaxFunc(contest, byKey(func(d *design) float64 { return d.Workload.Picoseconds })).Workload.Picoseconds
-	front, rest := doc.Series{Name: "Pareto front", Steps: true}, doc.Series{Name: "beaten in area and speed", Scatter: true}
-	for _, d := range contest {
-		point := doc.Point{X: d.area, Y: slowest / d.Workload.Picoseconds}
-		if d.onFront {
-			point.Label = a.label(d.Row, a.variedBut(fixed...))
-			front.Points = append(front.Points, point)
-		} else {
-			rest.Points = append(rest.Points, point)
-		}
-	}
-	if len(front.Points) > mostLabels {
-		for i := 1; i < len(front.Points)-1; i++ {
-			front.Points[i].Label = ""
-		}
-	}
-	front.Points, rest.Points = thin(front.Points, mostDots), thin(rest.Points, mostDots)
-	first := contest[0]
-	return doc.Figure{
-		Name:    join("-", "pareto", a.label(first.Row, fixed), a.regionName(first.Row)),
-		Caption: "Speed against area" + a.placePhrase(first.Row, fixed) + ". Area is an input; speed is simulated.",
-		Chart: doc.Curves{
-			X:      doc.Scale{Label: "area (" + join(", ", first.areaUnit, "an input") + ")"},
-			Y:      doc.Scale{Label: "speed, relative to the slowest"},
-			Series: []doc.Series{front, rest},
-		},
-	}
 }
 
 func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Table {
@@ -159,6 +86,9 @@ func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Tabl
 		{"Pareto front", func(row *Row) doc.Cell {
 			if designs[row].onFront {
 				return doc.Text("yes")
+			}
+			if row.late {
+				return doc.Text("no: it does not meet timing")
 			}
 			return doc.Text("")
 		}},

@@ -16,10 +16,10 @@ func (a *Analysis) method() doc.Section {
 	if pinned := a.pinned(); pinned != "" {
 		definitions = append(definitions, "Every setting has "+pinned+".")
 	}
-	definitions = append(definitions, "Cycles, time and instructions are arithmetic means over the seeds"+a.window()+".")
+	definitions = append(definitions, "Cycles and time are medians over the seeds, and instructions are means"+a.window()+". "+seedsChange)
 	if len(a.Baselines) > 0 {
-		definitions = append(definitions, "Speed-up is the baseline's mean time over the workload's, so a slower clock counts against it. "+
-			"Its 95% interval is Student's t for that ratio, with the runs paired by seed. It covers the variation between seeds, not the error of the model.")
+		definitions = append(definitions, "Speed-up is the baseline's time over the workload's at the same seed, so a slower clock counts against it. "+
+			"Its range is that of the seeds, not the error of the model. summary.csv also has means and their 95% intervals.")
 	}
 	if len(a.varied()) > 0 {
 		definitions = append(definitions,

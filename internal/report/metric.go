@@ -2,54 +2,63 @@ package report
 
 import (
 	"cmp"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/cyclesweep/cyclesweep/event"
-	"github.com/cyclesweep/cyclesweep/results"
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
 
 // A metric is what a table or figure shows of each row. Where it has no value, Seeds is zero.
-type metric func(*Row) results.Estimate
+type metric func(*Row) Median
 
 func speedupOver(baseline int) metric {
-	return func(row *Row) results.Estimate { return row.Comparisons[baseline].Speedup }
+	return func(row *Row) Median { return row.Comparisons[baseline].Speedup }
 }
 
-func cyclesOf(row *Row) results.Estimate { return row.Workload.Cycles }
+func cyclesOf(row *Row) Median { return row.Workload.Cycles }
 
 // timeIn measures the workload's time in a unit. Its clock is the same at every seed, so it scales as its cycles do.
 func timeIn(unit event.Picoseconds) metric {
-	return func(row *Row) results.Estimate {
-		e := row.Workload.Cycles
-		if e.Value == 0 {
-			return results.Estimate{}
+	return func(row *Row) Median {
+		return row.Workload.Cycles.per(row.Workload.Cycles.Value * float64(unit) / row.Workload.Picoseconds)
+	}
+}
+
+func perByte(program func(*Row) Means) metric {
+	return func(row *Row) Median { return program(row).Cycles.per(row.Setting.Bytes) }
+}
+
+// codeBytesOf has no value for a program without symbols.
+func codeBytesOf(program func(*Row) Means) metric {
+	return func(row *Row) Median {
+		if size := program(row).codeBytes; size > 0 {
+			return single(size)
 		}
-		scale := row.Workload.Picoseconds / e.Value / float64(unit)
-		e.Value, e.Low, e.High, e.Spread = e.Value*scale, e.Low*scale, e.High*scale, e.Spread*scale
-		return e
+		return Median{}
 	}
 }
 
 // amdahlLimit is the speed-up if the offloaded calls cost nothing. It has no value where nothing was offloaded,
 // or where the baseline offloads too.
 func amdahlLimit(baseline int) metric {
-	return func(row *Row) results.Estimate {
+	return func(row *Row) Median {
 		w, c := row.Workload, row.Comparisons[baseline]
-		if w.offloadCalls == 0 || c.Baseline.offloadCalls > 0 || c.Speedup.Seeds == 0 || w.offloadCycles >= w.Cycles.Value {
-			return results.Estimate{}
+		if w.offloadCalls == 0 || c.Baseline.offloadCalls > 0 || c.Speedup.Seeds == 0 || w.offloadCycles >= w.Cycles.mean.Value {
+			return Median{}
 		}
-		return single(c.Speedup.Value * w.Cycles.Value / (w.Cycles.Value - w.offloadCycles))
+		return single(c.Speedup.mean.Value * w.Cycles.mean.Value / (w.Cycles.mean.Value - w.offloadCycles))
 	}
 }
 
 // instructionsOf counts the instructions of a program in the rows where it ran.
 func instructionsOf(program func(*Row) Means) metric {
-	return func(row *Row) results.Estimate {
+	return func(row *Row) Median {
 		if means := program(row); means.measured() {
 			return single(means.Instructions)
 		}
-		return results.Estimate{}
+		return Median{}
 	}
 }
 
@@ -58,8 +67,6 @@ func theWorkload(row *Row) Means { return row.Workload }
 func theBaseline(b int) func(*Row) Means {
 	return func(row *Row) Means { return row.Comparisons[b].Baseline }
 }
-
-func single(value float64) results.Estimate { return results.Mean([]float64{value}) }
 
 // gauge is a metric with what a reader needs to know of it.
 type gauge struct {
@@ -72,7 +79,7 @@ type gauge struct {
 func (a *Analysis) gauges() []gauge {
 	var gauges []gauge
 	for _, b := range a.rivals {
-		gauges = append(gauges, gauge{speedupOver(b), "speed-up over " + a.Baselines[b], b})
+		gauges = append(gauges, gauge{speedupOver(b), "speed-up over " + a.Label(a.Baselines[b]), b})
 	}
 	switch {
 	case len(gauges) > 0:
@@ -82,6 +89,22 @@ func (a *Analysis) gauges() []gauge {
 		return []gauge{{timeIn(unit), "time (" + name + ")", -1}}
 	}
 	return []gauge{{cyclesOf, "cycles", -1}}
+}
+
+// drawnGauges returns those of the baselines that the experiment chose to draw, or else all.
+func (a *Analysis) drawnGauges() (gauges []gauge, chosen bool) {
+	gauges = filter(a.gauges(), func(g gauge) bool { return g.isRatio() && slices.Contains(a.Series, a.Baselines[g.baseline]) })
+	if len(gauges) > 0 {
+		return gauges, true
+	}
+	return a.gauges(), false
+}
+
+func (g gauge) with(caches doc.Caches) gauge {
+	if caches == doc.Warm {
+		g.of = warmed(g.of)
+	}
+	return g
 }
 
 func (g gauge) isRatio() bool { return g.baseline >= 0 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,23 +43,66 @@ func (a *Analysis) assignments(values []int, axes []int, name func(Axis, Value) 
 
 func inFull(axis Axis, value Value) string { return axis.Key + "=" + value.Text }
 
+// Label returns what figures and tables call an axis, a value, a program, a baseline or a region.
+func (s *Sweep) Label(name string) string { return cmp.Or(s.Labels[name], name) }
+
+// ValueLabel is Label for a value of one key.
+func (s *Sweep) ValueLabel(key, text string) string {
+	return cmp.Or(s.Labels[key+"="+text], s.Label(text))
+}
+
+// unlabelled returns the analysis with the names that users type, for findings and for the names of files.
+func (a *Analysis) unlabelled() *Analysis {
+	plain, sweep := *a, *a.Sweep
+	plain.Sweep, sweep.Labels = &sweep, nil
+	return &plain
+}
+
+// title names an axis along a scale, with the unit unless its values or its label show one.
+func (s *Sweep) title(axis Axis) string {
+	title := s.Label(axis.Key)
+	if axis.Unit == "cycles" && !strings.Contains(title, "cycles") {
+		return title + " (cycles)"
+	}
+	return title
+}
+
+// columnHead names a swept key at the head of a table.
+func (s *Sweep) columnHead(key string) string {
+	for _, axis := range s.Axes {
+		for _, column := range axis.columns() {
+			if column.Key == key && s.Labels[key] != "" {
+				return s.title(column)
+			}
+		}
+	}
+	return s.Label(key)
+}
+
 // where names a row's place on some axes, for a sentence.
 func (a *Analysis) where(row *Row, axes []int) string {
 	return a.assignments(row.Setting.Values, axes, a.inShort)
 }
 
 func (a *Analysis) inShort(axis Axis, value Value) string {
-	return a.shortKey(axis.Key) + "=" + value.Text
+	if label := a.Labels[axis.Key]; label != "" {
+		return label + " = " + a.ValueLabel(axis.Key, value.Text)
+	}
+	return a.shortKey(axis.Key) + "=" + a.ValueLabel(axis.Key, value.Text)
 }
 
 // label is a shorter where, for a figure: a value that is a word stands by itself.
 func (a *Analysis) label(row *Row, axes []int) string {
-	return a.assignments(row.Setting.Values, axes, func(axis Axis, value Value) string {
-		if value.Numeric || slices.Contains([]string{"true", "false", "none", ""}, value.Text) {
-			return a.inShort(axis, value)
-		}
-		return value.Text
-	})
+	return a.assignments(row.Setting.Values, axes, func(axis Axis, value Value) string { return a.Describe(axis.Key, value) })
+}
+
+// Describe names one value of a key in a figure.
+func (a *Analysis) Describe(key string, value Value) string {
+	name := a.ValueLabel(key, value.Text)
+	if name == value.Text && (value.Numeric || slices.Contains([]string{"true", "false", "none", ""}, name)) {
+		return a.inShort(Axis{Key: key}, value)
+	}
+	return name
 }
 
 // shortKey returns a key's last two parts, unless another swept key ends in the same way.
@@ -74,7 +118,7 @@ func (a *Analysis) shortKey(key string) string {
 // regionName is the row's region if there are several to tell apart.
 func (a *Analysis) regionName(row *Row) string {
 	if len(a.Regions) > 1 {
-		return row.Region
+		return a.Label(row.Region)
 	}
 	return ""
 }
@@ -84,7 +128,7 @@ func (a *Analysis) placeHeader(axes []int) []string {
 	var header []string
 	for _, axis := range axes {
 		for _, column := range a.naming[axis] {
-			header = append(header, column.Key)
+			header = append(header, a.columnHead(column.Key))
 		}
 	}
 	if len(a.Regions) > 1 {
@@ -97,16 +141,21 @@ func (a *Analysis) placeCells(row *Row, axes []int) []doc.Cell {
 	var cells []doc.Cell
 	for _, axis := range axes {
 		for _, column := range a.naming[axis] {
-			cells = append(cells, column.Values[row.Setting.Values[axis]].cell())
+			cells = append(cells, a.valueCell(column.Key, column.Values[row.Setting.Values[axis]]))
 		}
 	}
 	if len(a.Regions) > 1 {
-		cells = append(cells, doc.Text(row.Region))
+		cells = append(cells, doc.Text(a.regionName(row)))
 	}
 	return cells
 }
 
 func (v Value) cell() doc.Cell { return doc.Cell{Text: v.Text, Value: v.Number, Numeric: v.Numeric} }
+
+func (s *Sweep) valueCell(key string, v Value) doc.Cell {
+	v.Text = s.ValueLabel(key, v.Text)
+	return v.cell()
+}
 
 const anyWorkload = "the workload"
 
@@ -119,7 +168,23 @@ func (a *Analysis) subject() string {
 	case slices.ContainsFunc(rows, func(row *Row) bool { return row.Workload.Program != first.Program }):
 		return anyWorkload
 	case slices.ContainsFunc(rows, offloads):
-		return first.Program + " with offload"
+		return a.Label(first.Program) + " with offload"
 	}
-	return first.Program
+	return a.Label(first.Program)
+}
+
+// labelHeads gives a study's tables the labels of the keys that head their columns.
+func (s *Sweep) labelHeads(sections []doc.Section) {
+	for _, section := range sections {
+		for _, block := range section.Blocks {
+			table, _ := block.(doc.Table)
+			for c, head := range table.Header {
+				if baseline, isSpeedup := strings.CutPrefix(head, "over "); isSpeedup {
+					table.Header[c] = "over " + s.Label(baseline)
+				} else {
+					table.Header[c] = s.columnHead(head)
+				}
+			}
+		}
+	}
 }

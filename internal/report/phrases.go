@@ -2,11 +2,9 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
-	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // How much a report shows before it refers the reader to the CSV files.
@@ -14,11 +12,6 @@ const (
 	mostNamed       = 20   // failed points, missing points, warnings
 	mostSummaryRows = 100  // of a table in summary.md
 	mostDetailRows  = 1000 // of a table in report.html
-)
-
-const (
-	allSeedsAgree = "all seeds agree"
-	agreementMark = "†"
 )
 
 // join puts a separator between the parts that are not empty.
@@ -65,20 +58,6 @@ func sampled(shown, all int, noun string) string {
 		return ""
 	}
 	return fmt.Sprintf(" A sample of %d of the %s.", shown, counted(all, noun))
-}
-
-// speedupCell shows a speed-up and its interval. The margin is rounded up, so that it never reads as zero.
-func speedupCell(e results.Estimate) doc.Cell {
-	if e.Seeds == 0 {
-		return doc.Text(doc.Absent)
-	}
-	if e.High == e.Value {
-		return doc.Times(e.Value)
-	}
-	decimals := doc.Decimals(e.Value) + 1
-	step := math.Pow10(-decimals)
-	margin := doc.Fixed(math.Ceil((e.High-e.Value)/step)*step, decimals)
-	return doc.Fixed(e.Value, decimals).Suffixed("× ± " + margin.Text)
 }
 
 // show gives a metric's value in a row, or a dash.

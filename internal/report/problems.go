@@ -26,6 +26,53 @@ func (a *Analysis) missing() []int {
 	return a.pointsWhere(func(s results.Status) bool { return s == "" })
 }
 
+// omitted returns a row of each setting that the lead leaves out.
+func (a *Analysis) omitted() (rows []*Row) {
+	g := a.gauges()[0]
+	for regions := range slices.Chunk(a.every(), len(a.regions)) {
+		if len(having(regions, g.of)) == 0 || regions[0].late && a.onTime {
+			rows = append(rows, regions[0])
+		}
+	}
+	return rows
+}
+
+// omissionFindings says which settings the findings leave out, and why: the best may be among them.
+func (a *Analysis) omissionFindings() []string {
+	const mostPlaces = 3
+	omitted, places := a.omitted(), map[string][]string{}
+	if len(omitted) == 0 {
+		return nil
+	}
+	for _, row := range omitted {
+		why := a.whyOmitted(row)
+		places[why] = append(places[why], a.where(row, a.varied()))
+	}
+	var parts []string
+	for _, why := range sortedKeys(places) {
+		named := places[why]
+		if len(named) > mostPlaces {
+			named = append(named[:mostPlaces:mostPlaces], "…")
+		}
+		parts = append(parts, fmt.Sprintf("%d where %s (%s)", len(places[why]), why, join("; ", named...)))
+	}
+	return []string{fmt.Sprintf("The findings leave out %s: %s.", counted(len(omitted), "setting"), list(parts))}
+}
+
+func (a *Analysis) whyOmitted(row *Row) string {
+	for _, point := range slices.Concat(row.Setting.Workload, slices.Concat(row.Setting.Baselines...)) {
+		switch status := a.digests[point].status; {
+		case row.late && row.Workload.measured():
+			return "the hardware does not meet timing"
+		case status == "":
+			return "a run is missing"
+		case status != results.OK:
+			return "a run has the status " + string(status)
+		}
+	}
+	return "nothing was measured"
+}
+
 func (a *Analysis) problemFindings() []string {
 	var sentences []string
 	if n := len(a.failed()); n > 0 {
@@ -80,7 +127,7 @@ func (a *Analysis) warnings() doc.Section {
 	if a.windowsDiffer() {
 		warnings = append(warnings, "Warning: a program that marks a region of interest is compared with one that marks none, and so is timed from start to exit.")
 	}
-	for _, warning := range slices.Concat(a.Warnings, a.remarks) {
+	for _, warning := range slices.Concat(a.cacheWarnings(), a.Warnings, a.remarks) {
 		warnings = append(warnings, "Warning: "+warning)
 	}
 	if len(warnings) == 0 {
@@ -89,20 +136,23 @@ func (a *Analysis) warnings() doc.Section {
 	return doc.Section{Title: "Warnings", Blocks: []doc.Block{warnings}, Alert: true}
 }
 
-// changedNothing reports whether some runs differ only along an axis, and all such runs came out alike.
+// changedNothing reports whether some good runs differ only along an axis, and all runs that differ only so came out alike.
 func (a *Analysis) changedNothing(axis int) bool {
 	compared := false
-	for _, line := range groupBy(having(a.inRegion(a.regions[0]), cyclesOf), a.variedBut(axis)) {
-		first := line[0].Setting
-		for _, row := range line[1:] {
-			compared = true
-			if !a.alike(first.Workload, row.Setting.Workload) || !slices.EqualFunc(first.Baselines, row.Setting.Baselines, a.alike) {
+	firstRegion := filter(a.every(), func(row *Row) bool { return row.Region == a.regions[0] })
+	for _, line := range groupBy(firstRegion, a.variedBut(axis)) {
+		ran := filter(line, func(row *Row) bool {
+			return slices.ContainsFunc(row.Setting.Workload, func(point int) bool { return a.digests[point].status != "" })
+		})
+		for _, row := range ran {
+			if first := ran[0].Setting; !a.alike(first.Workload, row.Setting.Workload) || !slices.EqualFunc(first.Baselines, row.Setting.Baselines, a.alike) {
 				return false
 			}
 		}
+		timed := func(row *Row) bool { return a.digests[row.Setting.Workload[0]].regions != nil }
+		compared = compared || len(filter(ran, timed)) > 1
 	}
-	// A value at which the workload fails has changed something, too.
-	return compared && !slices.ContainsFunc(a.failed(), func(point int) bool { return a.uses[point].workload && a.uses[point].values[axis] != shared })
+	return compared
 }
 
 // alike compares two programs seed by seed. A missing point could have been anything, so it differs from nothing.
@@ -110,7 +160,7 @@ func (a *Analysis) alike(these, those []int) bool {
 	return slices.EqualFunc(these, those, func(this, that int) bool {
 		x, y := a.digests[this], a.digests[that]
 		sameTotals := func(p, q *totals) bool { return p == q || p != nil && q != nil && *p == *q }
-		return x.status == "" || y.status == "" || slices.EqualFunc(x.regions, y.regions, sameTotals) && slices.Equal(x.hardware, y.hardware)
+		return x.status == "" || y.status == "" || x.status == y.status && slices.EqualFunc(x.regions, y.regions, sameTotals) && slices.Equal(x.hardware, y.hardware)
 	})
 }
 

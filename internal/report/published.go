@@ -27,16 +27,28 @@ func (a *Analysis) covers(p Published, row *Row, baseline int) bool {
 }
 
 func (a *Analysis) published() doc.Section {
+	var sources doc.List
+	for _, p := range a.Published {
+		if p.Source != "" {
+			sources = firstFew(sources, []string{"Source: " + p.Source})
+		}
+	}
+	if len(a.publishedTable().Rows) == 0 {
+		return doc.Section{}
+	}
+	return doc.Section{Title: "Beside published figures", Blocks: append(a.ColdAndWarm((*Analysis).publishedTable), sources)}
+}
+
+func (a *Analysis) publishedTable() doc.Table {
 	table := doc.Table{
 		Name:    "published",
 		Caption: "Published speed-ups, which are inputs, beside the simulated ones over the settings that they apply to.",
 		Header:  []string{"claim", "published", "baseline", "at", "settings", "arithmetic mean", "geometric mean", "maximum", "nearest", "nearest at"},
 	}
-	var sources doc.List
 	for _, p := range a.Published {
 		var where []string
 		for _, key := range sortedKeys(p.Where) {
-			where = append(where, key+"="+p.Where[key])
+			where = append(where, a.inShort(Axis{Key: key}, Value{Text: p.Where[key]}))
 		}
 		for _, b := range a.rivals {
 			of := speedupOver(b)
@@ -48,17 +60,11 @@ func (a *Analysis) published() doc.Section {
 			nearest := slices.MinFunc(rows, byKey(func(row *Row) float64 { return math.Abs(math.Log(of(row).Value / p.Speedup)) }))
 			free := filter(a.varied(), func(axis int) bool { return p.Where[a.Axes[axis].Key] == "" })
 			table.Rows = append(table.Rows, []doc.Cell{
-				doc.Text(p.Label), p.cell(), doc.Text(a.Baselines[b]),
+				doc.Text(p.Label), p.cell(), doc.Text(a.Label(a.Baselines[b])),
 				doc.Text(join(", ", where...)), doc.Count(float64(s.count)), doc.Times(s.mean), doc.Times(s.geometric), doc.Times(s.most),
 				doc.Times(of(nearest).Value), doc.Text(join(", ", a.label(nearest, free), a.regionName(nearest))),
 			})
 		}
-		if source := around("Source: ", p.Source, ""); source != "" && !slices.Contains(sources, source) {
-			sources = append(sources, source)
-		}
 	}
-	if len(table.Rows) == 0 {
-		return doc.Section{}
-	}
-	return doc.Section{Title: "Beside published figures", Blocks: []doc.Block{withoutEmptyColumns(table), sources}}
+	return withoutEmptyColumns(table)
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/report/parallel"
@@ -16,6 +17,9 @@ type digest struct {
 	marked   bool
 	regions  []*totals // as Analysis.regions; nil for one that was never entered
 	hardware []results.Hardware
+	units    []string // that ran
+	late     bool     // one of them does not meet timing
+	cached   bool     // the machine has a cache
 }
 
 type totals struct {
@@ -24,12 +28,24 @@ type totals struct {
 	instructions uint64
 	offload      results.Offload // all offloads together
 	busyEnergy   float64         // in nanojoules: each unit's stated power over the time that it worked
+	codeBytes    uint64
+	firstTouch   event.Cycles
+	warmCycles   event.Cycles
+	warmTime     event.Picoseconds
+}
+
+// warmed returns the totals with warm caches, or nil if there are none.
+func (t *totals) warmed() *totals {
+	if t == nil || t.warmTime == 0 {
+		return nil
+	}
+	return &totals{cycles: t.warmCycles, time: t.warmTime, instructions: t.instructions, codeBytes: t.codeBytes, offload: results.Offload{Calls: t.offload.Calls}}
 }
 
 // A reading is what one record adds to the report.
 type reading struct {
-	points, stats []byte // its rows in those tables
-	remarks       []string
+	points, stats    []byte // its rows in those tables
+	remarks, caveats []string
 }
 
 // read passes over the records once, on every core. It keeps their digests, and shows visit each reading in order.
@@ -43,7 +59,7 @@ func (a *Analysis) read(visit func(reading) error) error {
 			if run != nil && err == nil {
 				a.digests[first+i] = a.digest(run)
 				readings[i].points, readings[i].stats = a.runRows(first+i, run)
-				readings[i].remarks = a.remarksOn(run, a.digests[first+i])
+				readings[i].remarks, readings[i].caveats = a.remarksOn(run, a.digests[first+i]), run.Caveats
 			}
 			return err
 		})
@@ -51,7 +67,7 @@ func (a *Analysis) read(visit func(reading) error) error {
 			return err
 		}
 		for _, r := range readings {
-			a.keepRemarks(r.remarks)
+			a.remarks, a.caveats = firstFew(a.remarks, r.remarks), firstFew(a.caveats, r.caveats)
 			if err := visit(r); err != nil {
 				return err
 			}
@@ -61,8 +77,12 @@ func (a *Analysis) read(visit func(reading) error) error {
 }
 
 func (a *Analysis) digest(run *results.Run) digest {
-	d := digest{status: run.Status, reason: run.Reason, marked: run.Marked, hardware: run.Hardware}
-	if run.Status != results.OK {
+	d := digest{status: run.Status, reason: run.Reason, marked: run.Marked, hardware: run.Hardware, units: run.UnitsUsed}
+	d.late = slices.ContainsFunc(run.Hardware, func(unit results.Hardware) bool { return unit.MissesTiming })
+	for name := range run.Counters {
+		d.cached = d.cached || strings.HasPrefix(name, "l1") || strings.HasPrefix(name, "l2")
+	}
+	if run.Status != results.OK && run.Status != results.Mismatch { // the cycles of a mismatch still show whether an axis does anything
 		return d
 	}
 	d.regions = make([]*totals, len(a.regions))
@@ -71,7 +91,10 @@ func (a *Analysis) digest(run *results.Run) digest {
 		if measure == nil || measure.Time == 0 {
 			continue
 		}
-		t := &totals{cycles: measure.Cycles, time: measure.Time, instructions: measure.Instructions}
+		t := &totals{
+			cycles: measure.Cycles, time: measure.Time, instructions: measure.Instructions, codeBytes: measure.CodeBytes,
+			firstTouch: measure.FirstTouchCycles, warmCycles: measure.CyclesWarm, warmTime: measure.TimeWarm,
+		}
 		for _, offload := range measure.Offloads {
 			t.offload.Calls += offload.Calls
 			t.offload.Cycles += offload.Cycles
@@ -105,22 +128,18 @@ func (a *Analysis) remarksOn(run *results.Run, d digest) (remarks []string) {
 	for _, warning := range run.Warnings {
 		remarks = append(remarks, run.Program+": "+warning)
 	}
-	for _, caveat := range run.Caveats {
-		if len(a.caveats) < mostNamed && !slices.Contains(a.caveats, caveat) {
-			a.caveats = append(a.caveats, caveat)
-		}
-	}
 	for _, number := range run.UnknownSyscalls {
 		remarks = append(remarks, fmt.Sprintf("%s made system call %d, which is not simulated and returned ENOSYS.", run.Program, number))
 	}
 	return remarks
 }
 
-// keepRemarks keeps the first few different things that runs warn of.
-func (a *Analysis) keepRemarks(remarks []string) {
-	for _, text := range remarks {
-		if len(a.remarks) < mostNamed && !slices.Contains(a.remarks, text) {
-			a.remarks = append(a.remarks, text)
+// firstFew adds the texts that are new, for as long as there are few.
+func firstFew(kept, more []string) []string {
+	for _, text := range more {
+		if len(kept) < mostNamed && !slices.Contains(kept, text) {
+			kept = append(kept, text)
 		}
 	}
+	return kept
 }

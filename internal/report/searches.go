@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
@@ -27,6 +28,20 @@ func (s Search) speedup(p *Probe) doc.Cell {
 
 // answer says, in a few words, for which values of the key the target is reached.
 func (s Search) answer(key string) string {
+	switch warm := s.Warm; {
+	case warm == nil:
+		return s.reach(key)
+	case s.crossed() && warm.crossed() && s.falls() == warm.falls():
+		return s.reach(key) + " (warm: " + warm.Reached.Value.Text + ")"
+	}
+	return s.reach(key) + " (warm: " + s.Warm.reach(key) + ")"
+}
+
+func (s Search) crossed() bool { return s.Problem == "" && s.Reached != nil && s.Missed != nil }
+
+func (s Search) falls() bool { return s.Reached.Value.Number < s.Missed.Value.Number }
+
+func (s Search) reach(key string) string {
 	switch {
 	case s.Problem != "" || s.Reached == nil && s.Missed == nil:
 		return "at an unknown " + key + around(" (", s.Problem, ")")
@@ -34,23 +49,45 @@ func (s Search) answer(key string) string {
 		return fmt.Sprintf("at no %s tried (at best %s, at %s)", key, s.speedup(s.Missed), s.Missed.Value.Text)
 	case s.Missed == nil:
 		return fmt.Sprintf("at every %s tried (still %s at %s)", key, s.speedup(s.Reached), s.Reached.Value.Text)
-	case s.Reached.Value.Number < s.Missed.Value.Number:
+	case s.falls():
 		return "up to " + key + "=" + s.Reached.Value.Text
 	}
 	return "from " + key + "=" + s.Reached.Value.Text + " upwards"
 }
 
 func (a *Analysis) searchPlace(s Search) string {
-	if len(a.Regions) > 1 {
-		return join(", ", s.Where, "region "+s.Region)
+	var parts []string
+	for part := range strings.SplitSeq(s.Where, ", ") {
+		if key, text, _ := strings.Cut(part, "="); a.Labels[key] != "" || a.ValueLabel(key, text) != text {
+			part = a.inShort(Axis{Key: key}, Value{Text: text})
+		}
+		parts = append(parts, part)
 	}
-	return s.Where
+	if len(a.Regions) > 1 {
+		parts = append(parts, "region "+a.Label(s.Region))
+	}
+	return join(", ", parts...)
 }
 
-// searchFindings has a sentence for each question that was asked, those about the hardest baseline first.
-func (a *Analysis) searchFindings() []string {
-	var questions [][]Search
+// late reports whether a search was made on hardware that the findings leave out.
+func (a *Analysis) late(s Search) bool {
+	others := filter(a.varied(), func(axis int) bool { return a.Axes[axis].Key != s.Key })
+	elsewhere := func(row *Row) bool {
+		return slices.ContainsFunc(others, func(axis int) bool {
+			return !strings.Contains(", "+s.Where+", ", ", "+inFull(a.Axes[axis], a.at(row, axis))+", ")
+		})
+	}
+	rows := slices.DeleteFunc(a.every(), elsewhere)
+	return a.onTime && len(rows) > 0 && !slices.ContainsFunc(rows, func(row *Row) bool { return !row.late })
+}
+
+// questions gathers the searches that differ only in their place, those about the hardest baseline first.
+func (a *Analysis) questions() (questions [][]Search) {
+	anyLate := slices.ContainsFunc(a.Rows, func(row Row) bool { return row.late })
 	for _, s := range a.Searches {
+		if anyLate && a.late(s) {
+			continue
+		}
 		q := slices.IndexFunc(questions, func(q []Search) bool {
 			return q[0].Key == s.Key && q[0].Baseline == s.Baseline && q[0].Target == s.Target
 		})
@@ -62,11 +99,68 @@ func (a *Analysis) searchFindings() []string {
 	slices.SortStableFunc(questions, byKey(func(q []Search) float64 {
 		return float64(slices.Index(a.rivals, slices.Index(a.Baselines, q[0].Baseline)))
 	}))
-	var sentences []string
+	return questions
+}
+
+// leading returns the index of the question that the lead answers, or -1.
+func (a *Analysis) leading(questions [][]Search) int {
+	return slices.IndexFunc(questions, func(q []Search) bool {
+		return len(a.rivals) > 0 && q[0].Target == 1 && q[0].Baseline == a.Baselines[a.rivals[0]]
+	})
+}
+
+// breakEven says where the workload stays ahead of the strongest baseline: as searched, or else as swept.
+func (a *Analysis) breakEven(g gauge) string {
+	questions := a.questions()
+	if q := a.leading(questions); q >= 0 {
+		return a.answers(questions[q])
+	}
+	for _, i := range a.ranked {
+		var swept []Search
+		for _, line := range a.curves(i.axis) {
+			swept = append(swept, a.sweptCrossing(having(line, g.of), i.axis, g.of))
+		}
+		if slices.ContainsFunc(swept, Search.crossed) {
+			return a.answers(swept) + ", among the values swept"
+		}
+	}
+	return ""
+}
+
+// sweptCrossing is what a search for break-even would find from the values on a line alone.
+func (a *Analysis) sweptCrossing(line []*Row, axis int, of metric) Search {
+	s := Search{Key: a.Axes[axis].Key, Target: 1}
+	var last *Probe
+	for _, row := range line {
+		s.Where, s.Region = a.where(row, a.variedBut(axis)), row.Region
+		probe, side, other := &Probe{a.at(row, axis), of(row).Value}, &s.Reached, &s.Missed
+		if probe.Speedup < 1 {
+			side, other = other, side
+		}
+		if *other != nil {
+			*side, *other = probe, last
+			break
+		}
+		if last = probe; *side == nil || math.Abs(probe.Speedup-1) < math.Abs((*side).Speedup-1) {
+			*side = probe
+		}
+	}
+	return s
+}
+
+// searchFindings has a sentence for each question but the one that the lead answers.
+func (a *Analysis) searchFindings() (sentences []string) {
+	questions := a.questions()
+	if q := a.leading(questions); q >= 0 {
+		questions = slices.Delete(questions, q, q+1)
+	} else if len(a.rivals) > 0 && slices.ContainsFunc(questions, func(q []Search) bool { return q[0].Target == 1 }) {
+		sentences = append(sentences, fmt.Sprintf("Break-even against %s, the strongest baseline, was not searched for. "+
+			"A search that names no baseline covers them all.", a.Baselines[a.rivals[0]]))
+	}
 	for _, q := range questions[:min(len(questions), mostFindings)] {
 		goal := fmt.Sprintf("It reaches %g× over ", q[0].Target)
 		if q[0].Target == 1 {
-			goal = "It passes break-even against "
+			goal = "It stays above break-even against "
 		}
 		sentences = append(sentences, goal+q[0].Baseline+" "+a.answers(q)+".")
 	}
@@ -90,9 +184,9 @@ func (a *Analysis) answers(searches []Search) string {
 	}
 	reached := filter(searches, func(s Search) bool { return s.Reached != nil })
 	if len(reached) == 0 {
-		return fmt.Sprintf("in none of the %d cases searched", len(searches))
+		return fmt.Sprintf("in none of the %d cases tried", len(searches))
 	}
-	answer := fmt.Sprintf("for some %s in %d of the %d cases searched", key, len(reached), len(searches))
+	answer := fmt.Sprintf("for some %s in %d of the %d cases tried", key, len(reached), len(searches))
 	if crossed := filter(reached, func(s Search) bool { return s.Missed != nil }); len(crossed) > 0 {
 		order := byKey(func(s Search) float64 { return s.Reached.Value.Number })
 		least, most := slices.MinFunc(crossed, order).Reached.Value.Text, slices.MaxFunc(crossed, order).Reached.Value.Text
@@ -105,28 +199,4 @@ func (a *Analysis) answers(searches []Search) string {
 func (a *Analysis) searchedEverywhere(searches []Search) bool {
 	axis := slices.IndexFunc(a.Axes, func(axis Axis) bool { return axis.Key == searches[0].Key })
 	return len(searches) >= len(groupBy(a.all(), a.variedBut(axis)))
-}
-
-func (a *Analysis) searches() doc.Section {
-	if len(a.Searches) == 0 {
-		return doc.Section{}
-	}
-	shown := thin(a.Searches, mostSummaryRows)
-	table := doc.Table{
-		Name:    "targets",
-		Caption: "Where the speed-up crosses each target. The values on both sides were simulated, not extrapolated." + sampled(len(shown), len(a.Searches), "row"),
-		Header:  []string{"axis", "at", "baseline", "target", "reached at", "with", "missed at", "with", "note"},
-	}
-	for _, s := range shown {
-		cells := []doc.Cell{doc.Text(s.Key), doc.Text(a.searchPlace(s)), doc.Text(s.Baseline), doc.Text(s.goal())}
-		for _, probe := range []*Probe{s.Reached, s.Missed} {
-			if probe == nil {
-				cells = append(cells, doc.Text(doc.Absent), doc.Text(doc.Absent))
-			} else {
-				cells = append(cells, probe.Value.cell(), s.speedup(probe))
-			}
-		}
-		table.Rows = append(table.Rows, append(cells, doc.Text(s.Problem)))
-	}
-	return doc.Section{Title: "Break-even and targets", Blocks: []doc.Block{withoutEmptyColumns(table)}}
 }

@@ -133,7 +133,7 @@ func (a *Analysis) rankingTable() doc.Table {
 	}
 	for _, i := range a.ranked {
 		axis := a.Axes[i.axis]
-		cells := []doc.Cell{doc.Text(axis.Key), doc.Count(float64(len(axis.Values))), swingCell(i.swing), swingCell(a.swing(i.axis, cyclesOf))}
+		cells := []doc.Cell{doc.Text(a.Label(axis.Key)), doc.Count(float64(len(axis.Values))), swingCell(i.swing), swingCell(a.swing(i.axis, cyclesOf))}
 		table.Rows = append(table.Rows, cells[:len(table.Header)])
 	}
 	return table
@@ -149,7 +149,7 @@ func (a *Analysis) slopesTable(lines [][]*Row, axis int) doc.Table {
 	}
 	table := doc.Table{
 		Caption: fmt.Sprintf("The cycles that one more %s of %s adds, between %s.%s",
-			step, a.Axes[axis].Key, between, sampled(len(shown), len(lines), "row")),
+			step, a.Label(a.Axes[axis].Key), between, sampled(len(shown), len(lines), "row")),
 		Header: append(a.placeHeader(others), low, "at the high end", "knee in cycles"),
 	}
 	if g.isRatio() {

@@ -116,6 +116,39 @@ func withHardware() *Sweep {
 	return fixture{[]Axis{latencies("units.ntt.lanes", 1, 2, 3, 4)}, 1, workload, software[1:]}.sweep()
 }
 
+// cold makes a third of a model's cycles first-touch misses, and says what they are warm if it is asked to.
+func cold(m model, warm bool) model {
+	return func(at []Value, seed uint64) *results.Run {
+		run := m(at, seed)
+		run.FirstTouchCycles, run.CodeBytes = run.Cycles/3, run.Instructions/10
+		if warm {
+			run.CyclesWarm = run.Cycles - 1000
+			run.TimeWarm = event.Picoseconds(run.CyclesWarm) * event.Nanosecond
+		}
+		return run
+	}
+}
+
+// coldAndWarm takes 1,000 + 500 × latency cycles cold, against 31,000. Both take 1,000 fewer warm.
+func coldAndWarm(warm bool) *Sweep {
+	baselines := []baseline{{"plain", 0, cold(always(31_000, 42_000), warm)}}
+	return fixture{[]Axis{latencies("units.mine.latency", 1, 2, 4)}, 1, cold(weighted(0, 500), warm), baselines}.sweep()
+}
+
+// withLateHardware is withHardware, but its largest and fastest design does not meet timing.
+func withLateHardware() *Sweep {
+	s := withHardware()
+	load := s.Load
+	s.Load = func(i int) (*results.Run, error) {
+		run, err := load(i)
+		if len(run.Hardware) > 0 {
+			run.UnitsUsed, run.Hardware[0].MissesTiming = []string{"ntt"}, run.Hardware[0].Area == 400
+		}
+		return run, err
+	}
+	return s
+}
+
 var hostileNames = []string{"<script>", "=1+1", "a,b", "50%_x", "$(id)", `"><img src=x onerror=alert(1)>`, "a|b`c\\d\n*e*\x1b[2J", "θ→π 漢😀"}
 
 func hostile() *Sweep {
@@ -150,5 +183,6 @@ func shapes() map[string]*Sweep {
 		"one axis": oneAxis(), "presets": withPresets(), "four axes": fourAxes(), "categorical": categorical(), "no axis": noAxis(),
 		"no baseline": noBaseline(), "regions": severalRegions(), "failures": withFailures(), "offload": offloaded(),
 		"hardware": withHardware(), "hostile": hostile(), "large": large(12), "all failed": allFailed(), "nothing run": nothingRun(),
+		"cold and warm": coldAndWarm(true), "late": withLateHardware(),
 	}
 }

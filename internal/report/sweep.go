@@ -94,6 +94,8 @@ type Search struct {
 	// One is nil if nothing tried was on its side, and the other is then the value that came closest.
 	Reached, Missed *Probe
 	Problem         string // why the search gave up, if it did
+
+	Warm *Search `json:",omitempty"` // the same with warm caches, if the experiment asks for them
 }
 
 // Probe is a value that a search simulated.

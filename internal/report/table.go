@@ -7,97 +7,65 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
 
+const (
+	lateMark    = "‡"
+	seedsChange = "A seed varies the program's random input, where its pages lie, and the phase of DRAM refresh."
+)
+
 // mainSections hold the figures and the table of every setting. A table too long for summary.md is left to
 // report.html, and a digest takes its place.
 func (a *Analysis) mainSections() []doc.Section {
-	rows, g := a.all(), a.gauges()[0]
-	if len(having(rows, cyclesOf)) == 0 {
+	if len(having(a.all(), cyclesOf)) == 0 {
 		return nil
 	}
 	main := doc.Section{Title: "Cycles", Blocks: a.figures()}
-	if g.isRatio() {
+	if len(a.rivals) > 0 {
 		main.Title = "Speed-up"
 	}
-	shown := thin(rows, mostDetailRows)
-	table := a.settingsTable(shown)
-	table.Name = "main"
-	table.Caption += sampled(len(shown), len(rows), "row")
-	if len(rows) <= mostSummaryRows {
-		main.Blocks = append(main.Blocks, table)
+	tables := a.ColdAndWarm((*Analysis).mainTable)
+	if len(a.Rows) <= mostSummaryRows {
+		main.Blocks = append(main.Blocks, tables...)
 		return []doc.Section{main}
 	}
-	main.Blocks = append(main.Blocks, a.marginalTable(), a.extremesTable(g))
-	return []doc.Section{main, {Title: "Every setting", Blocks: []doc.Block{table}, Detail: true}}
+	main.Blocks = slices.Concat(main.Blocks, a.ColdAndWarm((*Analysis).marginalTable), []doc.Block{a.extremesTable(a.gauges()[0])})
+	return []doc.Section{main, {Title: "Every setting", Blocks: tables, Detail: true}}
 }
 
+func (a *Analysis) mainTable() doc.Table {
+	shown := thin(a.every(), mostDetailRows)
+	table := a.settingsTable(shown)
+	table.Name = "main"
+	table.Caption += sampled(len(shown), len(a.Rows), "row")
+	return table
+}
+
+// settingsTable leaves out the optional columns that have nothing to show.
 func (a *Analysis) settingsTable(rows []*Row) doc.Table {
-	certainty, uniform := a.certainty()
-	columns := []column{{"cycles", cyclesCell}}
-	if a.clocked {
-		unit, name := a.timeUnit()
-		columns = append(columns, measuredColumn("time ("+name+")", timeIn(unit), doc.Number))
-	}
-	columns = append(columns, measuredColumn("instructions", instructionsOf(theWorkload), doc.Count))
-	if slices.ContainsFunc(rows, func(row *Row) bool { return row.Workload.offloadCalls > 0 }) {
-		columns = append(columns, column{"offloaded calls", func(row *Row) doc.Cell { return doc.Count(row.Workload.offloadCalls) }})
-	}
-	for b, name := range a.Baselines {
-		columns = append(columns,
-			column{"over " + name, func(row *Row) doc.Cell { return comparisonCell(row, b, !uniform) }},
-			measuredColumn("its instructions", instructionsOf(theBaseline(b)), doc.Count))
-		if len(having(rows, amdahlLimit(b))) > 0 {
-			columns = append(columns, measuredColumn("Amdahl limit", amdahlLimit(b), doc.Times))
-		}
-	}
-	table := a.tabulate(rows, a.varied(), columns)
-	table.Caption = "The cost of " + a.subject() + " at each setting. " + certainty
+	table := a.tabulate(rows, a.varied(), slices.Concat(a.workloadColumns(rows), a.baselineColumns(rows), a.collectedColumns()))
+	table.Caption = "The cost of " + a.subject() + " at each setting. "
 	if len(a.Baselines) > 0 {
-		table.Caption = "The speed-up of " + a.subject() + " over each baseline. " + certainty
+		table.Caption = "The cycles of " + a.subject() + ", and its speed-up over each baseline. "
+	}
+	table.Caption += a.certainty()
+	if slices.ContainsFunc(rows, func(row *Row) bool { return row.late }) {
+		table.Caption += " " + lateMark + " marks hardware that does not meet timing."
 	}
 	return table
 }
 
-func cyclesCell(row *Row) doc.Cell {
-	cell := show(row, cyclesOf, doc.Count)
-	if e := row.Workload.Cycles; e.Spread > 0 && len(row.Comparisons) == 0 {
-		return cell.Suffixed(" ± " + doc.Number(e.High-e.Value).Text)
+// certainty says what the seeds show.
+func (a *Analysis) certainty() string {
+	seeds := len(a.Settings[0].Workload)
+	varies := func(row Row) bool {
+		return row.Workload.Cycles.varies() || slices.ContainsFunc(row.Comparisons, func(c Comparison) bool { return c.Speedup.varies() })
 	}
-	return cell
-}
-
-func comparisonCell(row *Row, baseline int, sayAgreement bool) doc.Cell {
-	e := row.Comparisons[baseline].Speedup
-	cell := speedupCell(e)
-	switch seeds := len(row.Setting.Workload); {
-	case e.Seeds < seeds:
-		return cell.Suffixed(fmt.Sprintf(" (%d of %d seeds)", e.Seeds, seeds))
-	case e.Agree() && sayAgreement:
-		return cell.Suffixed(" " + agreementMark)
+	switch {
+	case seeds == 1:
+		return "There is one seed."
+	case !slices.ContainsFunc(a.Rows, varies):
+		return fmt.Sprintf("All %d seeds agree.", seeds)
 	}
-	return cell
-}
-
-// certainty says what the seeds show, and whether that holds for every row, so that no cell need repeat it.
-func (a *Analysis) certainty() (sentence string, uniform bool) {
-	rows := a.all()
-	seeds := len(rows[0].Setting.Workload)
-	if seeds == 1 {
-		return "There is one seed, so there are no intervals.", true
-	}
-	var differ, agree bool
-	for _, g := range a.gauges() {
-		for _, row := range rows {
-			differ, agree = differ || g.of(row).Spread > 0, agree || g.isRatio() && g.of(row).Agree()
-		}
-	}
-	if !differ {
-		return fmt.Sprintf("There are %d seeds, and %s, so there are no intervals.", seeds, allSeedsAgree), true
-	}
-	sentence = fmt.Sprintf("Figures are means of %d seeds, and ± gives the 95%% interval.", seeds)
-	if agree {
-		sentence += " " + agreementMark + " marks where " + allSeedsAgree + "."
-	}
-	return sentence, false
+	return fmt.Sprintf("Medians of %d seeds, with their range where it shows. %s", seeds, seedsChange)
 }
 
 func (a *Analysis) extremesTable(g gauge) doc.Table {
@@ -108,7 +76,6 @@ func (a *Analysis) extremesTable(g gauge) doc.Table {
 		rows = slices.Concat(rows[:each], rows[len(rows)-each:])
 	}
 	table := a.settingsTable(rows)
-	certainty, _ := a.certainty()
-	table.Caption = fmt.Sprintf("The highest and lowest %s of the %s, which are all in summary.csv. %s", g.label, counted(len(a.Rows), "row"), certainty)
+	table.Caption = fmt.Sprintf("The highest and lowest %s of the %s, which are all in summary.csv. %s", g.label, counted(len(a.Rows), "row"), a.certainty())
 	return table
 }

@@ -14,13 +14,13 @@ func TestTheThreeTables(t *testing.T) {
 	sizes.With = []Axis{words("workload", "small", "big")}
 	w := writeReport(t, fixture{[]Axis{sizes}, 2, always(1000, 800), []baseline{{"plain", 0, always(4000, 5000)}}}.sweep())
 
-	assert.Equal(t, `point,role,workload,baseline,l1d.size,seed,region,status,reason,cycles,time_ps,instructions
-0,workload,accelerated,,32768,1,roi,ok,,1000,1000000,800
-1,workload,accelerated,,32768,2,roi,ok,,1000,1000000,800
-2,baseline,plain,plain,,1,roi,ok,,4000,4000000,5000
-3,baseline,plain,plain,,2,roi,ok,,4000,4000000,5000
-4,workload,accelerated,,8589934592,1,roi,ok,,1000,1000000,800
-5,workload,accelerated,,8589934592,2,roi,ok,,1000,1000000,800
+	assert.Equal(t, `point,role,workload,baseline,l1d.size,seed,region,status,reason,cycles,time_ps,instructions,cycles_warm,code_bytes,output
+0,workload,accelerated,,32768,1,roi,ok,,1000,1000000,800,,,
+1,workload,accelerated,,32768,2,roi,ok,,1000,1000000,800,,,
+2,baseline,plain,plain,,1,roi,ok,,4000,4000000,5000,,,
+3,baseline,plain,plain,,2,roi,ok,,4000,4000000,5000,,,
+4,workload,accelerated,,8589934592,1,roi,ok,,1000,1000000,800,,,
+5,workload,accelerated,,8589934592,2,roi,ok,,1000,1000000,800,,,
 `, w.file("points.csv"))
 
 	summary := w.table("summary.csv")
@@ -83,5 +83,6 @@ func TestFailedAndMissingPointsAreNamedAndLeftOut(t *testing.T) {
 func TestWithoutABaselineTheSummaryHasCyclesAlone(t *testing.T) {
 	w := writeReport(t, fixture{nil, 3, func(_ []Value, seed uint64) *results.Run { return took(float64(1000*seed), 10) }, nil}.sweep())
 	assert.Subset(t, w.table("summary.csv")[0], map[string]string{"baseline": "", "speedup": "", "cycles": "2000", "cycles_sd": "1000"})
-	assert.Contains(t, w.Summary, "2,000 ± 2,484") // 4.3027 × 1,000 / √3
+	assert.Regexp(t, `^4484\.`, w.table("summary.csv")[0]["cycles_high"]) // 2,000 + 4.3027 × 1,000 / √3
+	assert.Contains(t, w.Summary, "2,000 (1,000–3,000)")
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -79,16 +80,17 @@ func write(stage *stage, sweep *Sweep) (*Outcome, error) {
 
 // sections lays the report out, in the order in which it is read.
 func (a *Analysis) sections() ([]doc.Section, error) {
-	sections := slices.Concat([]doc.Section{a.findings(), a.warnings(), a.problems()}, a.mainSections())
+	sections := slices.Concat([]doc.Section{a.unlabelled().findings(), a.warnings(), a.problems()}, a.mainSections())
 	if a.Study != nil {
 		study, err := a.Study(a)
 		if err != nil {
 			return nil, err
 		}
+		a.labelHeads(study)
 		sections = append(sections, study...)
 	}
 	sections = append(sections, a.searches(), a.published(), a.acrossWorkloads(), a.sensitivity(), a.hardware())
-	for _, fromRecords := range []func() (doc.Section, error){a.cpiStacks, a.instructionMix, a.counters, a.machines} {
+	for _, fromRecords := range []func() (doc.Section, error){a.cycleStacks, a.instructionMix, a.counters, a.machines} {
 		section, err := fromRecords()
 		if err != nil {
 			return nil, err
@@ -96,6 +98,7 @@ func (a *Analysis) sections() ([]doc.Section, error) {
 		sections = append(sections, section)
 	}
 	sections = append(sections, a.method())
+	a.withConditions(sections)
 	return filter(sections, func(s doc.Section) bool { return len(s.Blocks) > 0 }), nil
 }
 
@@ -111,10 +114,9 @@ func writeAttachments(stage *stage, page render.Page, caveats []string) error {
 				section.Blocks[i] = block
 				drawing := figure.New(block, caveats...)
 				page.Drawings[block.Name] = drawing.InlineSVG()
-				if err := stage.writeText("figures/"+block.Name+".svg", drawing.SVG()); err != nil {
-					return err
-				}
-				if err := stage.write("figures/"+block.Name+".pdf", drawing.WritePDF); err != nil {
+				file := "figures/" + block.Name
+				if err := cmp.Or(stage.writeText(file+".svg", drawing.SVG()), stage.write(file+".pdf", drawing.WritePDF),
+					stage.writeText(file+".tex", render.LaTeXFigure(block, drawing.Wide()))); err != nil {
 					return err
 				}
 			case doc.Table:

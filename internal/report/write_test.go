@@ -66,8 +66,8 @@ func svgTexts(t *testing.T, svg string) []string {
 
 func TestEachShapeGetsItsKindOfFigure(t *testing.T) {
 	for figure, sweep := range map[string]*Sweep{
-		"speed-up-round-latency": oneAxis(), "heat-sha3-optimized": withPresets(), "speed-up": noAxis(), "cycles-memory-latency": noBaseline(),
-		"cpi-stack-sign": severalRegions(), "instruction-mix": categorical(), "pareto": withHardware(),
+		"speed-up-round-latency": oneAxis(), "heat": withPresets(), "speed-up": noAxis(), "cycles-memory-latency": noBaseline(),
+		"cycle-stack-sign": severalRegions(), "instruction-mix": categorical(), "pareto": withHardware(),
 	} {
 		w := writeReport(t, sweep)
 		assert.FileExists(t, filepath.Join(w.folder, "figures", figure+".svg"))
@@ -83,7 +83,7 @@ func TestHostileNamesStayText(t *testing.T) {
 		assert.Equal(t, "1", row["'=key"])
 	}
 	assert.Equal(t, []string{"<script>", "'=1+1", "a,b", "50%_x", "$(id)"}, baselines)
-	assert.Subset(t, svgTexts(t, w.file("figures/cpi-stack.svg")), hostileNames[:6])
+	assert.Subset(t, svgTexts(t, w.file("figures/instruction-mix.svg")), hostileNames[:6])
 	assert.NotContains(t, w.file("report.html"), "<script>")
 	assert.NotContains(t, w.Summary+w.Chart(80), "\x1b")
 	for name := range w.files() {
@@ -93,10 +93,10 @@ func TestHostileNamesStayText(t *testing.T) {
 
 func TestAPDFReaderFindsTheNames(t *testing.T) {
 	reader := testenv.Tool(t, "pdftotext")
-	text, err := exec.Command(reader, filepath.Join(writeReport(t, hostile()).folder, "figures/cpi-stack.pdf"), "-").CombinedOutput()
+	text, err := exec.Command(reader, filepath.Join(writeReport(t, hostile()).folder, "figures/instruction-mix.pdf"), "-").CombinedOutput()
 	require.NoError(t, err)
 	assert.NotContains(t, string(text), "Error")
-	for _, name := range append([]string{"θ→π ??", "cycles per instruction"}, hostileNames[:6]...) {
+	for _, name := range append([]string{"θ→π ??", "share of instructions"}, hostileNames[:6]...) {
 		assert.Contains(t, string(text), name)
 	}
 }

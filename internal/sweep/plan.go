@@ -54,7 +54,7 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 		Regions: e.Regions, Notes: e.Notes, Series: e.Series, Settings: make([]plannedSetting, len(combinations)),
 	}
 	for _, axis := range e.Axes {
-		if axis.Named && report.HasColumn(axis.Key) {
+		if axis.Named && report.BarsAxis(axis.Key) {
 			return axis.Errorf("the tables already have a column of that name; call the axis something else, such as design")
 		}
 		s.plan.Axes = append(s.plan.Axes, reportAxis(axis.Columns()))

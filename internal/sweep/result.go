@@ -29,10 +29,11 @@ type brief struct {
 	Status    results.Status
 	Reason    string
 	Times     []event.Picoseconds // of each named region, or else of the one
-	Output    store.Key           // the stored part of standard output
-	Files     store.Key           // names the folder of KeptFiles
-	Printed   store.Key           // a digest of all standard output
-	Rest      store.Key           // and of what is past maxOutput
+	WarmTimes []event.Picoseconds
+	Output    store.Key // the stored part of standard output
+	Files     store.Key // names the folder of KeptFiles
+	Printed   store.Key // a digest of all standard output
+	Rest      store.Key // and of what is past maxOutput
 	Silent    bool
 	KeptFiles bool
 	Disturbed bool // a granted folder changed after the key was made
@@ -167,7 +168,8 @@ func (c checker) mismatch(workload, baseline *brief) (string, error) {
 		}
 		return string(line)
 	}
-	return fmt.Sprintf("line %d of its output has %q where %s has %q", 1+bytes.Count(got[:at], []byte("\n")), excerpt(got), c.name, excerpt(want)), nil
+	return fmt.Sprintf("line %d of its output has %q where %s has %q; if that may differ, as a printed time does, match it with check: {ignore: REGEXP}",
+		1+bytes.Count(got[:at], []byte("\n")), excerpt(got), c.name, excerpt(want)), nil
 }
 
 // silent reports whether the check is left with nothing to compare.

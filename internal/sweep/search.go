@@ -22,6 +22,7 @@ type searchTask struct {
 	experiment.Search
 	setting experiment.Setting // its choice on the searched axis is nil
 	listed  []config.Value     // the values that the sweep has there
+	warm    bool
 }
 
 // searchKey is where what a search found is stored. Its runs are stored like any other.
@@ -58,15 +59,12 @@ func (s *Sweep) planSearches(combinations [][]int) {
 
 func (r *runner) runSearch(ctx context.Context, index int, key store.Key) error {
 	task := r.searches[index]
-	c := crossing{numbers: task.Numbers, target: task.Target, low: task.Low, high: task.High}
-	c.measure = func(value config.Value) (float64, error) { return r.speedupAt(ctx, task, value) }
-	err := c.find(task.listed)
-
-	found := r.plan.Searches[index]
-	found.Reached, found.Missed = c.reached.report(), c.missed.report()
-	if errors.Is(err, errRunFailed) || errors.Is(err, errNoSuchMachine) {
-		found.Problem = err.Error()
-	} else if err != nil {
+	found, err := r.search(ctx, task, r.plan.Searches[index])
+	if task.warm = r.experiment.Warm; task.warm && err == nil {
+		found.Warm = new(report.Search)
+		*found.Warm, err = r.search(ctx, task, r.plan.Searches[index])
+	}
+	if err != nil {
 		return err
 	}
 	data, err := json.Marshal(found)
@@ -74,6 +72,17 @@ func (r *runner) runSearch(ctx context.Context, index int, key store.Key) error 
 		return err
 	}
 	return r.store.Put(key, data)
+}
+
+func (r *runner) search(ctx context.Context, task searchTask, found report.Search) (report.Search, error) {
+	c := crossing{numbers: task.Numbers, target: task.Target, low: task.Low, high: task.High}
+	c.measure = func(value config.Value) (float64, error) { return r.speedupAt(ctx, task, value) }
+	err := c.find(task.listed)
+	found.Reached, found.Missed = c.reached.report(), c.missed.report()
+	if errors.Is(err, errRunFailed) || errors.Is(err, errNoSuchMachine) {
+		found.Problem, err = err.Error(), nil
+	}
+	return found, err
 }
 
 // The ways in which one value of an axis can have no speed-up.
@@ -130,12 +139,16 @@ func (r *runner) speedupOf(runs [][2]*brief, task searchTask, value config.Value
 			return 0, err
 		}
 		for i, run := range pair {
+			time := run.Times[region]
+			if task.warm {
+				time = run.WarmTimes[region]
+			}
 			if run.Status != results.OK {
 				problem = cmp.Or(run.Reason, string(run.Status))
-			} else if run.Times[region] == 0 {
+			} else if time == 0 {
 				problem = "it never entered the region"
 			}
-			times[i] = append(times[i], run.Times[region])
+			times[i] = append(times[i], time)
 		}
 		if problem != "" {
 			return 0, fmt.Errorf("%w at %s: %s", errRunFailed, value.Text, problem)

@@ -42,9 +42,10 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 
 	rest := stdout.restDigest()
 	stored := &result{brief: brief{
-		Key: r.Keys[view], Status: run.Status, Reason: run.Reason, Times: p.times(run),
+		Key: r.Keys[view], Status: run.Status, Reason: run.Reason,
 		Printed: store.Hash(stdout.kept, rest[:]), Rest: rest, Silent: len(stdout.kept) == 0,
 	}}
+	stored.Times, stored.WarmTimes = p.times(run)
 	if stored.Output, err = s.store.PutOutput(stdout.kept); err != nil {
 		return nil, err
 	}
@@ -85,15 +86,18 @@ func (p *point) job() sim.Job {
 	return job
 }
 
-func (p *point) times(run *results.Run) []event.Picoseconds {
-	if len(p.Regions) == 0 {
-		return []event.Picoseconds{run.Time}
+func (p *point) times(run *results.Run) (cold, warm []event.Picoseconds) {
+	measures := []results.Measure{run.Measure}
+	if len(p.Regions) > 0 {
+		measures = make([]results.Measure, len(p.Regions))
 	}
-	times := make([]event.Picoseconds, len(p.Regions))
 	for i, region := range p.Regions {
 		if at := slices.IndexFunc(run.Regions, func(r results.Region) bool { return r.Name == region.Name }); at >= 0 {
-			times[i] = run.Regions[at].Time
+			measures[i] = run.Regions[at].Measure
 		}
 	}
-	return times
+	for _, measure := range measures {
+		cold, warm = append(cold, measure.Time), append(warm, measure.TimeWarm)
+	}
+	return cold, warm
 }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Absent stands for a value that could not be measured.
@@ -59,19 +61,38 @@ func (c Cell) Suffixed(unit string) Cell {
 	return c
 }
 
-func (c Cell) String() string { return c.Text }
+func (c Cell) String() string { return strings.TrimSpace(c.Text + " " + c.Note) }
+
+// Noted returns the cell with more in its note.
+func (c Cell) Noted(note string) Cell {
+	c.Note = strings.TrimSpace(c.Note + " " + note)
+	return c
+}
 
 // Printable returns a name on one line, with nothing in it that a terminal or a file format would act on.
+// Joiners and the like stay, since scripts and emoji are spelt with them.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case !unicode.IsGraphic(r):
+		case unicode.Is(unicode.Bidi_Control, r): // it would reorder the figures that follow the name
+			return -1
+		case unicode.In(r, unicode.Cc, unicode.Noncharacter_Code_Point):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
+}
+
+// Inked is Printable for formats that set one character at a time: accents are composed, and what has no shape is left out.
+func Inked(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
+			return -1
+		}
+		return r
+	}, norm.NFC.String(Printable(text)))
 }
 
 // Shorten keeps a text within so many characters by cutting out its middle.

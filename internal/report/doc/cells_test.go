@@ -20,3 +20,11 @@ func TestShortenKeepsBothEnds(t *testing.T) {
 	assert.Equal(t, "θa…xyz", Shorten("θabcdxyz", 6))
 	assert.Equal(t, "θab", Shorten("θab", 3))
 }
+
+func TestWhatHasNoShapeIsNotAnError(t *testing.T) {
+	for _, text := range []string{"👩\u200d🔬", "می\u200cخواهم", "❤\ufe0f", "co\u00adprocessor", "a\u2060b", "🏴\U000e0067\U000e007f", "\U0001faff"} {
+		assert.Equal(t, text, Printable(text))
+	}
+	assert.Equal(t, "ab\ufffd\ufffd\ufffd", Printable("a\u202eb\x1b\xff\uffff"))
+	assert.Equal(t, "coprocessor é", Inked("co\u00adpro\u200dcessor e\u0301"))
+}

@@ -33,21 +33,34 @@ type Table struct {
 	Rows    [][]Cell
 	// Detail keeps the table out of summary.md.
 	Detail bool
+	Caches Caches // of a table with a name
 }
+
+// Caches is the condition under which a figure's or a table's times hold. The report adds it to the caption.
+type Caches int
+
+// The conditions.
+const (
+	Cold     Caches = iota // as the program itself left them
+	Warm                   // as the same region has just left them
+	Unstated               // nothing is timed, or the labels say which is which
+)
 
 // Cell is a table's text, and the number that it sorts by if it shows one. Make it with Text, Number, Count, Times or Percent.
 type Cell struct {
 	Text    string
 	Value   float64
 	Numeric bool
+	Note    string // follows the text, such as the range of the seeds
 }
 
-// Figure is a chart with a caption. It is drawn in report.html, and written as figures/NAME.svg and .pdf.
+// Figure is a chart with a caption. It is drawn in report.html, and written as figures/NAME.svg, .pdf and .tex.
 type Figure struct {
 	Name    string
 	Caption string
 	Heading string // written above the chart, to tell it from others like it
 	Chart   Chart
+	Caches  Caches
 }
 
 func (Paragraph) block() {}
@@ -56,7 +69,7 @@ func (Code) block()      {}
 func (Table) block()     {}
 func (Figure) block()    {}
 
-// Chart is a Curves, a Bars or a HeatMap.
+// Chart is a Curves, a Multiples, a Bars or a HeatMap.
 type Chart interface{ chart() }
 
 // Scale is one axis of a chart.
@@ -71,6 +84,8 @@ type Scale struct {
 type Tick struct {
 	At    float64
 	Label string
+	// Colour gives a level that of the Series which it belongs to. Zero is grey.
+	Colour int
 }
 
 // Curves plots series of points against two numeric scales.
@@ -78,6 +93,19 @@ type Curves struct {
 	X, Y   Scale
 	Series []Series
 	Levels []Tick // labelled horizontal lines, such as break-even or a published figure
+}
+
+// Multiples are small plots on the same two scales, with one legend. They fill rows of two.
+type Multiples struct {
+	X, Y   Scale
+	Panels []Panel
+}
+
+// Panel is one plot of Multiples. A series has the same look in each panel that has its name.
+type Panel struct {
+	Heading string
+	Series  []Series
+	Levels  []Tick
 }
 
 // Series is one curve, or one cloud of points.
@@ -124,6 +152,7 @@ type HeatMap struct {
 	Covers []float64 // as in a Scale
 }
 
-func (Curves) chart()  {}
-func (Bars) chart()    {}
-func (HeatMap) chart() {}
+func (Curves) chart()    {}
+func (Multiples) chart() {}
+func (Bars) chart()      {}
+func (HeatMap) chart()   {}

@@ -15,59 +15,81 @@ type bar struct {
 }
 
 func (d *Drawing) bars(chart doc.Bars) {
-	const plotWidth, thickness, gap = 230, 9.0, 4.0
+	const thickness, gap, longestBeside = 7.5, 3.0, 105
 	bars := layOutBars(chart)
-	values, notes := []float64{}, []string{"00"}
+	var values []float64
 	for _, b := range bars {
-		values, notes = append(values, b.to, b.high), append(notes, b.note)
+		values = append(values, b.to, b.high)
 	}
 	for _, level := range chart.Levels {
 		values = append(values, level.At)
 	}
 	x := barScale(chart, values)
-	x.from = margin + widest(chart.Categories, smallText) + 6
-	x.to = x.from + plotWidth
-	d.width = x.to + max(widest(notes, smallText)+3, widest(x.labels(), textSize)/2) + margin
-
-	names := make([]string, len(chart.Series))
-	for i, s := range chart.Series {
-		names[i] = s.Name
+	beside, above := widest(chart.Categories, smallText)+4, 0.0
+	if beside > longestBeside { // long names stand over their bars
+		beside, above = widest(x.labels()[:1], smallText)/2, smallText+1.5
 	}
-	top := d.legend(names, x.from, 7, func(i int, from, to point) { d.box(nth(palette, i), from.x, from.y-3.5, to.x, to.y+3.5, "") })
-	levelsTop := top
-	top += float64(len(chart.Levels)) * (smallText + 1)
+	x.from, x.to = margin+beside, d.width-margin
+	x.to -= widest(x.labels(), smallText) / 2
+	for _, b := range bars { // each note must end within the drawing
+		if share := (x.place(b.high) - x.from) / (x.to - x.from); share > 0 {
+			x.to = max(x.from+1, min(x.to, x.from+(d.width-margin-3-textWidth(b.note, smallText)-x.from)/share))
+		}
+	}
+
+	top := margin + float64(len(chart.Levels))*(smallText+1)
 	lanes := len(chart.Series)
 	if chart.Stacked {
 		lanes = 1
 	}
-	pitch := float64(lanes)*thickness + gap
+	pitch := above + float64(lanes)*thickness + gap
 	bottom := top + float64(len(chart.Categories))*pitch + gap
-	d.bottomAxis(x, top, bottom)
-	for c, name := range chart.Categories {
-		d.write(label{text: name, at: point{x.from - 4, top + gap/2 + (float64(c)+0.5)*pitch}, align: end, size: smallText})
-	}
+	d.bottomTicks(x, top, bottom, true)
+	d.bottomTitle(x.Label, (x.from+x.to)/2, bottom)
 	for i, level := range chart.Levels {
 		if finite(level.At) {
-			at, y := x.place(level.At), levelsTop+(float64(i)+0.5)*(smallText+1)
-			d.line(levelPen, point{at, y - 3}, point{at, bottom})
-			note := label{text: level.Label, at: point{at + 2, y}, size: smallText, colour: grey}
+			at, y := x.place(level.At), margin+(float64(i)+0.5)*(smallText+1)
+			ink := levelPenOf(level, 0)
+			d.line(ink, point{at, y - 3}, point{at, bottom})
+			note := label{text: level.Label, at: point{at + 2, y}, size: smallText, colour: ink.colour}
 			if at > (x.from+x.to)/2 {
 				note.at.x, note.align = at-2, end
 			}
 			d.write(note)
 		}
 	}
+	for c, name := range chart.Categories {
+		y := top + gap + float64(c)*pitch
+		if above > 0 {
+			d.overLines(fit(name, d.width-margin-x.from-3, smallText), point{x.from + 3, y + smallText/2})
+		} else {
+			d.write(label{text: name, at: point{x.from - 3, y + (pitch-gap)/2}, align: end, size: smallText})
+		}
+	}
 	for _, b := range bars {
-		y := top + gap + float64(b.category)*pitch + float64(b.series%lanes)*thickness
+		y := top + gap + above + float64(b.category)*pitch + float64(b.series%lanes)*thickness
 		tip := chart.Series[b.series].Name + " " + doc.Number(b.to-b.from).Text
 		d.box(nth(palette, b.series), x.place(b.from), y, x.place(b.to), y+thickness-0.5, tip)
 		centre := y + thickness/2 - 0.25
 		if x.place(b.high)-x.place(b.low) > 1 {
 			d.whisker(black, point{x.place(b.low), centre}, point{x.place(b.high), centre})
 		}
-		d.write(label{text: b.note, at: point{max(x.place(b.high), x.place(0)) + 3, centre}, size: smallText})
+		d.overLines(b.note, point{max(x.place(b.high), x.place(0)) + 2.5, centre})
 	}
 	d.line(axisPen, point{x.from, top}, point{x.from, bottom}, point{x.to, bottom})
+	var keys []key
+	for i, s := range chart.Series {
+		keys = append(keys, key{s.Name, func(from, to point) { d.box(nth(palette, i), from.x, from.y-3, to.x, to.y+3, "") }})
+	}
+	d.legend(keys, 6)
+}
+
+// overLines writes a label on a white ground, so that no level or grid line runs through it.
+func (d *Drawing) overLines(text string, at point) {
+	if text != "" {
+		d.box(white, at.x-1, at.y-smallText/2, min(d.width, at.x+textWidth(text, smallText)+1), at.y+smallText/2, "")
+		d.write(label{text: text, at: at, size: smallText})
+	}
 }
 
 // barScale starts at zero or, if it is logarithmic, far enough below the shortest bar for that to show.

@@ -9,63 +9,16 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
 
-func (d *Drawing) curves(chart doc.Curves) {
-	const plotHeight, inset = 150, 6
-	series := drawable(chart.Series)
-	x, y := curveScales(chart, series)
-	left := margin + lineHeight + widest(y.labels(), textSize) + 8
-	names := make([]string, len(series))
-	for i, s := range series {
-		names[i] = s.Name
-	}
-	top := 4 + d.legend(names, left, 16, func(i int, from, to point) {
-		if !series[i].Scatter {
-			d.line(penOf(series[i]), from, to)
-		}
-		d.marker(markerOf(series[i]), penOf(series[i]).colour, point{(from.x + to.x) / 2, from.y}, "")
-	})
-	right, bottom := d.width-max(margin, widest(x.labels(), textSize)/2-inset+1), top+plotHeight
-	x.from, x.to, y.from, y.to = left+inset, right-inset, bottom, top
-
-	d.bottomAxis(x, top, bottom)
-	for _, tick := range y.spaced(func(string) float64 { return textSize }) {
-		at := y.place(tick.At)
-		d.line(gridPen, point{left, at}, point{right, at})
-		d.line(axisPen, point{left - 3, at}, point{left, at})
-		d.write(label{text: tick.Label, at: point{left - 5, at}, align: end})
-	}
-	d.upright(y.Label, margin+textSize/2, top, bottom)
-	d.line(axisPen, point{left, top}, point{left, bottom}, point{right, bottom})
-
-	room := room{bounds: rectangle{left + 1, top - 4, right, bottom}}
-	for _, s := range series {
-		for _, stretch := range stretches(s.Points) {
-			room.occupy(d.curve(s, stretch, x, y), !s.Scatter)
-		}
-	}
-	for _, level := range chart.Levels {
-		if finite(level.At) {
-			at := y.place(level.At)
-			d.line(levelPen, point{left, at}, point{right, at})
-			d.write(room.settle(level.Label, point{right - 2, at}, point{left + 2, at}, point{(left + right) / 2, at}))
-		}
-	}
-	for _, s := range series {
-		for _, v := range slices.Concat(stretches(s.Points)...) {
-			d.write(room.settle(v.Label, point{x.place(v.X), y.place(v.Y)}))
-		}
-	}
-}
-
-// curve draws an unbroken stretch of a series, and returns its line.
-func (d *Drawing) curve(s doc.Series, points []doc.Point, x, y *scale) []point {
+// curve draws an unbroken stretch of a series.
+func (p *plot) curve(s doc.Series, points []doc.Point) {
 	const mostMarkers, markerHeight = 40, 3
-	p := penOf(s)
+	ink := penOf(s)
 	path := make([]point, len(points))
 	for i, v := range points {
-		path[i] = point{x.place(v.X), y.place(v.Y)}
-		if v.Low < v.High && y.place(v.Low)-y.place(v.High) > markerHeight {
-			d.whisker(p.colour, point{path[i].x, y.place(v.Low)}, point{path[i].x, y.place(v.High)})
+		path[i] = p.place(v)
+		if low, high := (point{path[i].x, p.y.place(v.Low)}), (point{path[i].x, p.y.place(v.High)}); v.Low < v.High && low.y-high.y > markerHeight {
+			p.whisker(ink.colour, low, high)
+			p.occupy(low, high)
 		}
 	}
 	line := path
@@ -73,14 +26,15 @@ func (d *Drawing) curve(s doc.Series, points []doc.Point, x, y *scale) []point {
 		line = steps(path)
 	}
 	if !s.Scatter && len(line) > 1 {
-		d.line(p, line...)
+		p.line(ink, line...)
+		p.occupy(line...)
 	}
 	for i, v := range points {
-		if s.Scatter || len(path) <= mostMarkers || i%(len(path)/10) == 0 {
-			d.marker(markerOf(s), p.colour, path[i], fmt.Sprintf("%s (%.10g, %s)", s.Name, v.X, doc.Number(v.Y)))
+		if at := path[i]; s.Scatter || len(path) <= mostMarkers || i%(len(path)/10) == 0 {
+			p.marker(markerOf(s), ink.colour, at, fmt.Sprintf("%s (%.10g, %s)", s.Name, v.X, doc.Number(v.Y)))
+			p.occupy(point{at.x - 1.5, at.y}, point{at.x, at.y - 1.5}, point{at.x + 1.5, at.y}, point{at.x, at.y + 1.5})
 		}
 	}
-	return line
 }
 
 // stretches splits a series at the points that cannot be drawn.
@@ -99,16 +53,28 @@ func stretches(points []doc.Point) [][]doc.Point {
 	return stretches
 }
 
-// drawable returns the series that have points to draw, each with its colour and stroke settled.
-func drawable(given []doc.Series) []doc.Series {
-	var series []doc.Series
-	for i, s := range given {
-		s.Colour = cmp.Or(s.Colour, i+1)
-		if len(stretches(s.Points)) > 0 {
-			series = append(series, s)
+// styled returns the panels with only the series that have points, and one series of each name for the legend.
+// Colours go by name.
+func styled(given []doc.Panel) (panels []doc.Panel, named []doc.Series) {
+	var names []string
+	for _, panel := range given {
+		all := panel.Series
+		panel.Series = nil
+		for _, s := range all {
+			if !slices.Contains(names, s.Name) {
+				names = append(names, s.Name)
+			}
+			if s.Colour = cmp.Or(s.Colour, 1+slices.Index(names, s.Name)); len(stretches(s.Points)) == 0 {
+				continue
+			}
+			panel.Series = append(panel.Series, s)
+			if !slices.ContainsFunc(named, func(other doc.Series) bool { return other.Name == s.Name }) {
+				named = append(named, s)
+			}
 		}
+		panels = append(panels, panel)
 	}
-	return series
+	return panels, named
 }
 
 func steps(path []point) []point {
@@ -120,7 +86,7 @@ func steps(path []point) []point {
 }
 
 func penOf(s doc.Series) pen {
-	return pen{nth(palette, s.Colour-1), 1.2, nth(strokes, max(s.Stroke, 1)-1)}
+	return pen{nth(palette, s.Colour-1), 1, nth(strokes, max(s.Stroke, 1)-1)}
 }
 
 func markerOf(s doc.Series) int { return cmp.Or(s.Stroke, s.Colour) - 1 }
@@ -138,7 +104,12 @@ func ownTicks(values []float64) []doc.Tick {
 	return ticks
 }
 
-func curveScales(chart doc.Curves, series []doc.Series) (x, y *scale) {
+func curveScales(chart doc.Multiples) (x, y *scale) {
+	var series []doc.Series
+	var levels []doc.Tick
+	for _, panel := range chart.Panels {
+		series, levels = append(series, panel.Series...), append(levels, panel.Levels...)
+	}
 	var xs, ys []float64
 	for _, s := range series {
 		for _, p := range slices.Concat(stretches(s.Points)...) {
@@ -151,7 +122,7 @@ func curveScales(chart doc.Curves, series []doc.Series) (x, y *scale) {
 			}
 		}
 	}
-	for _, level := range chart.Levels {
+	for _, level := range levels {
 		ys = append(ys, level.At)
 		if slices.ContainsFunc(ys, func(y float64) bool { return y > level.At && y < 1.3*level.At }) {
 			ys = append(ys, 0.9*level.At) // leaves room for the label under the line

@@ -5,6 +5,7 @@
 package figure
 
 import (
+	"strings"
 	"sync"
 
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
@@ -15,13 +16,13 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
 
-// Sizes, in points. A chart of the narrow width still reads well when shrunk into one column of a paper.
+// Sizes, in points. A chart fills one column of a paper as it stands, unless its names need more.
 const (
-	narrowWidth = 290.0
-	textSize    = 8.5
-	smallText   = 7.5
-	lineHeight  = 11.0
-	margin      = 4.0
+	columnWidth = 240.0
+	textSize    = 8.0
+	smallText   = 7.0
+	lineHeight  = 10.0
+	margin      = 3.0
 
 	longestLabel = 76 // characters
 )
@@ -69,28 +70,36 @@ const (
 
 // New lays out a chart, with a line under it for each footnote. Values that cannot be drawn, such as NaN, leave gaps.
 func New(figure doc.Figure, footnotes ...string) *Drawing {
-	d := &Drawing{width: narrowWidth, height: lineHeight, title: figure.Caption}
+	d := &Drawing{width: columnWidth, height: lineHeight, title: figure.Caption}
 	switch chart := figure.Chart.(type) {
 	case doc.Curves:
-		d.curves(chart)
+		d.multiples(doc.Multiples{X: chart.X, Y: chart.Y, Panels: []doc.Panel{{Series: chart.Series, Levels: chart.Levels}}})
+	case doc.Multiples:
+		d.multiples(chart)
 	case doc.Bars:
 		d.bars(chart)
 	case doc.HeatMap:
 		d.heatMap(chart)
 	}
-	if figure.Heading != "" {
-		d.head(figure.Heading)
+	heading := wrap(figure.Heading, d.width-2*margin, textSize)
+	d.lower(float64(len(heading)) * lineHeight)
+	for i, line := range heading {
+		d.centred(line, d.width/2, margin+textSize/2+float64(i)*lineHeight)
 	}
 	for _, text := range footnotes {
-		d.centred(text, d.width/2, d.height+textSize/2)
-		d.height += lineHeight + 2
+		for _, line := range wrap(text, d.width-2*margin, smallText) {
+			d.write(label{text: line, at: point{d.width / 2, d.height + smallText/2}, align: middle, size: smallText})
+			d.height += lineHeight
+		}
 	}
 	return d
 }
 
-// head moves everything down by a line, and writes a heading there.
-func (d *Drawing) head(text string) {
-	const room = lineHeight + 2
+// Wide reports whether the drawing's text would be too small if it were shrunk into one column.
+func (d *Drawing) Wide() bool { return d.width > 1.2*columnWidth }
+
+// lower moves everything down, to make room above it.
+func (d *Drawing) lower(room float64) {
 	for _, s := range d.shapes {
 		for i := range s.points {
 			s.points[i].y += room
@@ -100,7 +109,6 @@ func (d *Drawing) head(text string) {
 		d.labels[i].at.y += room
 	}
 	d.height += room
-	d.centred(text, d.width/2, margin+textSize/2)
 }
 
 func (d *Drawing) line(p pen, points ...point) {
@@ -121,7 +129,28 @@ func (d *Drawing) write(l label) {
 	d.labels = append(d.labels, l)
 }
 
-func tidy(text string) string { return doc.Shorten(doc.Printable(text), longestLabel) }
+func tidy(text string) string { return doc.Shorten(doc.Inked(text), longestLabel) }
+
+// wrap breaks a text at its spaces into lines of at most a width, and cuts the middle out of a word that is wider.
+func wrap(text string, width, size float64) []string {
+	var lines []string
+	for _, word := range strings.Fields(doc.Inked(text)) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last]+word) < longestLabel && textWidth(lines[last]+" "+word, size) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, fit(word, width, size))
+		}
+	}
+	return lines
+}
+
+func fit(text string, width, size float64) string {
+	short := text
+	for most := longestLabel; most > 1 && textWidth(short, size) > width; most-- {
+		short = doc.Shorten(text, most)
+	}
+	return short
+}
 
 // baseline is how far below its point a label's letters stand.
 func (l label) baseline() float64 { return 0.35 * l.size }
@@ -148,7 +177,7 @@ func textWidth(text string, size float64) float64 {
 	for _, r := range tidy(text) {
 		advance, err := typeface().GlyphAdvance(&buffer, glyph(r), em, font.HintingNone)
 		if err != nil || glyph(r) == 0 {
-			advance = em
+			advance = em * 5 / 4 // as wide as an emoji
 		}
 		width += advance
 	}

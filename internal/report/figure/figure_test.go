@@ -80,3 +80,32 @@ func TestAnyDataStaysOnThePage(t *testing.T) {
 		require.NoError(t, d.WritePDF(io.Discard))
 	})
 }
+
+func TestNoLabelLiesOnACurve(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var panel doc.Panel
+		for _, name := range []string{"a", "b", "c"} {
+			series := doc.Series{Name: name}
+			for x, y := range rapid.SliceOfN(rapid.Float64Range(0, 10), 5, 5).Draw(t, name) {
+				series.Points = append(series.Points, doc.Point{X: float64(x), Y: y, Label: "point"})
+			}
+			panel.Series = append(panel.Series, series)
+		}
+		panel.Levels = []doc.Tick{{At: rapid.Float64Range(0, 10).Draw(t, "level"), Label: "published: 8.02×"}}
+		d := New(doc.Figure{Chart: doc.Multiples{Panels: slices.Repeat([]doc.Panel{panel}, rapid.IntRange(1, 3).Draw(t, "panels"))}})
+		require.InDelta(t, columnWidth, d.width, 1e-6)
+		require.True(t, slices.ContainsFunc(d.labels, func(l label) bool { return l.text == panel.Levels[0].Label }), "a level is always named")
+		var curves room
+		for _, s := range d.shapes {
+			if s.width == 1 {
+				curves.occupy(s.points...)
+			}
+		}
+		for _, l := range d.labels {
+			width := textWidth(l.text, l.size)
+			left := l.at.x - float64(l.align)*width
+			box := rectangle{left, l.at.y - l.size/2, left + width, l.at.y + l.size/2}
+			require.False(t, slices.ContainsFunc(curves.ink, box.holds), l.text)
+		}
+	})
+}

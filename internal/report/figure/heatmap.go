@@ -75,20 +75,21 @@ func (s shading) colour(v float64) colour {
 }
 
 func (d *Drawing) heatMap(chart doc.HeatMap) {
-	const plotWidth, usualCell, plotHeight, tallestCell, cellText = 210.0, 44.0, 170.0, 22.0, 7.0
+	const leastWidth, keyWidth, usualCell, plotHeight, tallestCell, cellText = 120.0, 48.0, 44.0, 150.0, 18.0, 7.0
 	shades := newShading(chart)
 	if shades.least > shades.most || len(chart.Columns) == 0 || len(chart.Rows) == 0 {
 		return
 	}
 	columns, rows := float64(len(chart.Columns)), float64(len(chart.Rows))
-	cellWidth, cellHeight := min(plotWidth/columns, max(usualCell, widest(chart.Columns, textSize)+4)), min(plotHeight/rows, tallestCell)
 	left := margin + lineHeight + widest(chart.Rows, textSize) + 6
+	plotWidth := max(leastWidth, columnWidth-left-keyWidth)
+	cellWidth, cellHeight := min(plotWidth/columns, max(usualCell, widest(chart.Columns, textSize)+4)), min(plotHeight/rows, tallestCell)
 	// The plot is centred in a band that is tall enough for the upright titles.
 	band := max(rows*cellHeight, min(plotHeight, widest([]string{chart.YLabel, chart.ValueLabel}, textSize)-lineHeight))
 	top := 2*margin + (band-rows*cellHeight)/2
 	right, bottom := left+columns*cellWidth, top+rows*cellHeight
 
-	numbered := cellWidth >= textWidth("0.00", cellText)+5 && cellHeight >= cellText+2
+	numbered := cellWidth >= textWidth("0.00", cellText)+3 && cellHeight >= cellText+2
 	for r, row := range chart.Values[:min(len(chart.Values), len(chart.Rows))] {
 		for c, v := range row[:min(len(row), len(chart.Columns))] {
 			if !finite(v) {

@@ -1,6 +1,12 @@
 package figure
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+)
 
 type rectangle struct{ left, top, right, bottom float64 }
 
@@ -14,10 +20,11 @@ type room struct {
 	ink    []point
 }
 
-func (r *room) occupy(path []point, joined bool) {
-	const spacing = 3
+// occupy notes a line through some points.
+func (r *room) occupy(path ...point) {
+	const spacing = 2
 	r.ink = append(r.ink, path...)
-	for i := 1; joined && i < len(path); i++ {
+	for i := 1; i < len(path); i++ {
 		from, to := path[i-1], path[i]
 		steps := math.Hypot(to.x-from.x, to.y-from.y) / spacing
 		for n := 1.0; n < steps; n++ {
@@ -26,35 +33,61 @@ func (r *room) occupy(path []point, joined bool) {
 	}
 }
 
-// settle puts a label at whichever corner of one of the anchors hides the least ink.
-func (r *room) settle(text string, anchors ...point) label {
-	const offset = 5.5
-	if text == "" {
-		return label{}
+// besideLine is how far from a line the middle of its label stands.
+const besideLine = smallText/2 + 1.5
+
+// settle writes a label that starts at a point, if it would lie within the plot and on no ink.
+func (p *plot) settle(text string, c colour, at point) bool {
+	covered := rectangle{at.x - 1.5, at.y - besideLine + 0.5, at.x + textWidth(text, smallText) + 1.5, at.y + besideLine - 0.5}
+	inside := p.bounds.holds(point{covered.left, covered.top + 2}) && p.bounds.holds(point{covered.right, covered.bottom})
+	if !inside || slices.ContainsFunc(p.ink, covered.holds) {
+		return false
 	}
-	width := textWidth(text, smallText)
-	var best point
-	fewest := math.MaxInt
-	for _, anchor := range anchors {
-		for _, corner := range []point{{-width - 2, -offset}, {3, offset + 1}, {3, -offset}, {-width - 2, offset + 1}} {
-			at := point{max(r.bounds.left, min(anchor.x+corner.x, r.bounds.right-width)), anchor.y + corner.y}
-			covered := rectangle{at.x - 1.5, at.y - offset + 0.5, at.x + width + 1.5, at.y + offset - 0.5}
-			hidden := 0
-			if at.y-smallText/2 < r.bounds.top || at.y+smallText/2 > r.bounds.bottom {
-				hidden = len(r.ink) + 1
-			}
-			for _, p := range r.ink {
-				if covered.holds(p) {
-					hidden++
-				}
-			}
-			if hidden < fewest {
-				best, fewest = at, hidden
+	for _, y := range []float64{at.y - smallText/2.5, at.y + smallText/2.5} {
+		p.occupy(point{covered.left, y}, point{covered.right, y})
+	}
+	p.write(label{text: text, at: at, size: smallText, colour: c})
+	return true
+}
+
+// labelLevel looks for room above and below a level, from the right.
+func (p *plot) labelLevel(level doc.Tick, c colour) bool {
+	y := p.y.place(level.At)
+	for x := p.bounds.right - textWidth(level.Label, smallText) - 2; x > p.bounds.left; x -= 2 {
+		if p.settle(level.Label, c, point{x, y - besideLine}) || p.settle(level.Label, c, point{x, y + besideLine}) {
+			return true
+		}
+	}
+	return false
+}
+
+// labelPoints names each point as near to it as there is room, with a line to one that is far. Without room it stays unnamed.
+func (p *plot) labelPoints(series []doc.Series) {
+	for _, s := range series {
+		for _, v := range slices.Concat(stretches(s.Points)...) {
+			if v.Label != "" {
+				p.labelPoint(v.Label, p.place(v))
 			}
 		}
 	}
-	for _, edge := range []float64{-smallText / 3, smallText / 3} {
-		r.occupy([]point{{best.x, best.y + edge}, {best.x + width, best.y + edge}}, true)
+}
+
+func (p *plot) labelPoint(text string, at point) {
+	const near, far = 4.0, 40.0
+	width := textWidth(text, smallText)
+	for reach := near; reach < far; reach += 4 {
+		for _, way := range []point{{1, 0}, {-1, 0}, {-0.7, -0.7}, {0.7, 0.7}, {0.7, -0.7}, {-0.7, 0.7}, {0, -1}, {0, 1}} {
+			edge := point{at.x + reach*way.x, at.y + reach*way.y}
+			side := float64(cmp.Compare(way.x, 0))
+			if !p.settle(text, grey, point{edge.x + (side-1)*width/2, edge.y + way.y*smallText/2}) {
+				continue
+			}
+			if reach > 2*near {
+				leader := []point{{at.x + 3*way.x, at.y + 3*way.y}, {edge.x - way.x, edge.y - way.y}}
+				p.line(pen{colour: grey, width: 0.3}, leader...)
+				p.occupy(leader...)
+			}
+			return
+		}
 	}
-	return label{text: text, at: best, size: smallText, colour: grey}
 }

@@ -14,6 +14,7 @@ type scale struct {
 	doc.Scale
 	low, high float64 // of the values, after warp
 	from, to  float64 // in the drawing
+	rounded   bool    // its ticks are round numbers, and not the values themselves
 	zero      float64 // the value whose place 0 takes on a logarithmic scale
 }
 
@@ -22,7 +23,7 @@ func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 // newScale covers the values and the given ticks. Without given ticks it chooses round ones, and a linear scale
 // then starts at zero unless that would squeeze the values together.
 func newScale(given doc.Scale, values []float64) *scale {
-	s := &scale{Scale: given}
+	s := &scale{Scale: given, rounded: len(given.Ticks) == 0}
 	values = slices.Concat(values, given.Covers)
 	for _, tick := range given.Ticks {
 		values = append(values, tick.At)
@@ -85,9 +86,14 @@ func (s *scale) labels() []string {
 // spaced returns the ticks whose labels have room. If there are too many, it keeps every second, third or later one.
 func (s *scale) spaced(size func(label string) float64) []doc.Tick {
 	const mostTicks = 16
+	ticks := s.Ticks
+	if decade := math.Abs(s.to-s.from) / (s.high - s.low) * math.Ln10; s.rounded && s.Log && decade*math.Log10(2) < size("00") {
+		// 1, 2, 5 do not all fit, and 1, 5, 20 would read badly.
+		ticks = slices.DeleteFunc(slices.Clone(ticks), func(t doc.Tick) bool { return math.Abs(math.Remainder(math.Log10(t.At), 1)) > 0.01 })
+	}
 	var kept []doc.Tick
-	for i := 0; i < len(s.Ticks); i += (len(s.Ticks) + mostTicks - 1) / mostTicks {
-		tick := s.Ticks[i]
+	for i := 0; i < len(ticks); i += (len(ticks) + mostTicks - 1) / mostTicks {
+		tick := ticks[i]
 		if n := len(kept); n == 0 || math.Abs(s.place(tick.At)-s.place(kept[n-1].At)) >= (size(tick.Label)+size(kept[n-1].Label))/2 {
 			kept = append(kept, tick)
 		}
@@ -158,16 +164,26 @@ func abbreviated(v float64, digits int) string {
 	return strconv.FormatFloat(v, 'g', digits, 64) + suffix
 }
 
-// bottomAxis draws a horizontal scale under a plot, with grid lines up to its top, and ends the drawing there.
-func (d *Drawing) bottomAxis(s *scale, top, bottom float64) {
-	for _, tick := range s.spaced(func(text string) float64 { return textWidth(text, textSize) + 4 }) {
+// bottomTicks draws a horizontal scale's ticks under a plot, with grid lines up to its top.
+func (d *Drawing) bottomTicks(s *scale, top, bottom float64, numbered bool) {
+	for _, tick := range s.spaced(func(text string) float64 { return textWidth(text, smallText) + 4 }) {
 		x := s.place(tick.At)
 		d.line(gridPen, point{x, top}, point{x, bottom})
-		d.line(axisPen, point{x, bottom}, point{x, bottom + 3})
-		d.write(label{text: tick.Label, at: point{x, bottom + 9}, align: middle})
+		d.line(axisPen, point{x, bottom}, point{x, bottom + 2.5})
+		if numbered {
+			d.write(label{text: tick.Label, at: point{x, bottom + 7.5}, align: middle, size: smallText})
+		}
 	}
-	d.centred(s.Label, (s.from+s.to)/2, bottom+10+lineHeight)
-	d.height = bottom + 16 + lineHeight + margin
+}
+
+// bottomTitle names the horizontal scale, and ends the drawing there.
+func (d *Drawing) bottomTitle(text string, x, bottom float64) {
+	d.height = bottom + 13
+	for _, line := range wrap(text, d.width-2*margin, textSize) {
+		d.centred(line, min(x, d.width-margin-textWidth(line, textSize)/2), d.height+textSize/2)
+		d.height += lineHeight
+	}
+	d.height += margin
 }
 
 // centred writes a title under a plot, and widens the drawing if it must.

@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // colour is 0xRRGGBB.
@@ -29,7 +30,7 @@ var (
 	markers = []struct {
 		corners      int
 		radius, turn float64
-	}{{16, 2.1, 0}, {4, 2.6, 0.5}, {3, 2.9, 0}, {4, 2.7, 0}, {3, 2.9, 0.5}, {5, 2.5, 0}}
+	}{{16, 1.7, 0}, {4, 2.1, 0.5}, {3, 2.4, 0}, {4, 2.2, 0}, {3, 2.4, 0.5}, {5, 2, 0}}
 )
 
 func nth[T any](choices []T, n int) T { return choices[n%len(choices)] }
@@ -82,29 +83,38 @@ func (d *Drawing) whisker(c colour, from, to point) {
 	}
 }
 
-// legend sets the names that are not empty in rows across the top, and returns where it ends.
-// Sample draws the key of name i, between two points.
-func (d *Drawing) legend(names []string, left, keyWidth float64, sample func(i int, from, to point)) float64 {
-	const gap = 8
-	var shown []int
-	for i, name := range names {
-		if name != "" {
-			shown = append(shown, i)
+// A key is one entry of a legend. Sample draws it between two points.
+type key struct {
+	name   string
+	sample func(from, to point)
+}
+
+// legend sets the keys that have names above the drawing, in as few rows as hold them.
+func (d *Drawing) legend(keys []key, sampleWidth float64) {
+	const gap, pitch = 8, lineHeight - 1
+	var rows [][]key
+	var widths []float64
+	room := d.width - 2*margin
+	width := func(k key) float64 { return sampleWidth + 3 + textWidth(k.name, smallText) }
+	for _, k := range keys {
+		if k.name = fit(k.name, room-sampleWidth-3, smallText); k.name == "" {
+			continue
+		}
+		if last := len(rows) - 1; last >= 0 && widths[last]+gap+width(k) <= room {
+			rows[last], widths[last] = append(rows[last], k), widths[last]+gap+width(k)
+		} else {
+			rows, widths = append(rows, []key{k}), append(widths, width(k))
 		}
 	}
-	if len(shown) == 0 {
-		return margin
+	if len(rows) > 0 {
+		d.lower(float64(len(rows))*pitch + 2)
 	}
-	pitch := keyWidth + 3 + widest(names, smallText) + gap
-	columns := max(1, int((d.width-margin+gap)/pitch))
-	rows := (len(shown) + columns - 1) / columns
-	columns = (len(shown) + rows - 1) / rows
-	left = max(margin, min(left, d.width-margin+gap-float64(columns)*pitch))
-	d.width = max(d.width, left+pitch-gap+margin)
-	for n, i := range shown {
-		at := point{left + float64(n%columns)*pitch, margin + (float64(n/columns)+0.4)*(lineHeight-1)}
-		sample(i, at, point{at.x + keyWidth, at.y})
-		d.write(label{text: names[i], at: point{at.x + keyWidth + 3, at.y}, size: smallText})
+	for r, row := range rows {
+		at := point{(d.width - slices.Max(widths)) / 2, margin + (float64(r)+0.45)*pitch}
+		for _, k := range row {
+			k.sample(at, point{at.x + sampleWidth, at.y})
+			d.write(label{text: k.name, at: point{at.x + sampleWidth + 3, at.y}, size: smallText})
+			at.x += width(k) + gap
+		}
 	}
-	return margin + float64(rows)*(lineHeight-1) + 2
 }

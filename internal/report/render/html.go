@@ -23,7 +23,8 @@ type htmlBlock struct {
 
 type htmlTable struct {
 	doc.Table
-	Numeric []bool // by column
+	Numeric    []bool // by column
+	NoteWidths []int
 }
 
 type htmlFigure struct {
@@ -79,7 +80,8 @@ func (p Page) htmlSections() []htmlSection {
 			case doc.Table:
 				table := &htmlTable{Table: block}
 				for c := range block.Header {
-					table.Numeric = append(table.Numeric, numeric(block, c))
+					_, noteWidth := widths(block, c)
+					table.Numeric, table.NoteWidths = append(table.Numeric, numeric(block, c)), append(table.NoteWidths, noteWidth)
 				}
 				content = append(content, htmlBlock{Table: table})
 			case doc.Figure:

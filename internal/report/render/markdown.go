@@ -64,8 +64,13 @@ func markdownTable(table doc.Table) string {
 	lines := make([]string, 2+len(table.Rows))
 	for c, header := range table.Header {
 		cells := []string{escapeMarkdown(header), ""}
+		_, noteWidth := widths(table, c)
 		for _, row := range table.Rows {
-			cells = append(cells, escapeMarkdown(cellAt(row, c).Text))
+			cell := cellAt(row, c)
+			if noteWidth > 0 { // so that the digits line up
+				cell.Text += fmt.Sprintf(" %-*s", noteWidth, cell.Note)
+			}
+			cells = append(cells, escapeMarkdown(cell.Text))
 		}
 		width := 3
 		for _, cell := range cells {

@@ -4,6 +4,7 @@ package render
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
@@ -18,6 +19,15 @@ type Page struct {
 // numeric reports whether a column holds numbers, which are set to the right.
 func numeric(table doc.Table, column int) bool {
 	return slices.ContainsFunc(table.Rows, func(row []doc.Cell) bool { return cellAt(row, column).Numeric })
+}
+
+// widths returns those of a column's longest text and longest note, in characters.
+func widths(table doc.Table, column int) (text, note int) {
+	for _, row := range table.Rows {
+		cell := cellAt(row, column)
+		text, note = max(text, utf8.RuneCountInString(cell.Text)), max(note, utf8.RuneCountInString(cell.Note))
+	}
+	return text, note
 }
 
 // cellAt pads a row that is shorter than its header.

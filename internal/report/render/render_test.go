@@ -68,11 +68,15 @@ func TestLaTeXKeepsNamesAsText(t *testing.T) {
 	}
 }
 
-func TestALongLaTeXTableBreaksAcrossPages(t *testing.T) {
-	table := doc.Table{Header: []string{"units.keccak.round.latency"}, Rows: slices.Repeat([][]doc.Cell{{doc.Count(1)}}, 10)}
-	assert.Contains(t, LaTeX(table), "\\begin{tabular}{r}\n\\toprule\n\\shortstack[r]{units.keccak.\\\\round.latency} \\\\\n")
+func TestALaTeXTableTakesTheRoomThatItNeeds(t *testing.T) {
+	table := doc.Table{Header: []string{"units.keccak.round.latency"}, Rows: slices.Repeat([][]doc.Cell{{doc.Count(1)}}, 12)}
+	assert.Contains(t, LaTeX(table), `units.\\keccak.\\round.\\latency`)
+	assert.Equal(t, 1, strings.Count(LaTeX(table), `\begin{table}`))
 	table.Rows = slices.Repeat(table.Rows, 10)
-	assert.Contains(t, LaTeX(table), `\begin{longtable}{r}`)
+	assert.Equal(t, 3, strings.Count(LaTeX(table), `\begin{table}`))
+	assert.Equal(t, 120, strings.Count(LaTeX(table), "\n1 \\\\"))
+	table.Header = slices.Repeat(table.Header, 8)
+	assert.Contains(t, LaTeX(table), `\begin{table*}`)
 }
 
 func TestTerminalBarsAreInProportion(t *testing.T) {

@@ -84,9 +84,6 @@ func chaining(sweep *report.Analysis) ([]doc.Section, error) {
 	}
 	gain := func(v view.View) float64 { return 100 * (v.Speedup(standard) - 1) }
 	chart := all.Bars(waitStatesKey, "% faster than "+standard, gain)
-	for i := range chart.Categories {
-		chart.Categories[i] += " wait states"
-	}
 	chart.Levels = []doc.Tick{{At: 100 * publishedGain, Label: "26.1% (published)"}}
 
 	return []doc.Section{

@@ -41,7 +41,7 @@ func gainTable(v view.View, name, caption string) doc.Table {
 	table := view.NewTable(name, caption+" Plain is standard assembly on the AVR, and software on RISC-V.", keys,
 		"plain", "no reuse", "reuse", "the permutation buys", "the reuse buys")
 	for _, part := range v.Split(keys...) {
-		cycles := func(baseline string) doc.Cell { return doc.Count(part.Cycles() * part.Speedup(baseline)) }
+		cycles := func(baseline string) doc.Cell { return doc.Count(part.BaselineCycles(baseline)) }
 		table.Rows = append(table.Rows, part.Row(cycles(plain), cycles(noReuse), doc.Count(part.Cycles()),
 			doc.Times(part.Speedup(plain)/part.Speedup(noReuse)), doc.Percent(part.Speedup(noReuse)-1)))
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"text/template"
+
+	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
 
 //go:embed pages
@@ -22,12 +24,20 @@ func render(module fs.FS, page string) (string, error) {
 		summary, err := fs.ReadFile(module, path.Join(studiesFolder, experiment, summaryFile))
 		return string(summary), err
 	}
-	cell := func(experiment, column string, conditions ...string) (string, error) {
-		summary, err := summaryOf(experiment)
+	cell := func(name, column string, conditions ...string) (string, error) {
+		summary, err := summaryOf(name)
 		if err != nil {
 			return "", err
 		}
-		return findCell(readRows(summary), column, strings.Fields(strings.Join(conditions, " ")))
+		e, err := experiment.Load(name, experiment.Flags{})
+		if err != nil {
+			return "", err
+		}
+		labels, _ := e.Labels(nil)
+		return findCell(readRows(summary, labels), column, strings.Fields(strings.Join(conditions, " ")))
+	}
+	warm := func(name, column string, conditions ...string) (string, error) {
+		return cell(name, column, append(conditions, warmCondition)...)
 	}
 	table := func(experiment, caption string) (string, error) {
 		summary, err := summaryOf(experiment)
@@ -37,7 +47,7 @@ func render(module fs.FS, page string) (string, error) {
 		return findTable(summary, caption)
 	}
 	file := page + ".tmpl"
-	parsed, err := template.New(file).Funcs(template.FuncMap{"cell": cell, "table": table}).ParseFS(templates, "pages/"+file)
+	parsed, err := template.New(file).Funcs(template.FuncMap{"cell": cell, "warm": warm, "table": table}).ParseFS(templates, "pages/"+file)
 	if err != nil {
 		return "", err
 	}
@@ -62,29 +72,43 @@ type row map[string]string
 
 // readRows returns the rows of all the Markdown tables in a text. A search's setting, which is one cell of
 // KEY=VALUE pairs, is spread out as if each were a column, and so is the section's title. Of two columns
-// with one name, the first counts.
-func readRows(text string) []row {
+// with one name, the first counts. A column with a label goes by its key, and each row says whether its caches are warm.
+func readRows(text string, labels map[string]string) []row {
 	var rows []row
 	var header []string
-	var section string
+	var section, caches string
+	keyOf := func(head string) string {
+		head = strings.TrimSpace(head)
+		for key, label := range labels {
+			if head == label || head == label+" (cycles)" {
+				return key
+			}
+		}
+		return head
+	}
 	for line := range strings.Lines(text) {
 		cells := strings.Split(strings.Trim(line, "|\r\n"), "|")
 		switch {
 		case !strings.HasPrefix(line, "|"):
 			header = nil
+			if strings.HasSuffix(line, "Warm caches.\n") {
+				caches = "warm"
+			} else if strings.TrimSpace(line) != "" {
+				caches = "cold"
+			}
 			if title, isHeading := strings.CutPrefix(line, "## "); isHeading {
 				section = strings.TrimSpace(title)
 			}
 		case header == nil:
 			header = cells
 		default:
-			r := row{"section": section}
+			r := row{"section": section, "caches": caches}
 			for i, cell := range slices.Backward(cells[:min(len(cells), len(header))]) {
-				r[strings.TrimSpace(header[i])] = strings.TrimSpace(cell)
+				r[keyOf(header[i])] = strings.TrimSpace(cell)
 			}
 			for pair := range strings.SplitSeq(r["at"], ", ") {
 				if key, value, isPair := strings.Cut(pair, "="); isPair {
-					r[key] = value
+					r[keyOf(key)] = strings.TrimSpace(value)
 				}
 			}
 			rows = append(rows, r)
@@ -93,8 +117,11 @@ func readRows(text string) []row {
 	return rows
 }
 
-// findCell returns a column's value, without any interval, in the one row that meets every KEY=VALUE condition.
+const warmCondition = "caches=warm"
+
+// findCell returns a column's value, without its range, in the one row that meets every KEY=VALUE condition.
 // A row without the column KEY meets "KEY=". A plus stands for a space, and a remark in brackets is left out.
+// A warm row must be asked for.
 func findCell(rows []row, column string, conditions []string) (string, error) {
 	var found []string
 	for _, r := range rows {
@@ -103,9 +130,9 @@ func findCell(rows []row, column string, conditions []string) (string, error) {
 			cell, _, _ := strings.Cut(r[key], " (")
 			return cell != value
 		}
-		if cell, has := r[column]; has && !slices.ContainsFunc(conditions, differs) {
+		if cell, has := r[column]; has && (r["caches"] != "warm" || slices.Contains(conditions, warmCondition)) && !slices.ContainsFunc(conditions, differs) {
 			value, _, _ := strings.Cut(cell, " ")
-			found = append(found, strings.TrimSuffix(value, "†"))
+			found = append(found, value)
 		}
 	}
 	if len(found) != 1 {

@@ -26,14 +26,22 @@ func TestACellMustBeTheOnlyMatch(t *testing.T) {
 	rows := readRows(`
 | machine | gain       |
 | ------- | ---------: |
-| minor   | 2.0× ± 0.1 |
-| cva6    | 3.0×†      |
+| minor   | 2.0× (1.9–2.1) |
+| cva6    | 3.0×       |
+
+Warm caches.
+
+| machine | gain |
+| ------- | ---: |
+| minor   | 9.0× |
+
+Targets.
 
 | at                    | reached at |
 | --------------------- | ---------: |
-| machine=minor, size=4 |          7 |
-`)
-	for _, c := range [][3]string{{"gain", "machine=minor", "2.0×"}, {"gain", "machine=cva6", "3.0×"}, {"reached at", "size=4", "7"}} {
+| machine=minor, message = 4 |          7 |
+`, map[string]string{"size": "message"})
+	for _, c := range [][3]string{{"gain", "machine=minor", "2.0×"}, {"gain", "machine=cva6", "3.0×"}, {"reached at", "size=4", "7"}, {"gain", "caches=warm", "9.0×"}} {
 		cell, err := findCell(rows, c[0], []string{c[1]})
 		require.NoError(t, err)
 		assert.Equal(t, c[2], cell)

@@ -27,7 +27,7 @@ func algorithms(sweep *report.Analysis) ([]doc.Section, error) {
 	all := view.Of(sweep)
 	// A program runs the same instructions on every machine.
 	oneMachine := all.First(machineKey)
-	brief, err := mixTable(sweep, "mix", "The instruction mix of one algorithm. report.html has all of them.", oneMachine.Prefer(algorithmKey, "SHA3-256"))
+	brief, err := mixTable(sweep, "mix", "The instruction mix of one algorithm.", oneMachine.Prefer(algorithmKey, "SHA3-256"))
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +39,8 @@ func algorithms(sweep *report.Analysis) ([]doc.Section, error) {
 		{Title: "Gain and instruction mix", Blocks: []doc.Block{
 			doc.Figure{
 				Name:    "algorithms",
-				Caption: "Each algorithm, by machine and message bytes.",
-				Chart:   all.Bars(algorithmKey, "speed-up over "+optimized, view.SpeedupOver(optimized)),
+				Caption: "The speed-up of each algorithm on " + oneMachine.Value(machineKey).Text + ", by the message's length.",
+				Chart:   oneMachine.Bars(algorithmKey, "speed-up over "+optimized, view.SpeedupOver(optimized)),
 			},
 			brief,
 		}},
@@ -51,6 +51,7 @@ func algorithms(sweep *report.Analysis) ([]doc.Section, error) {
 func mixTable(sweep *report.Analysis, name, caption string, v view.View) (doc.Table, error) {
 	keys := append([]string{algorithmKey}, v.Others(algorithmKey)...)
 	table := view.NewTable(name, caption, keys, "program", "instructions")
+	table.Caches = doc.Unstated
 	for _, column := range mixColumns {
 		table.Header = append(table.Header, column.name)
 	}

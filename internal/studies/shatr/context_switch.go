@@ -22,7 +22,7 @@ func contextSwitch(sweep *report.Analysis) ([]doc.Section, error) {
 		saves := mean(runs, func(run *results.Run) uint64 { return run.Counters["units.keccak.state_saves"] })
 		cycles := mean(runs, func(run *results.Run) uint64 { return uint64(run.CPIStack["context_switch"]) })
 		table.Rows = append(table.Rows,
-			part.Row(doc.Count(switches), doc.Count(saves), doc.Count(cycles/switches), doc.Percent(cycles/part.Cycles())))
+			part.Row(doc.Count(switches), doc.Count(saves), doc.Count(cycles/switches), doc.Percent(cycles/mean(runs, func(run *results.Run) uint64 { return uint64(run.Cycles) }))))
 	}
 	return []doc.Section{{Title: "The cost of a switch", Blocks: []doc.Block{
 		doc.Paragraph("A thread's first save misses in the caches, which raises the mean where switches are few. " +
@@ -30,8 +30,8 @@ func contextSwitch(sweep *report.Analysis) ([]doc.Section, error) {
 		table,
 		doc.Figure{
 			Name:    "switch-slices",
-			Caption: "Two hashing threads, by machine and policy.",
-			Chart:   all.Prefer("vars.partner", "hash").Curves(sliceKey, "slice (instructions)", baseline),
+			Caption: "Speed-up of two hashing threads, by machine and by when the unit's state is saved.",
+			Chart:   all.Prefer("vars.partner", "hash").Multiples(sliceKey, machineKey, "slice (instructions)", baseline),
 		},
 	}}}, nil
 }

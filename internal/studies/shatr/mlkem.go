@@ -13,6 +13,19 @@ const buildKey, mlkemOptimized = "build", "mlkem-optimized"
 // mlkem adds the three operations up, and checks the offload's estimate against the build that it stands for.
 func mlkem(sweep *report.Analysis) ([]doc.Section, error) {
 	all := view.Of(sweep)
+	blocks := append(sweep.ColdAndWarm(exchangeTable), exchangeFigure(sweep, "whole-exchange", doc.Cold))
+	if warm := sweep.Warm(); warm != nil {
+		blocks = append(blocks, exchangeFigure(warm, "whole-exchange-warm", doc.Warm))
+	}
+	sections := []doc.Section{{Title: "A whole exchange", Blocks: blocks}}
+	if estimate := offloadError(all, sweep.Regions); len(estimate.Rows) > 0 {
+		sections = append(sections, doc.Section{Title: "The offload's estimate", Blocks: []doc.Block{estimate}})
+	}
+	return sections, nil
+}
+
+func exchangeTable(sweep *report.Analysis) doc.Table {
+	all := view.Of(sweep)
 	whole := view.NewTable("whole-exchange", "Key generation, encapsulation and decapsulation together.", all.Others(), "cycles")
 	for _, baseline := range sweep.Baselines {
 		whole.Header = append(whole.Header, "over "+baseline)
@@ -26,20 +39,19 @@ func mlkem(sweep *report.Analysis) ([]doc.Section, error) {
 		}
 		whole.Rows = append(whole.Rows, part.Row(cells...))
 	}
+	return whole
+}
 
-	cheapest := all.First(roundLatencyKey)
-	sections := []doc.Section{{Title: "A whole exchange", Blocks: []doc.Block{whole, doc.Figure{
-		Name:    "whole-exchange",
+func exchangeFigure(sweep *report.Analysis, name string, caches doc.Caches) doc.Figure {
+	cheapest := view.Of(sweep).First(roundLatencyKey)
+	return doc.Figure{
+		Name: name, Caches: caches,
 		Caption: "A whole exchange, at a round latency of " + cheapest.Value(roundLatencyKey).Text + ".",
 		Chart: cheapest.Bars(buildKey, "speed-up over "+mlkemOptimized, func(build view.View) float64 {
 			_, speedup := wholeExchange(build, sweep.Regions, mlkemOptimized)
 			return speedup
 		}),
-	}}}}
-	if estimate := offloadError(all, sweep.Regions); len(estimate.Rows) > 0 {
-		sections = append(sections, doc.Section{Title: "The offload's estimate", Blocks: []doc.Block{estimate}})
 	}
-	return sections, nil
 }
 
 func offloadError(all view.View, regions []string) doc.Table {

@@ -34,7 +34,7 @@ func paper(sweep *report.Analysis) ([]doc.Section, error) {
 		}
 		table.Rows = append(table.Rows, part.Row(doc.Times(own.mean), doc.Times(own.geometric), doc.Times(own.maximum),
 			claim, doc.Times(averagesOver(cells, zbb).geometric)))
-		chart.Categories = append(chart.Categories, part.Name())
+		chart.Categories = append(chart.Categories, part.Title())
 		chart.Series[0].Values = append(chart.Series[0].Values, own.geometric)
 		chart.Series[1].Values = append(chart.Series[1].Values, own.maximum)
 	}

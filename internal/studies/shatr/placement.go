@@ -21,7 +21,7 @@ func placement(sweep *report.Analysis) ([]doc.Section, error) {
 				optimized, fullSpeed.Value(clockKey).Text), instructionKey, optimized),
 			doc.Figure{
 				Name:    "placement-by-instruction",
-				Caption: fmt.Sprintf("The same on %s, at a round latency of %s.", chart.Value(machineKey).Text, chart.Value(roundLatencyKey).Text),
+				Caption: fmt.Sprintf("Speed-up by the unit's place and by what one instruction does, on %s at a round latency of %s.", chart.Value(machineKey).Text, chart.Value(roundLatencyKey).Text),
 				Chart:   chart.Bars(instructionKey, "speed-up over "+optimized, view.SpeedupOver(optimized)),
 			},
 		}},

@@ -8,16 +8,16 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/internal/report"
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
-	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // View is some of a sweep's rows. A user may pin any axis or add one, and any point may fail, so a study names only
 // the axes that it lays out, lets the rest label its rows, and gets NaN for what was not measured.
 type View struct {
-	sweep *report.Analysis
-	rows  []report.Row
-	free  []string // the axes that vary, and that the View is not yet narrowed on
-	label []string // the values that it was split by
+	sweep  *report.Analysis
+	rows   []report.Row
+	free   []string       // the axes that vary, and that the View is not yet narrowed on
+	split  []string       // the axes that it was split by
+	values []report.Value // and its value on each
 }
 
 // Of returns all of a sweep's rows.
@@ -41,7 +41,23 @@ func (v View) Value(key string) report.Value {
 }
 
 // Name returns the values that the view was split by.
-func (v View) Name() string { return strings.Join(v.label, ", ") }
+func (v View) Name() string {
+	return strings.Join(v.names(func(_ string, value report.Value) string { return value.Text }), ", ")
+}
+
+// Title is Name for a figure.
+func (v View) Title() string { return strings.Join(v.names(v.sweep.Describe), ", ") }
+
+func (v View) labels() []string {
+	return v.names(func(key string, value report.Value) string { return v.sweep.ValueLabel(key, value.Text) })
+}
+
+func (v View) names(name func(string, report.Value) string) (names []string) {
+	for i, key := range v.split {
+		names = append(names, name(key, v.values[i]))
+	}
+	return names
+}
 
 // Others returns the free axes but for some.
 func (v View) Others(keys ...string) []string {
@@ -88,10 +104,10 @@ func (v View) Split(keys ...string) []View {
 	var parts []View
 	index := map[string]int{}
 	for _, row := range v.rows {
-		part := View{sweep: v.sweep, free: v.Others(keys...)}
+		part := View{sweep: v.sweep, free: v.Others(keys...), split: keys}
 		for _, key := range keys {
 			value, _ := v.sweep.Value(row, key)
-			part.label = append(part.label, value.Text)
+			part.values = append(part.values, value)
 		}
 		if _, seen := index[part.Name()]; !seen {
 			index[part.Name()] = len(parts)
@@ -122,8 +138,13 @@ func (v View) Workload() report.Means {
 // Speedup returns the first row's speed-up over a baseline.
 func (v View) Speedup(baseline string) float64 { return measured(v.Against(baseline).Speedup) }
 
-// Cycles returns the first row's mean cycles.
+// Cycles returns the first row's median cycles.
 func (v View) Cycles() float64 { return measured(v.Workload().Cycles) }
+
+// BaselineCycles is Cycles for a baseline.
+func (v View) BaselineCycles(baseline string) float64 {
+	return measured(v.Against(baseline).Baseline.Cycles)
+}
 
 // Counter returns the mean of one of the workload's counters.
 func (v View) Counter(name string) (float64, error) {
@@ -135,7 +156,7 @@ func (v View) Counter(name string) (float64, error) {
 	return sum / float64(len(runs)), err
 }
 
-func measured(estimate results.Estimate) float64 {
+func measured(estimate report.Median) float64 {
 	if estimate.Seeds == 0 {
 		return math.NaN()
 	}
@@ -150,7 +171,7 @@ func NewTable(name, caption string, keys []string, columns ...string) doc.Table 
 // Row returns a table's row: the view's label, and then the cells.
 func (v View) Row(cells ...doc.Cell) []doc.Cell {
 	var row []doc.Cell
-	for _, text := range v.label {
+	for _, text := range v.labels() {
 		row = append(row, doc.Text(text))
 	}
 	return append(row, cells...)
@@ -160,7 +181,7 @@ func (v View) Row(cells ...doc.Cell) []doc.Cell {
 func (v View) Pivot(name, caption, key, baseline string) doc.Table {
 	table, columns := NewTable(name, caption, v.Others(key)), v.Split(key)
 	for _, column := range columns {
-		table.Header = append(table.Header, column.Name())
+		table.Header = append(table.Header, column.labels()...)
 	}
 	for _, part := range v.Split(v.Others(key)...) {
 		var cells []doc.Cell
@@ -175,13 +196,14 @@ func (v View) Pivot(name, caption, key, baseline string) doc.Table {
 // Bars charts a measure, with a category for each value of one axis and a series for each setting of the others.
 func (v View) Bars(key, label string, measure func(View) float64) doc.Bars {
 	chart := doc.Bars{Value: doc.Scale{Label: label}}
-	for _, category := range v.Split(key) {
-		chart.Categories = append(chart.Categories, category.Name())
+	categories := v.Split(key)
+	for _, category := range categories {
+		chart.Categories = append(chart.Categories, category.Title())
 	}
 	for _, part := range v.Split(v.Others(key)...) {
-		series := doc.BarSeries{Name: part.Name()}
-		for _, category := range chart.Categories {
-			series.Values = append(series.Values, measure(part.Where(key, category)))
+		series := doc.BarSeries{Name: part.Title()}
+		for _, category := range categories {
+			series.Values = append(series.Values, measure(part.Where(key, category.Name())))
 		}
 		chart.Series = append(chart.Series, series)
 	}
@@ -190,9 +212,9 @@ func (v View) Bars(key, label string, measure func(View) float64) doc.Bars {
 
 // Curves charts the speed-up over a baseline along one axis, with a curve for each setting of the others.
 func (v View) Curves(key, label, baseline string) doc.Curves {
-	chart := doc.Curves{X: doc.Scale{Label: label, Log: true}, Y: doc.Scale{Label: "speed-up over " + baseline, Log: true}}
+	chart := doc.Curves{X: doc.Scale{Label: label, Log: true}, Y: doc.Scale{Label: "speed-up over " + v.sweep.Label(baseline), Log: true}}
 	for _, part := range v.Split(v.Others(key)...) {
-		series := doc.Series{Name: part.Name()}
+		series := doc.Series{Name: part.Title()}
 		for _, point := range part.Split(key) {
 			if speedup := point.Speedup(baseline); !math.IsNaN(speedup) {
 				series.Points = append(series.Points, doc.Point{X: point.Value(key).Number, Y: speedup, Low: speedup, High: speedup})
@@ -206,4 +228,15 @@ func (v View) Curves(key, label, baseline string) doc.Curves {
 // SpeedupOver is Speedup as a measure for Bars.
 func SpeedupOver(baseline string) func(View) float64 {
 	return func(v View) float64 { return v.Speedup(baseline) }
+}
+
+// Multiples is Curves, with a panel for each value of a second axis.
+func (v View) Multiples(key, panelKey, label, baseline string, levels ...doc.Tick) doc.Multiples {
+	var chart doc.Multiples
+	for _, part := range v.Split(panelKey) {
+		curves := part.Curves(key, label, baseline)
+		chart.X, chart.Y = curves.X, curves.Y
+		chart.Panels = append(chart.Panels, doc.Panel{Heading: part.Title(), Series: curves.Series, Levels: levels})
+	}
+	return chart
 }

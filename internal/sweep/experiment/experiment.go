@@ -23,6 +23,7 @@ type Experiment struct {
 	Name, Title, Description string
 	Notes                    []string
 	Study                    string
+	Warm                     bool
 	Seeds                    int
 	Regions                  []string
 	Axes                     []*Axis
@@ -91,7 +92,7 @@ func Load(nameOrFile string, flags Flags) (*Experiment, error) {
 	e := &Experiment{
 		Name:  cmp.Or(text(file.Name), strings.TrimSuffix(filepath.Base(nameOrFile), filepath.Ext(nameOrFile))),
 		Title: file.Title, Description: strings.TrimSpace(file.Description), Notes: file.Notes, Study: text(file.Study),
-		Seeds: file.Seeds, Regions: childKeys(tree.Get("regions")),
+		Seeds: file.Seeds, Warm: file.Warm, Regions: childKeys(tree.Get("regions")),
 		file: file, folder: filepath.Dir(nameOrFile),
 	}
 	for _, step := range []func() error{
