@@ -59,3 +59,5 @@ func loadMachine(nameOrFile string, set []string, stderr io.Writer) (*configs.Ma
 	}
 	return machine, err
 }
+
+const noNativeUsage = "make no machine code for the host: slower, with the same results"

@@ -30,6 +30,7 @@ type runFlags struct {
 	kanata          string
 	kanataWindow    string
 	noShortcuts     bool
+	noNative        bool
 	quiet           bool
 	outputs         outputFlags
 }
@@ -71,6 +72,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&f.kanataWindow, "kanata-window", "0:10000", "the timed instructions to log: `FIRST:COUNT`")
 	f.outputs.register(c)
 	flags.BoolVar(&f.noShortcuts, "no-shortcuts", false, "work out every cycle afresh: slow, with the same results")
+	flags.BoolVar(&f.noNative, "no-native", false, noNativeUsage)
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "leave out the summary")
 	_ = c.RegisterFlagCompletionFunc("machine", completeMachine)
 	_ = c.RegisterFlagCompletionFunc("set", completeKey)
@@ -126,6 +128,7 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 func (f *runFlags) job(program string, args []string, stderr io.Writer) (cyclesweep.Job, error) {
 	job := cyclesweep.Job{
 		Program: program, Args: args, Env: lastOfEach(f.env), Seed: f.seed, InstructionLimit: f.maxInstructions, NoShortcuts: f.noShortcuts,
+		NoNative: f.noNative,
 	}
 	var err error
 	if job.ELF, err = readProgram(program); err != nil {

@@ -55,6 +55,7 @@ func newSweepCommand() *cobra.Command {
 	f.StringVar(&s.options.Folder, "out", "", "write to this `DIR` (default out/NAME)")
 	countFlag(f, &s.options.Jobs, "jobs", 0, "run `N` points at a time, on at most as many host cores (default: all)")
 	f.BoolVar(&s.options.Fresh, "fresh", false, "reuse no stored result")
+	f.BoolVar(&s.options.NoNative, "no-native", false, noNativeUsage)
 	f.BoolVar(&s.dryRun, "dry-run", false, "print the points and run nothing")
 	f.StringVar(&s.shard, "shard", "", "run only part `I/N`, counted from 0, and leave the report to cyclesweep report")
 	s.slurm.add(f)

@@ -39,8 +39,10 @@ type Job struct {
 
 	// NoShortcuts times one instruction and one cycle at a time. It is slow, and every result is the same.
 	NoShortcuts bool
-	Kanata      *Kanata
-	Outputs     Outputs
+	// NoNative keeps to the portable shortcuts, and makes no machine code for the host. Every result is the same.
+	NoNative bool
+	Kanata   *Kanata
+	Outputs  Outputs
 }
 
 // Folder grants the guest a folder of the host.

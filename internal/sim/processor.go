@@ -61,6 +61,7 @@ func newProcessor(b *bench, program *elffile.File) (p *processor, err error) {
 	p.code = timedCode{p.hart, map[uint64]bool{}}
 	p.core, err = cpu.New(machine.Core, cpu.Wiring{
 		Queue: b.queue, Code: p.code, Trace: trace, L1I: p.caches.L1I, L1D: p.caches.L1D, Units: p.units, Plain: job.NoShortcuts,
+		NoNative: job.NoNative,
 	}, program.Entry)
 	if err == nil {
 		err = p.watch()

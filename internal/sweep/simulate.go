@@ -22,7 +22,7 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	var stdout outputLog
 	var stderr lastWords
 	job := p.job()
-	job.Stdout, job.Stderr = &stdout, &stderr
+	job.Stdout, job.Stderr, job.NoNative = &stdout, &stderr, s.NoNative
 	scratch, err := newScratch(p.folders, s.inputs.output, s.spares, &job)
 	if err != nil {
 		return nil, fmt.Errorf("making a point's scratch folder: %w", err)

@@ -27,6 +27,7 @@ type Options struct {
 	Folder   string    // out/NAME if empty
 	Jobs     int       // points at a time; one for each host core if zero
 	Fresh    bool      // reuse nothing that is stored
+	NoNative bool      // as in sim.Job
 	Progress io.Writer // a terminal for a progress bar, or nil
 }
 

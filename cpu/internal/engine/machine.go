@@ -15,6 +15,8 @@ type Wiring struct {
 	Units    Units // may be nil if no instruction is of class isa.Unit
 	// Plain turns the shortcuts off: every cycle is worked out afresh. The results are the same.
 	Plain bool
+	// NoNative keeps to the portable shortcuts.
+	NoNative bool
 }
 
 // Units is how the core sees the machine's plug-in units.
