@@ -19,5 +19,6 @@ sweep:
   blocks_per_key:
     vars.blocks: [1, 2, 8, 32, 128, 512]
     vars.keys: [512, 256, 64, 16, 4, 1]
+labels: {vars.key_bits: key length, vars.blocks: blocks a key, units.aeskey.schedule: key schedule}
 notes:
   - Outputs are not compared with the baselines', since each schedule has ciphertexts of its own.

@@ -27,3 +27,4 @@ sweep:
     - {name: virtex6-theta, units.keccak: {register: theta, coprocessor: {clock: 422MHz}, physical: {area: 1042, power_mw: 198}}}
     - {name: virtex7-theta, units.keccak: {register: theta, coprocessor: {clock: 478MHz}, physical: {area: 1150, power_mw: 157}}}
   vars.algorithm: [sha3-224, sha3-256, sha3-384, sha3-512]
+labels: {vars.algorithm: algorithm}

@@ -24,5 +24,6 @@ search:
   - {axis: units.splitadd.transfer.latency, speedup: 1.01, baseline: k32, where: {form: [engine], units.splitadd.bits: [16, 8, 4, 2, 1]}}
   - {axis: units.splitadd.transfer.latency, baseline: sha256-zknh, where: {form: [engine], units.splitadd.bits: [1]}}
   - {axis: units.splitadd.transfer.latency, baseline: sha256-software, where: {form: [engine], units.splitadd.bits: [1]}}
+labels: {units.splitadd.bits: adder bits, units.splitadd.transfer.latency: transfer latency}
 notes:
   - Outputs are not compared with the baselines', since each width has digests of its own.

@@ -20,9 +20,6 @@ func (a *Analysis) barFigure() doc.Figure {
 	rows := a.sample(all, mostBars/max(len(gauges)*len(caches), 2))
 	chart := a.bars(rows, gauges, caches)
 	chart.Levels = a.levels(rows, gauges)
-	for i := 0; len(caches) > 1 && i < len(chart.Levels); i++ {
-		chart.Levels[i].Colour = 0
-	}
 	varies := slices.ContainsFunc(rows, func(row *Row) bool { return gauges[0].of(row).varies() })
 	figure := doc.Figure{Name: gauges[0].kind(), Chart: chart, Caption: a.barsCaption(chart, rows, all) + a.rangeNote(varies)}
 	if len(caches) > 1 {

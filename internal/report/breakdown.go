@@ -49,16 +49,31 @@ func (a *Analysis) breakDown(b breakdown) (doc.Section, error) {
 		figure := figures[i]
 		_, table := b.stack(exhibits, groups)
 		table.Name, table.Caption, table.Caches, table.Detail = figure.Name, figure.Caption, figure.Caches, i > 0
-		if !b.shares { // a far slower baseline would leave the rest too short to read
+		if !b.shares && exhibits[len(exhibits)-1].baseline < 0 { // a far slower baseline would leave the rest too short to read
 			gauges, chosen := a.drawnGauges()
 			exhibits = filter(exhibits, func(e exhibit) bool {
 				return e.baseline < 0 || e.baseline == gauges[0].baseline || chosen && slices.Contains(a.Series, a.Baselines[e.baseline])
 			})
 		}
-		figure.Chart, _ = b.stack(exhibits, groups)
+		chart, _ := b.stack(exhibits, groups)
+		figure.Chart = withoutSlivers(chart)
 		section.Blocks = append(section.Blocks, figure, withoutEmptyColumns(table))
 	}
 	return section, nil
+}
+
+// withoutSlivers keeps out of the legend the parts that are too short to see.
+func withoutSlivers(chart doc.Bars) doc.Bars {
+	longest := 0.0
+	for _, series := range chart.Series {
+		longest = max(longest, slices.Max(series.Values))
+	}
+	for i, series := range chart.Series {
+		if slices.Max(series.Values) < 0.003*longest {
+			chart.Series[i].Name = ""
+		}
+	}
+	return chart
 }
 
 func (b breakdown) stack(exhibits []exhibit, groups [][]string) (doc.Bars, doc.Table) {

@@ -28,7 +28,10 @@ func (a *Analysis) planCurves(along, mostPanels int) curvePlan {
 	})
 	fits := len(groupBy(a.all(), others))*len(plan.caches) <= mostPanels
 	if len(plan.by) == 0 && len(others) > 0 && (len(gauges) == 1 || !fits && !chosen) {
-		plan.by = []int{a.ranked[slices.IndexFunc(a.ranked, func(i influence) bool { return i.axis != along })].axis}
+		candidates := filter(a.ranked, func(i influence) bool { return i.axis != along })
+		// Two values do better as panels, side by side.
+		many := slices.IndexFunc(candidates, func(i influence) bool { return len(a.Axes[i.axis].Values) > 2 && i.swing > 1.05 })
+		plan.by = []int{candidates[max(many, 0)].axis}
 	}
 	if len(plan.by) > 0 && !chosen {
 		plan.gauges = gauges[:1]

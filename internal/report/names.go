@@ -60,7 +60,7 @@ func (a *Analysis) unlabelled() *Analysis {
 
 // title names an axis along a scale, with the unit unless its values or its label show one.
 func (s *Sweep) title(axis Axis) string {
-	title := s.Label(axis.Key)
+	title := cmp.Or(s.Labels[axis.Key], strings.TrimPrefix(axis.Key, "vars."))
 	if axis.Unit == "cycles" && !strings.Contains(title, "cycles") {
 		return title + " (cycles)"
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
@@ -119,7 +120,7 @@ func (a *Analysis) frontFigure(c contest, fixed []int) doc.Figure {
 	}
 	return doc.Figure{
 		Name:    join("-", "pareto", a.unlabelled().label(first.Row, fixed), a.unlabelled().regionName(first.Row)),
-		Caption: caption,
-		Chart:   doc.Curves{X: doc.Scale{Label: "area (" + join(", ", first.areaUnit, "an input") + ")"}, Y: doc.Scale{Label: speed}, Series: series},
+		Caption: caption, Heading: a.heading(first.Row, fixed),
+		Chart: doc.Curves{X: doc.Scale{Label: "area (" + join(", ", strings.ReplaceAll(first.areaUnit, "um2", "µm²"), "an input") + ")"}, Y: doc.Scale{Label: speed}, Series: series},
 	}
 }

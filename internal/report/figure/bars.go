@@ -46,12 +46,22 @@ func (d *Drawing) bars(chart doc.Bars) {
 	bottom := top + float64(len(chart.Categories))*pitch + gap
 	d.bottomTicks(x, top, bottom, true)
 	d.bottomTitle(x.Label, (x.from+x.to)/2, bottom)
+	middleOf := func(b bar) float64 {
+		return top + gap + above + float64(b.category)*pitch + (float64(b.series%lanes)+0.5)*thickness
+	}
+	for _, b := range bars {
+		y, tip := middleOf(b), chart.Series[b.series].Name+" "+doc.Number(b.to-b.from).Text
+		d.box(nth(palette, b.series), x.place(b.from), y-thickness/2+0.25, x.place(b.to), y+thickness/2-0.25, tip)
+		if x.place(b.high)-x.place(b.low) > 1 {
+			d.whisker(black, point{x.place(b.low), y}, point{x.place(b.high), y})
+		}
+	}
 	for i, level := range chart.Levels {
 		if finite(level.At) {
 			at, y := x.place(level.At), margin+(float64(i)+0.5)*(smallText+1)
-			ink := levelPenOf(level, 0)
+			ink := pen{black, levelPen.width, levelPen.dashes}
 			d.line(ink, point{at, y - 3}, point{at, bottom})
-			note := label{text: level.Label, at: point{at + 2, y}, size: smallText, colour: ink.colour}
+			note := label{text: level.Label, at: point{at + 2, y}, size: smallText, colour: grey}
 			if at > (x.from+x.to)/2 {
 				note.at.x, note.align = at-2, end
 			}
@@ -67,14 +77,7 @@ func (d *Drawing) bars(chart doc.Bars) {
 		}
 	}
 	for _, b := range bars {
-		y := top + gap + above + float64(b.category)*pitch + float64(b.series%lanes)*thickness
-		tip := chart.Series[b.series].Name + " " + doc.Number(b.to-b.from).Text
-		d.box(nth(palette, b.series), x.place(b.from), y, x.place(b.to), y+thickness-0.5, tip)
-		centre := y + thickness/2 - 0.25
-		if x.place(b.high)-x.place(b.low) > 1 {
-			d.whisker(black, point{x.place(b.low), centre}, point{x.place(b.high), centre})
-		}
-		d.overLines(b.note, point{max(x.place(b.high), x.place(0)) + 2.5, centre})
+		d.overLines(b.note, point{max(x.place(b.high), x.place(0)) + 2.5, middleOf(b)})
 	}
 	d.line(axisPen, point{x.from, top}, point{x.from, bottom}, point{x.to, bottom})
 	var keys []key

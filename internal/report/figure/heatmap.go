@@ -81,9 +81,9 @@ func (d *Drawing) heatMap(chart doc.HeatMap) {
 		return
 	}
 	columns, rows := float64(len(chart.Columns)), float64(len(chart.Rows))
-	left := margin + lineHeight + widest(chart.Rows, textSize) + 6
+	left := margin + lineHeight + widest(chart.Rows, smallText) + 6
 	plotWidth := max(leastWidth, columnWidth-left-keyWidth)
-	cellWidth, cellHeight := min(plotWidth/columns, max(usualCell, widest(chart.Columns, textSize)+4)), min(plotHeight/rows, tallestCell)
+	cellWidth, cellHeight := min(plotWidth/columns, max(usualCell, widest(chart.Columns, smallText)+4)), min(plotHeight/rows, tallestCell)
 	// The plot is centred in a band that is tall enough for the upright titles.
 	band := max(rows*cellHeight, min(plotHeight, widest([]string{chart.YLabel, chart.ValueLabel}, textSize)-lineHeight))
 	top := 2*margin + (band-rows*cellHeight)/2
@@ -103,7 +103,7 @@ func (d *Drawing) heatMap(chart doc.HeatMap) {
 		}
 	}
 	for r := 0; r < len(chart.Rows); r += int(math.Ceil(textSize / cellHeight)) {
-		d.write(label{text: chart.Rows[r], at: point{left - 3, bottom - (float64(r)+0.5)*cellHeight}, align: end})
+		d.write(label{text: chart.Rows[r], at: point{left - 3, bottom - (float64(r)+0.5)*cellHeight}, align: end, size: smallText})
 	}
 	d.upright(chart.YLabel, margin+textSize/2, 2*margin, 2*margin+band)
 	d.colourBar(shades, chart.ValueLabel, right+8, 2*margin, 2*margin+band)
@@ -115,17 +115,17 @@ func (d *Drawing) heatMap(chart doc.HeatMap) {
 // columnLabels sets the labels level if they fit, and otherwise aslant. It returns where they end.
 func (d *Drawing) columnLabels(names []string, left, pitch, top float64) float64 {
 	const slant = 45
-	longest := widest(names, textSize)
+	longest := widest(names, smallText)
 	level := longest+3 <= pitch || longest < 2*lineHeight && len(names) > 12
 	needs := longest + 3
 	if !level {
 		needs = lineHeight + 1
 	}
 	for c := 0; c < len(names); c += int(math.Ceil(needs / pitch)) {
-		name := label{text: names[c], at: point{left + (float64(c)+0.5)*pitch, top + 7}, align: middle}
+		name := label{text: names[c], at: point{left + (float64(c)+0.5)*pitch, top + 6}, align: middle, size: smallText}
 		if !level {
 			name.at.y, name.align, name.turn = top+4, end, slant
-			name.size = min(textSize, textSize*name.at.x*math.Sqrt2/(textWidth(name.text, textSize)+margin))
+			name.size = min(smallText, smallText*name.at.x*math.Sqrt2/(textWidth(name.text, smallText)+margin))
 		}
 		d.write(name)
 	}
