@@ -128,11 +128,11 @@ func throughputTable(engine view.View) (doc.Table, error) {
 func avalancheTable(all view.View) (doc.Table, error) {
 	const keys = 64
 	table := doc.Table{
-		Name: "aes-avalanche",
+		Name: "aes-avalanche", Caches: doc.Unstated,
 		Caption: fmt.Sprintf("Strict avalanche: each bit of %d random keys is flipped in turn. The ideal is 64 of 128 bits. "+
 			"A fixed pair is a key bit and a subkey bit that always flips with it, or never does.", keys),
-		Header: []string{"key bits", "schedule", "last subkey: bits changed", "by the weakest key bit", "fixed pairs",
-			"ciphertext: bits changed", "by the weakest key bit", "p-value, all pairs"},
+		Header: []string{"key bits", "schedule", "last subkey: bits changed", "last subkey: by the weakest key bit", "fixed pairs",
+			"ciphertext: bits changed", "ciphertext: by the weakest key bit", "p-value, all pairs"},
 	}
 	for _, size := range all.Split(keyBitsKey) {
 		for _, schedule := range size.Split(scheduleKey) {

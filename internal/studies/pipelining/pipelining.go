@@ -66,7 +66,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 	all := view.Of(a)
 	keys := all.Others()
 	paper := view.NewTable("keccak-table8", "Two messages in flight, counting permutation cycles only. Frequencies and slices are inputs.", keys,
-		"Gbit/s", "published", "difference", "Mbit/s a slice", "published", "difference")
+		"Gbit/s", "published", "difference", "Mbit/s a slice", "published, a slice", "difference, a slice")
 	program := view.NewTable("keccak-transfers", "Gbit/s of padded message.", keys,
 		"two messages, permutations only", "two, with transfers", "one message, permutations only", "one, with transfers")
 	bars := doc.Bars{Value: doc.Scale{Label: "Gbit/s"}, Series: []doc.BarSeries{

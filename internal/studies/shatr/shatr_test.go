@@ -12,7 +12,6 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 	"github.com/cyclesweep/cyclesweep/internal/sweep"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
-	"github.com/cyclesweep/cyclesweep/results"
 )
 
 // analysisOf makes a sweep with one axis and a row for each speed-up over one baseline. Zero is a point that failed.
@@ -20,7 +19,7 @@ func analysisOf(key, baseline string, speedups ...float64) *report.Analysis {
 	a := &report.Analysis{Sweep: &report.Sweep{Axes: []report.Axis{{Key: key}}, Baselines: []string{baseline}}}
 	for i, speedup := range speedups {
 		a.Axes[0].Values = append(a.Axes[0].Values, report.Value{Text: strings.Repeat("x", i+1)})
-		estimate := results.Estimate{Value: speedup, Seeds: min(1, int(speedup))}
+		estimate := report.Median{Value: speedup, Seeds: min(1, int(speedup))}
 		a.Rows = append(a.Rows, report.Row{Setting: &report.Setting{Values: []int{i}}, Comparisons: []report.Comparison{{Speedup: estimate}}})
 	}
 	return a

@@ -21,14 +21,14 @@ const (
 
 func qualitySection(widths []view.View) (doc.Section, error) {
 	avalanche := doc.Table{
-		Name: "splitadd-avalanche",
+		Name: "splitadd-avalanche", Caches: doc.Unstated,
 		Caption: fmt.Sprintf("Strict avalanche: each bit of %d random messages of %d bytes is flipped in turn. The ideal is 128 digest bits, "+
 			"and a random function's worst pair of a message bit and a digest bit is about 0.2 from a half. "+
 			"Chance alone puts one of six p-values under 0.01 about one time in 17.", messages, quality.MessageBytes),
 		Header: []string{"k", "digest bits changed", "by the weakest message bit", "worst bias of a pair", "p-value, all pairs"},
 	}
 	randomness := doc.Table{
-		Name: "splitadd-randomness",
+		Name: "splitadd-randomness", Caches: doc.Unstated,
 		Caption: fmt.Sprintf("Sequences that pass SP 800-22's tests, of %d, each the digests of %d consecutive counters. At least %d should.",
 			sequences, sequenceDigests, leastPassing),
 		Header: []string{"k", "frequency", "block frequency", "runs", "cumulative sums, forward", "reverse"},

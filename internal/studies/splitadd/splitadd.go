@@ -91,8 +91,8 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 func claimsTable(a *report.Analysis, engine view.View) (doc.Table, error) {
 	others := engine.Others(bitsKey)
 	table := view.NewTable("splitadd-claims", "Gains of the engine: published, simulated for one block, and simulated for the whole program.", others,
-		"k", "Gbit/s, block", "throughput: published", "block", "program", "area-delay: published", "block", "program",
-		"energy-delay: published", "block", "program")
+		"k", "Gbit/s, block", "throughput: published", "throughput: block", "throughput: program", "area-delay: published", "area-delay: block", "area-delay: program",
+		"energy-delay: published", "energy-delay: block", "energy-delay: program")
 	for _, group := range engine.Split(others...) {
 		for _, width := range group.Split(bitsKey) {
 			block, program, err := designsOf(a, width.Workload())
