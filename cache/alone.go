@@ -94,12 +94,13 @@ func (s *station) reaches(at event.Picoseconds) bool {
 // fillAlone is fill for a cache that awaitsOne, at a clock edge. It goes on up for as long as nothing intervenes.
 func (c *Cache) fillAlone(now event.Picoseconds, dirty bool) {
 	m := &c.misses[0]
-	t, l, at := &m.targets[0], c.install(now+c.tagTime, m.block), now+c.respondTime
+	t, at := &m.targets[0], now+c.respondTime
+	c.countMissTime(m.block, at-t.since)
+	l := c.install(now+c.tagTime, m.block)
 	l.ready, l.dirty = now+c.fillTime+c.below.bus.transferTime(c.config.Line), dirty || t.write
 	if l.ready <= now+c.readTime {
 		c.hint(l)
 	}
-	c.stats.MissTime += uint64(at - t.since)
 	c.awaited = 0
 	above := t.from
 	if above == nil || t.write || c.blocked { // by its victim's write-back

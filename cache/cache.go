@@ -33,6 +33,7 @@ type Cache struct {
 
 	stats     Stats
 	quietUses uint64 // uses of a line that were not hits
+	copiedAt  uint64 // the other cache's uses, when its contents were last copied here
 }
 
 type waiter struct {

@@ -88,6 +88,7 @@ type LevelStats struct {
 	Misses              uint64 `stat:"misses" help:"accesses that did not find their line"`
 	MergedMisses        uint64 `stat:"mshr_hits" help:"misses to a line that was already on its way"`
 	MissTime            uint64 `stat:"miss_time_ps" help:"picoseconds from a miss to its answer, summed"`
+	FirstTouchTime      uint64 `stat:"first_touch_time_ps" help:"the part of miss_time_ps spent on lines that this cache had never held"`
 	Replacements        uint64 `stat:"replacements" help:"lines evicted to make room"`
 	Prefetches          uint64 `stat:"prefetches" help:"lines that the prefetcher asked for"`
 	UsefulPrefetches    uint64 `stat:"useful_prefetches" help:"prefetched lines that an access then wanted, with no edge of a region in between"`

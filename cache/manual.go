@@ -49,13 +49,13 @@ func (c *Cache) Fetch(now event.Picoseconds, address uint64, keep bool) (event.P
 		return 0, false
 	}
 	arrival := c.sendDirectly(now+c.tagTime, c.address(block), c.config.Line, false)
+	c.countMissTime(block, arrival+c.respondTime-now)
 	if keep {
 		l := c.install(now, block)
 		l.ready = arrival + c.fillTime
 		c.hint(l)
 	}
 	c.stats.Misses++
-	c.stats.MissTime += uint64(arrival + c.respondTime - now)
 	return arrival + c.respondTime, true
 }
 

@@ -82,7 +82,7 @@ func (c *Cache) arrived(now event.Picoseconds, token uint64, kind packetKind, di
 func (c *Cache) fill(now event.Picoseconds, block uint64, dirty bool) {
 	edge, transfer := c.clock.Edge(now), c.below.bus.transferTime(c.config.Line)
 	l := c.find(block) // warming or a write-back may have brought it meanwhile
-	m := c.findMiss(block)
+	m, before, held := c.findMiss(block), c.stats.MissTime, c.everHeld.has(block)
 	if l == nil && (len(m.targets) != 1 || !m.targets[0].unkept) {
 		l = c.install(edge+c.tagTime, block)
 	}
@@ -95,6 +95,9 @@ func (c *Cache) fill(now event.Picoseconds, block uint64, dirty bool) {
 		}
 		c.stats.MissTime += uint64(at - t.since)
 		c.answer(at, t)
+	}
+	if !held {
+		c.stats.FirstTouchTime += c.stats.MissTime - before
 	}
 	if l != nil {
 		l.ready, l.dirty, l.prefetched = edge+c.fillTime+transfer, l.dirty || dirty, len(m.targets) == 0

@@ -40,6 +40,7 @@ type tags struct {
 	sets      uint64
 	random    bool
 	generator uint8
+	everHeld  blockSet
 }
 
 const (
@@ -166,5 +167,8 @@ func (t *tags) replace(l *line, block uint64) {
 	t.forgetHint(l)
 	l.block, l.ready, l.dirty, l.prefetched = block, 0, false, false
 	t.marks[l.index] = byte(mark(block))
+	if !t.everHeld.has(block) {
+		t.everHeld.add(block)
+	}
 	t.touch(l)
 }

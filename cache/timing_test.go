@@ -55,7 +55,7 @@ func TestMissesToOneLineShareItsFill(t *testing.T) {
 	r := newRig(t, nil).inL2(0)
 	// The word that missed first comes first. Two answers never share an instant.
 	assert.Equal(t, cycles{l2Hit, l2Hit + 1, l2Hit + 2}, r.onData(load(8), load(8), load(16)))
-	assert.Equal(t, Stats{LevelStats: LevelStats{Misses: 3, MergedMisses: 2, MissTime: 1000 * (3*l2Hit + 2)}}, r.L1D.Stats())
+	assert.Equal(t, Stats{LevelStats: LevelStats{Misses: 3, MergedMisses: 2, MissTime: 1000 * (3*l2Hit + 2), FirstTouchTime: 1000 * (3*l2Hit + 2)}}, r.L1D.Stats())
 	assert.EqualValues(t, 1, r.L2.Stats().Hits)
 }
 

@@ -31,6 +31,7 @@ type runFlags struct {
 	kanataWindow    string
 	noShortcuts     bool
 	noNative        bool
+	warm            bool
 	quiet           bool
 	outputs         outputFlags
 }
@@ -66,6 +67,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&f.sysroot, "sysroot", "", "find a dynamic program's loader and libraries under `DIR` (default the cross toolchain's)")
 	flags.StringArrayVar(&f.regions, "roi", nil, "measure a function or a gem5 work id: `[NAME=]SYMBOL`")
 	flags.StringVar(&f.fastForward, "fast-forward", "auto", "outside regions, run in this `MODE`: off, warm or cold; auto is warm with --roi, else off")
+	flags.BoolVar(&f.warm, "warm", false, "also measure each region with the caches and predictors as it has just left them")
 	countFlag(flags, &f.maxInstructions, "max-instructions", 0, "stop after `N` instructions (default no limit)")
 	flags.StringVar(&f.json, "json", "", "write the full record to `FILE`")
 	flags.StringVar(&f.kanata, "kanata", "", "write a pipeline log for the Konata viewer to `FILE`")
@@ -128,7 +130,7 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 func (f *runFlags) job(program string, args []string, stderr io.Writer) (cyclesweep.Job, error) {
 	job := cyclesweep.Job{
 		Program: program, Args: args, Env: lastOfEach(f.env), Seed: f.seed, InstructionLimit: f.maxInstructions, NoShortcuts: f.noShortcuts,
-		NoNative: f.noNative,
+		NoNative: f.noNative, Warm: f.warm,
 	}
 	var err error
 	if job.ELF, err = readProgram(program); err != nil {

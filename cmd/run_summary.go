@@ -26,6 +26,9 @@ func printRun(w io.Writer, run *results.Run, functions int) {
 	default:
 		printMeasure(w, run.Program+", whole run", run.Measure, functions)
 	}
+	if len(run.UnitsUsed) > 0 {
+		fmt.Fprintf(w, "\nunits that ran: %s\n", strings.Join(run.UnitsUsed, ", "))
+	}
 }
 
 func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
@@ -38,7 +41,19 @@ func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
 			fmt.Fprintf(w, "  %-13s %s\n", label, text)
 		}
 	}
-	row("cycles", fmt.Sprintf("%s (%s)", count(m.Cycles), duration(m.Time)))
+	cycles := fmt.Sprintf("%s (%s)", count(m.Cycles), duration(m.Time))
+	if _, hasCaches := m.Counters["l1i.misses"]; hasCaches {
+		cycles += ", cold: with caches and predictors as the program left them"
+	}
+	row("cycles", cycles)
+	if m.CyclesWarm > 0 {
+		row("warm cycles", fmt.Sprintf("%s (%s), as this region has just left them; the rows below are cold", count(m.CyclesWarm), duration(m.TimeWarm)))
+	} else if 10*m.FirstTouchCycles > m.Cycles {
+		row("first touch", fmt.Sprintf("about %s of the cycles are first-touch misses; --warm (warm: true) gives warm figures too", percent(m.FirstTouchCycles, m.Cycles)))
+	}
+	if m.Entries > 1 {
+		row("each call", fmt.Sprintf("median %s cycles, from %s to %s", count(m.Calls.Median), count(m.Calls.Min), count(m.Calls.Max)))
+	}
 	if m.Instructions == 0 {
 		row("instructions", "0")
 	} else {
@@ -47,6 +62,9 @@ func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
 	row("CPI stack", shares(m.CPIStack, m.Cycles))
 	row("mix", shares(m.Mix, m.Instructions))
 	row("misses", missRates(m.Counters))
+	if m.CodeBytes > 0 {
+		row("code", count(m.CodeBytes)+" bytes in the functions that ran")
+	}
 	if flash, ok := m.Counters["program.flash_bytes"]; ok {
 		row("footprint", fmt.Sprintf("%s bytes of flash, %s of static RAM, %s of stack at its peak",
 			count(flash), count(m.Counters["program.static_ram_bytes"]), count(m.Counters["program.peak_stack_bytes"])))

@@ -122,3 +122,16 @@ func TestGuestInputDoesNotShowHowItArrived(t *testing.T) {
 	_, err := input.Read(data)
 	assert.ErrorIs(t, err, io.EOF)
 }
+
+func TestTheSummarySaysUnderWhichConditionsItHolds(t *testing.T) {
+	_, _, cold := runRun(t, "sha3-shatr")
+	for _, want := range []string{"µs), cold: ", "first-touch misses; --warm (warm: true)", "units that ran: keccak"} {
+		assert.Contains(t, cold, want)
+	}
+	_, _, both := runRun(t, "sha3-shatr", "--warm")
+	assert.Regexp(t, `cycles +6,035 .*cold.*\n +warm cycles +2,9\d\d `, both)
+	assert.NotContains(t, both, "first-touch")
+	_, _, long := runRun(t, "sha3-reference", "--roi", "keccak_f1600")
+	assert.Contains(t, long, "each call     median ")
+	assert.NotRegexp(t, "first-touch|units that ran", long)
+}

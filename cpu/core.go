@@ -109,6 +109,9 @@ func (c *Core) Now() event.Cycles { return c.engine.Now() }
 // change in Now. A Site is valid only during its visit.
 func (c *Core) Collect(visit func(*Site)) { c.engine.Collect(visit) }
 
+// CopyTraining gives a drained core's predictor all that another's, of the same Config, has learnt.
+func (c *Core) CopyTraining(from *Core) { c.predictor.CopyTraining(from.predictor) }
+
 // Stats returns the predictor's running counters.
 func (c *Core) Stats() *Stats { return &c.predictor.Stats }
 

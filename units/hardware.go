@@ -1,6 +1,9 @@
 package units
 
-import "github.com/cyclesweep/cyclesweep/isa"
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
 
 // Hardware is what a unit adds to one run's machine. Build fills it through its methods and [NewState].
 type Hardware struct {
@@ -12,6 +15,10 @@ type Hardware struct {
 	// Caveat, if set, is one short sentence that must go wherever the results do, as when the unit's keys
 	// make it compute something other than the standard that it is named after.
 	Caveat string
+
+	// PathCycles is how many cycles the unit gives its critical path. A run warns if physical.delay is longer.
+	// Zero is the latency of its slowest instruction, so set it if an instruction goes through that path several times.
+	PathCycles event.Cycles
 }
 
 // Add gives the unit more instructions.

@@ -89,7 +89,19 @@ func (p *processor) Describe(counts []uint64) results.Measure {
 		}
 	}
 	p.describeOffloads(&m)
+	m.FirstTouchCycles = p.firstTouchCycles(&m, "l1i", "icache_miss") + p.firstTouchCycles(&m, "l1d", "dcache_miss", "store", "unit_transfer")
 	return m
+}
+
+// firstTouchCycles shares out the stalls that a cache's misses can cause, by the time that first touches took of all
+// its misses. They cannot have stalled the core for longer than they took.
+func (p *processor) firstTouchCycles(m *results.Measure, cache string, causes ...string) event.Cycles {
+	first, all := m.Counters[cache+".first_touch_time_ps"], m.Counters[cache+".miss_time_ps"]
+	var stalls event.Cycles
+	for _, cause := range causes {
+		stalls += m.CPIStack[cause]
+	}
+	return min(event.Cycles(float64(stalls)*float64(first)/float64(max(all, 1))), p.bench.clock.Cycle(event.Picoseconds(first)))
 }
 
 // appendNames lists the counters of a Stats struct by their stat tags. A nil pointer to one has none.

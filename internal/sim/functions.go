@@ -51,6 +51,16 @@ func (f *functionCosts) add(other functionCosts) {
 	}
 }
 
+// codeBytes is the size of the functions that retired an instruction.
+func (f functionCosts) codeBytes() (size uint64) {
+	for symbol, cost := range f {
+		if cost.instructions > 0 {
+			size += symbol.Size
+		}
+	}
+	return size
+}
+
 // rows lists the functions, the most cycles first.
 func (f functionCosts) rows() []results.Function {
 	symbols := slices.SortedFunc(maps.Keys(f), func(a, b elffile.Symbol) int {

@@ -29,6 +29,9 @@ type kernelStats struct {
 	ContextSwitches uint64 `stat:"context_switches" help:"times that the core went to another thread"`
 }
 
+// clockCalls are clock_gettime, times, getrusage and gettimeofday.
+var clockCalls = []uint64{113, 153, 165, 169}
+
 func openLinux(b *bench) (platform.Platform, error) {
 	job, k := b.job, &kernel{threads: map[linux.ThreadID]*attach.Thread{}}
 	program, err := linux.Check(job.ELF)
@@ -76,7 +79,9 @@ func (k *kernel) Advance(instructions uint64, deadline event.Cycles) (platform.P
 	sliceOver := k.process.Retire(stop.Retired)
 	switch stop.Reason {
 	case riscv.Ecall: // it schedules by itself
-		k.stats.Syscalls++
+		if k.stats.Syscalls++; slices.Contains(clockCalls, k.hart.X[riscv.A7]) {
+			k.readClock()
+		}
 		k.drained(k.process.Syscall)
 		sliceOver = false
 	case riscv.Faulted:
@@ -105,7 +110,9 @@ func (k *kernel) Close() {
 }
 
 func (k *kernel) IdleUntil(t event.Picoseconds) {
-	k.core.Stall(k.hart.PC, cpu.Idle, max(0, k.bench.clock.Cycle(t)-k.core.Now()))
+	if k.idleUntil(k.bench.clock.Cycle(t)); k.ending != nil {
+		k.process.Exit(uint64(k.ending.ExitStatus))
+	}
 }
 
 func (k *kernel) Switching(to linux.ThreadID) {

@@ -47,14 +47,14 @@ func TestAThreadsUnitStateIsSavedToFramesOfItsOwn(t *testing.T) {
 	machine.Units["keccak"] = padded{machine.Units["keccak"]}
 	workload, _ := workloads.Lookup("sha3-shatr")
 	b := newBench(&Job{Machine: *machine, ELF: workload.ELF(), Seed: 1}, new(results.Run))
-	opened, err := openLinux(b)
-	require.NoError(t, err)
+	require.NoError(t, b.open())
+	opened := b.platform
 	defer opened.Close()
 	k, stores := opened.(*kernel), storeLog{opened.(*kernel).caches.L1D, map[uint64]isa.Bytes{}}
-	b.regions.meter.platform = k
 	k.units.Connect(attach.Wiring{Queue: b.queue, Clock: b.clock, L1D: stores, DMA: stores})
-	_, err = b.advance(t.Context(), k)
-	require.NoError(t, err)
+	for b.ending == nil {
+		require.NoError(t, b.step(t.Context()))
+	}
 
 	k.Settle()
 	clear(stores.frames)

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"fmt"
+
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/isa"
@@ -9,8 +11,9 @@ import (
 
 // execute has the hart retire a batch, and the core time it. The platform then deals with the stop, or has handle do so.
 func (p *processor) execute(instructions uint64, deadline event.Cycles) riscv.Stop {
-	if deadline != p.alarm.at {
-		p.setAlarm(deadline)
+	p.alarm.deadline = deadline
+	if next := min(deadline, p.nextOperation()); next != p.alarm.at {
+		p.setAlarm(next)
 	}
 	budget := min(instructions, isa.MaxBatch, p.alarm.nextLook-p.retired)
 	if p.calls.unwinding() {
@@ -25,7 +28,12 @@ func (p *processor) execute(instructions uint64, deadline event.Cycles) riscv.St
 
 // progress says how far a batch got, once its stop has been dealt with.
 func (p *processor) progress(stop *riscv.Stop) platform.Progress {
-	return platform.Progress{Retired: uint64(stop.Retired), Due: p.retired == p.alarm.nextLook && p.setAlarm(p.alarm.at), Ending: p.ending}
+	due := p.retired >= p.alarm.nextLook && p.setAlarm(p.alarm.at)
+	if due && len(p.delayed) > 0 {
+		p.readClock()
+		p.performDue()
+	}
+	return platform.Progress{Retired: uint64(stop.Retired), Due: due && p.core.Now() >= p.alarm.deadline, Ending: p.ending}
 }
 
 // drained does something that needs the exact time or may move the hart, and then has the core follow the hart.
@@ -38,8 +46,9 @@ func (p *processor) drained(act func()) {
 // alarm finds the instruction at which a deadline comes. The hart cannot go back, and only a drained core knows the
 // time, so it looks ever more often as the deadline nears, at instructions that do not depend on the size of a batch.
 type alarm struct {
-	at       event.Cycles
-	nextLook uint64 // in retired instructions
+	deadline event.Cycles // the platform's
+	at       event.Cycles // that, or the time of one of gem5's operations if it is sooner
+	nextLook uint64       // in retired instructions
 }
 
 // setAlarm reports whether the deadline has come already.
@@ -48,7 +57,7 @@ func (p *processor) setAlarm(deadline event.Cycles) (due bool) {
 	const slowest, usual, short = 256, 4, 64
 	p.core.Drain()
 	left := deadline - p.core.Now()
-	p.alarm = alarm{deadline, p.retired + uint64(max(left/slowest, min(left/usual, short), 1))}
+	p.alarm.at, p.alarm.nextLook = deadline, p.retired+uint64(max(left/slowest, min(left/usual, short), 1))
 	return left <= 0
 }
 
@@ -66,8 +75,10 @@ func (p *processor) spend(instructions int) {
 		p.outputs.timeBatch(instructions)
 		p.core.Advance(instructions)
 	case outside == FastForwardWarm:
+		p.clockReads.fastForwarded = true
 		p.core.Warm(instructions)
 	default:
+		p.clockReads.fastForwarded = true
 		p.core.Skip(instructions)
 		p.core.Resume(p.hart.PC)
 	}
@@ -85,9 +96,9 @@ func (p *processor) handle(stop *riscv.Stop) {
 		p.bench.regions.End(platform.Marker{})
 
 	case riscv.ReadCycle:
-		p.drained(func() { p.hart.SetResult(uint64(p.core.Now())) })
+		p.drained(func() { p.readClock(); p.hart.SetResult(uint64(p.core.Now())) })
 	case riscv.ReadTime:
-		p.drained(func() { p.hart.SetResult(p.nanoseconds()) })
+		p.drained(func() { p.readClock(); p.hart.SetResult(p.nanoseconds()) })
 	case riscv.ReadInstret:
 		p.drained(func() { p.hart.SetResult(p.retired - 1) })
 	case riscv.M5Op:
@@ -95,6 +106,24 @@ func (p *processor) handle(stop *riscv.Stop) {
 	case riscv.CodeChanged:
 		p.drained(func() { p.hart.RefreshCode(); p.core.Forget() })
 	}
+}
+
+// clockReads finds a program that times what the simulator did not.
+type clockReads struct {
+	any           bool
+	fastForwarded bool // since the last
+}
+
+// readClock is told whenever the program reads the time or a count of cycles.
+func (p *processor) readClock() {
+	if p.clockReads.any && p.clockReads.fastForwarded {
+		p.bench.warn("the program timed code that was fast-forwarded at one cycle an instruction, so its own times are wrong: " +
+			"use --fast-forward off, or fast_forward: off in an experiment")
+	}
+	if o := p.offloading(); o != nil {
+		p.bench.warn(fmt.Sprintf("the program read the clock inside %s, where %s lets no time pass", o.Symbol, o.prefix))
+	}
+	p.clockReads = clockReads{any: true}
 }
 
 // Now is the time of a drained core.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/cpu"
@@ -18,6 +19,9 @@ type tally struct {
 	counts    []uint64 // in the platform's order
 	functions functionCosts
 	samples   profile.Samples // only if there is a profiler
+
+	openedAt event.Cycles
+	calls    map[event.Cycles]uint64 // how often it stayed open for so long
 }
 
 func (t *tally) add(other *tally) {
@@ -25,6 +29,35 @@ func (t *tally) add(other *tally) {
 	t.functions.add(other.functions)
 	t.samples.Add(other.samples)
 	t.gain(nil, other.counts)
+	for cycles, n := range other.calls {
+		t.addCalls(cycles, n)
+	}
+}
+
+func (t *tally) addCalls(cycles event.Cycles, n uint64) {
+	if t.calls == nil {
+		t.calls = map[event.Cycles]uint64{}
+	}
+	t.calls[cycles] += n
+}
+
+// spread takes in the call that is still open, if there is one.
+func (t *tally) spread(now event.Cycles) results.Calls {
+	all := tally{calls: maps.Clone(t.calls)}
+	if t.depth > 0 {
+		all.addCalls(now-t.openedAt, 1)
+	}
+	lengths := slices.Sorted(maps.Keys(all.calls))
+	var total, shorter uint64
+	for _, n := range all.calls {
+		total += n
+	}
+	for _, cycles := range lengths {
+		if shorter += all.calls[cycles]; 2*shorter >= total {
+			return results.Calls{Min: lengths[0], Median: cycles, Max: lengths[len(lengths)-1]}
+		}
+	}
+	return results.Calls{}
 }
 
 // gain adds the difference between two readings of the counts.
@@ -45,11 +78,15 @@ type meter struct {
 	clock    event.Clock
 	profiler *profile.Profiler // or nil
 	whole    tally
-	open     []*tally // the first is whole
+	open     []*tally     // the first is whole
+	now      event.Cycles // at the last sample
+
+	// These are told of each region, before it opens and after it closes.
+	opening, closed func(*tally)
 }
 
 func newMeter(clock event.Clock) *meter {
-	m := &meter{clock: clock, whole: tally{entries: 1, depth: 1}}
+	m := &meter{clock: clock, whole: tally{entries: 1, depth: 1}, opening: func(*tally) {}, closed: func(*tally) {}}
 	m.open = []*tally{&m.whole}
 	return m
 }
@@ -59,6 +96,7 @@ func (m *meter) sample() {
 	var function elffile.Symbol
 	var cost functionCost
 	flush := func() { // sites come in runs of one function
+		m.now += cost.total()
 		for _, t := range m.open {
 			t.functions.charge(function, &cost)
 		}
@@ -85,13 +123,18 @@ func (m *meter) sample() {
 
 // begin enters regions.
 func (m *meter) begin(regions ...*tally) {
+	for _, t := range regions {
+		if t.depth == 0 {
+			m.opening(t)
+		}
+	}
 	if slices.ContainsFunc(regions, func(t *tally) bool { return t.depth == 0 }) {
 		m.sample()
 	}
 	for _, t := range regions {
 		t.entries++
 		if t.depth++; t.depth == 1 {
-			m.open = append(m.open, t)
+			m.open, t.openedAt = append(m.open, t), m.now
 		}
 	}
 }
@@ -103,7 +146,10 @@ func (m *meter) end(regions ...*tally) {
 		m.sample()
 	}
 	for _, t := range regions {
-		t.depth--
+		if t.depth--; t.depth == 0 {
+			t.addCalls(m.now-t.openedAt, 1)
+			m.closed(t)
+		}
 	}
 	m.open = slices.DeleteFunc(m.open, func(t *tally) bool { return t.depth == 0 })
 }
@@ -112,6 +158,7 @@ func (m *meter) end(regions ...*tally) {
 func (m *meter) measure(t *tally) results.Measure {
 	measure := m.platform.Describe(t.counts)
 	measure.Entries, measure.Functions = t.entries, t.functions.rows()
+	measure.Calls, measure.CodeBytes = t.spread(m.now), t.functions.codeBytes()
 	for _, n := range measure.CPIStack {
 		measure.Cycles += n
 	}

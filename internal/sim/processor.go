@@ -7,6 +7,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/dram"
+	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
@@ -29,12 +30,14 @@ type processor struct {
 	ending     *platform.Ending // if one of gem5's operations has ended the program
 
 	// Time.
-	code   timedCode
-	core   *cpu.Core
-	caches *cache.Hierarchy
-	dram   dram.Memory
-	units  *attach.Set
-	alarm  alarm
+	code       timedCode
+	core       *cpu.Core
+	caches     *cache.Hierarchy
+	dram       dram.Memory
+	units      *attach.Set
+	alarm      alarm
+	delayed    []delayedOperation
+	clockReads clockReads
 
 	counters counters
 	calls    *calls
@@ -57,7 +60,7 @@ func newProcessor(b *bench, program *elffile.File) (p *processor, err error) {
 
 	p.dram = dram.New(machine.Memory, b.queue, b.clock, job.Seed)
 	p.caches = cache.New(machine.Config, b.queue, b.clock, p.dram)
-	p.units.Connect(attach.Wiring{Queue: b.queue, Clock: b.clock, L1D: p.caches.L1D, DMA: p.caches.DMA})
+	p.units.Connect(attach.Wiring{Queue: b.queue, Clock: b.clock, L1D: p.caches.L1D, DMA: p.caches.DMA, PC: &p.hart.PC})
 	p.code = timedCode{p.hart, map[uint64]bool{}}
 	p.core, err = cpu.New(machine.Core, cpu.Wiring{
 		Queue: b.queue, Code: p.code, Trace: trace, L1I: p.caches.L1I, L1D: p.caches.L1D, Units: p.units, Plain: job.NoShortcuts,
@@ -101,11 +104,26 @@ func (p *processor) Finish(record *results.Run) error {
 		if inputs := p.bench.job.Machine.Units[name].PhysicalInputs(); inputs != nil {
 			record.Hardware = append(record.Hardware, results.Hardware{
 				Unit: name, Area: stated(inputs.Area), AreaUnit: inputs.AreaUnit, Delay: stated(inputs.Delay),
-				PowerMilliwatts: stated(inputs.Power), Source: inputs.Source,
+				PowerMilliwatts: stated(inputs.Power), Source: inputs.Source, MissesTiming: p.missesTiming(name, stated(inputs.Delay)),
 			})
 		}
 	}
 	return errors.Join(p.checkOffloadsRan(record), p.outputs.finish(p.bench, p.Now()))
+}
+
+// missesTiming warns of a unit whose critical path is longer than the machine allows for.
+func (p *processor) missesTiming(unit string, delay event.Picoseconds) bool {
+	if delay == 0 {
+		return false
+	}
+	given, clock := p.units.PathTime(unit)
+	needed := clock.Cycle(delay)
+	if needed > given {
+		nanoseconds := func(t event.Picoseconds) float64 { return float64(t) / float64(event.Nanosecond) }
+		p.bench.warn(fmt.Sprintf("units.%s does not meet timing: its delay of %g ns needs %d cycles of %g ns, and it is given %d; raise its latency, or slow its clock",
+			unit, nanoseconds(delay), needed, nanoseconds(clock.Period), given))
+	}
+	return needed > given
 }
 
 // stated returns an optional input, or zero.

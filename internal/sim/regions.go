@@ -56,6 +56,15 @@ func newRegions(wanted []Region, m *meter, warn func(string)) *regions {
 func (r *regions) Functions() []*platform.Function { return r.functions }
 func (r *regions) Measuring() bool                 { return len(r.meter.open) > 1 }
 
+// tallies lists those that open and close, in an order that is the same for every run of a job.
+func (r *regions) tallies() []*tally {
+	all := []*tally{&r.meter.whole, &r.chosen, &r.window}
+	for i := range r.named {
+		all = append(all, &r.named[i])
+	}
+	return all
+}
+
 // bounded returns the regions that a pair of markers bounds.
 func (r *regions) bounded(pair platform.Marker) []*tally {
 	if named := r.byMarker[pair]; named != nil || len(r.wanted) == 0 {

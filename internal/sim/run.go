@@ -23,6 +23,7 @@ import (
 // results.Error: the job was wrong, or the context ended.
 func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 	record = &results.Run{Format: results.Format, Program: filepath.Base(job.Program), Args: job.Args, Seed: job.Seed, Status: results.OK}
+	var b *bench
 	defer func() {
 		switch problem := recover(); problem {
 		case nil:
@@ -30,13 +31,14 @@ func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 			record.Status, record.Reason = results.Error, cpu.ErrOutOfTime.Error()
 			err = fmt.Errorf("%s: %w", job.Program, cpu.ErrOutOfTime)
 		default: // a mistake in a plug-in unit costs one point of a sweep, not all of them
-			record.Status, record.Reason = results.Error, fmt.Sprint("the simulator or one of its units failed: ", problem)
+			record.Status, record.Reason = results.Error, fmt.Sprint(b.culprit(), ": ", problem)
 			err = fmt.Errorf("%s: %s\n%s", job.Program, record.Reason, debug.Stack())
 		}
 	}()
 	if err = job.check(); err == nil {
 		record.Machine = job.Machine.JSON()
-		err = newBench(&job, record).run(ctx)
+		b = newBench(&job, record)
+		err = b.run(ctx)
 	}
 	if err != nil {
 		record.Status, record.Reason = results.Error, err.Error()
@@ -47,12 +49,17 @@ func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 
 // bench is the test bench of one run: all that is the same whatever the platform.
 type bench struct {
-	job     *Job
-	record  *results.Run
-	queue   *event.Queue
-	clock   event.Clock // the core's
-	regions *regions
-	trouble error // a failure of the host that reached the guest, which voids the run
+	job       *Job
+	record    *results.Run
+	queue     *event.Queue
+	clock     event.Clock // the core's
+	endOfTime event.Cycles
+	regions   *regions
+	trouble   error // a failure of the host that reached the guest, which voids the run
+
+	platform platform.Platform
+	retired  uint64
+	ending   *platform.Ending // nil while the program runs
 }
 
 func newBench(job *Job, record *results.Run) *bench {
@@ -60,46 +67,77 @@ func newBench(job *Job, record *results.Run) *bench {
 	job.Stdin = hostStream{name: "input", reader: cmp.Or[io.Reader](job.Stdin, strings.NewReader("")), trouble: &b.trouble}
 	job.Stdout = hostStream{name: "output", writer: cmp.Or(job.Stdout, io.Discard), trouble: &b.trouble}
 	job.Stderr = hostStream{name: "error", writer: cmp.Or(job.Stderr, io.Discard), trouble: &b.trouble}
+	b.endOfTime = event.Cycles(event.Never / 2 / b.clock.Period)
 	b.regions = newRegions(job.Regions, newMeter(b.clock), b.warn)
 	return b
 }
 
 func (b *bench) run(ctx context.Context) (err error) {
-	p, err := openPlatform(b)
+	var warm *warmRuns
+	if b.job.Warm {
+		warm, err = newWarmRuns(ctx, b)
+		defer warm.close()
+	}
 	if err != nil {
+		return err
+	}
+	if err := b.open(); err != nil {
 		return err
 	}
 	defer func() {
-		p.Close() // which writes to the host too
+		b.platform.Close() // which writes to the host too
 		err = cmp.Or(err, b.trouble)
 	}()
-	b.regions.meter.platform = p
-	ending, err := b.advance(ctx, p)
-	if err != nil {
-		return err
+	for b.ending == nil {
+		if err := b.step(ctx); err != nil {
+			return err
+		}
 	}
-	b.record.Status, b.record.ExitStatus, b.record.Reason = ending.Status, ending.ExitStatus, ending.Reason
-	return cmp.Or(b.regions.report(b.record, b.job.fastForward()), p.Finish(b.record))
+	b.record.Status, b.record.ExitStatus, b.record.Reason = b.ending.Status, b.ending.ExitStatus, b.ending.Reason
+	if err = b.regions.report(b.record, b.job.fastForward()); err == nil && warm != nil {
+		err = warm.report()
+	}
+	return cmp.Or(err, b.platform.Finish(b.record))
 }
 
-// advance runs the program, a batch at a time, until it ends or reaches a limit.
-func (b *bench) advance(ctx context.Context, p platform.Platform) (*platform.Ending, error) {
-	endOfTime := event.Cycles(event.Never / 2 / b.clock.Period)
-	for left := cmp.Or(b.job.InstructionLimit, math.MaxUint64); left > 0; {
-		batch := left
-		if b.job.NoShortcuts {
-			batch = 1
-		}
-		progress, err := p.Advance(batch, endOfTime)
-		if err = cmp.Or(err, ctx.Err(), b.trouble); err != nil || progress.Ending != nil {
-			return progress.Ending, err
-		}
-		if progress.Due {
-			return limited("reached the end of simulated time, after 53 days, at pc " + p.Where()), nil
-		}
-		left -= progress.Retired
+func (b *bench) open() error {
+	p, err := openPlatform(b)
+	if err == nil {
+		b.platform, b.regions.meter.platform = p, p
 	}
-	return limited(fmt.Sprintf("reached the limit of %d instructions at pc %s", b.job.InstructionLimit, p.Where())), nil
+	return err
+}
+
+// step runs one batch, and sets ending if the program ends or reaches a limit.
+func (b *bench) step(ctx context.Context) error {
+	limit := cmp.Or(b.job.InstructionLimit, math.MaxUint64)
+	batch := limit - b.retired
+	if b.job.NoShortcuts {
+		batch = 1
+	}
+	progress, err := b.platform.Advance(batch, b.endOfTime)
+	switch b.retired += progress.Retired; {
+	case progress.Ending != nil:
+		b.ending = progress.Ending
+	case progress.Due:
+		b.ending = limited("reached the end of simulated time, after 53 days, at pc " + b.platform.Where())
+	case b.retired >= limit:
+		b.ending = limited(fmt.Sprintf("reached the limit of %d instructions at pc %s", limit, b.platform.Where()))
+	}
+	return cmp.Or(err, ctx.Err(), b.trouble)
+}
+
+// culprit says where the guest was when a panic came.
+func (b *bench) culprit() string {
+	if b == nil || b.platform == nil {
+		return "the simulator or one of its units failed"
+	}
+	if l, ok := b.platform.(learner); ok {
+		if instruction, pc, ok := l.hardware().units.Running(); ok {
+			return fmt.Sprintf("at pc %s, the instruction %s panicked", l.hardware().program.Symbols.Place(pc), instruction)
+		}
+	}
+	return "near pc " + b.platform.Where() + ", the simulator or one of its units failed"
 }
 
 func limited(reason string) *platform.Ending {

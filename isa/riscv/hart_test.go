@@ -35,7 +35,7 @@ func TestTheDriverSuppliesACounter(t *testing.T) {
 }
 
 func TestM5OpsOverwriteA0(t *testing.T) {
-	g := running(t, 0x4600007b, 0xb400007b|0x1ffff80) // sum; work begin, with every ignored bit set
+	g := running(t, 0x4600007b, 0xb400007b) // sum; work begin
 	copy(g.X[a0:], []uint64{1, 2, 3, 4, 5, 6, 7})
 	g.Run(9)
 	assert.Equal(t, riscv.Stop{Reason: riscv.M5Op, Retired: 1, M5: riscv.M5Call{Function: riscv.M5WorkBegin, A0: 21, A1: 2}}, g.Run(9))

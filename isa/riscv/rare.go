@@ -14,6 +14,7 @@ func (h *Hart) executeRare(p *op) error {
 	case isFloat(code) || code >= opQuickFADD:
 		return h.executeFloat(p)
 	case code == opCustom:
+		h.PC = p.pc // for the report, should the unit's code panic
 		return h.executeCustom(h.custom.entries[p.imm])
 	case p.isLoad():
 		return h.load(p)

@@ -65,6 +65,7 @@ type unit struct {
 
 // Build describes the unit.
 func (c *config) Build(h *units.Hardware) {
+	h.PathCycles = max(c.SBox.Latency, c.XOR.Latency, c.Round.Latency)
 	if c.Schedule != standard {
 		h.Caveat = "The pipelined and forkjoin schedules are not AES."
 	}

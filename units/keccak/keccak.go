@@ -61,6 +61,7 @@ type unit struct {
 
 // Build describes the unit.
 func (c *config) Build(h *units.Hardware) {
+	h.PathCycles = c.Round.Latency
 	u := &unit{config: c, pass: c.Round.Latency}
 	if c.Register != noRegister {
 		u.pass *= 2

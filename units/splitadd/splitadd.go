@@ -6,6 +6,7 @@ package splitadd
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/units"
@@ -72,6 +73,9 @@ type engine struct {
 
 // Build describes the unit.
 func (c *config) Build(h *units.Hardware) {
+	if c.Physical == nil { // the delay is then the engine's, whose own clock always allows for it
+		h.PathCycles = math.MaxInt64
+	}
 	if c.Bits < 32 {
 		h.Caveat = "With adders under 32 bits, the digest is not SHA-256."
 	}

@@ -60,7 +60,7 @@ func (b *Board) Settle() {}
 func (b *Board) Collect(visit func(elffile.Symbol, *cpu.Site)) []uint64 {
 	var in elffile.Symbol
 	flush := func() {
-		visit(elffile.Symbol{Name: cmp.Or(in.Name, "(unknown)")}, &b.site)
+		visit(elffile.Symbol{Name: cmp.Or(in.Name, "(unknown)"), Size: in.Size}, &b.site)
 		b.site = cpu.Site{}
 	}
 	defer flush()

@@ -24,6 +24,7 @@ type decoded struct {
 // execution is what timing needs to know of one executed instruction.
 type execution struct {
 	*decoded
+	pc    uint64
 	work  int
 	spans []span
 }
@@ -107,7 +108,11 @@ func (d *decoded) Execute(sources [3]uint64, memory *riscv.Memory) (results [2]u
 	if d.unit.unpriced && !d.unit.claim(s.thread) {
 		return results, 0, d.failure(errUnpricedState)
 	}
+	if s.running = record; s.PC != nil {
+		record.pc = *s.PC
+	}
 	d.Instruction.Execute(&s.call)
+	s.running = nil
 	if s.memory.fault != nil {
 		err, s.memory.fault = s.memory.fault, nil
 		return results, 0, err

@@ -94,7 +94,9 @@ func (s *scheduler) connect(wiring *Wiring, settings *units.Common, pools []unit
 // Issue implements cpu.Units.
 func (s *Set) Issue(ticket uint64, cycle event.Cycles, core event.Handler, done, retry uint64) cpu.Cause {
 	record, now := &s.executed[ticket], s.Clock.Time(cycle)
+	s.running = record
 	u, p := record.unit, record.planFor(record.work)
+	s.running = nil
 	if u.resident != s.thread {
 		u.takeOver(s.thread, now, s.Clock.Time(s.trap))
 	}

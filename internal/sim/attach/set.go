@@ -24,6 +24,7 @@ type Set struct {
 	tickets  uint64
 	call     units.Call
 	memory   guestMemory
+	running  *execution // while a unit's Execute or Time is
 
 	Wiring
 	stateSize isa.Bytes
@@ -36,6 +37,7 @@ type Wiring struct {
 	Queue    *event.Queue
 	Clock    event.Clock // the core's
 	L1D, DMA cache.Port
+	PC       *uint64 // the hart's, if there is one
 }
 
 type unit struct {

@@ -42,10 +42,20 @@ func (i Instruction) check(machine Extensions) error {
 		return fmt.Errorf("rounding mode %d is reserved", i.Rounding)
 	case i.Op == AES64KS1I && i.Imm > lastAESRound:
 		return fmt.Errorf("round number %d is reserved", i.Imm)
+	case i.Op == M5Op && !isGem5Operation(i.Word):
+		return errors.New("it is on the custom-3 opcode, and is none of gem5's operations; a unit can take custom-0, custom-1 or custom-2")
 	case d.class == isa.CSR:
 		return i.checkCSR(machine)
 	}
 	return nil
+}
+
+// isGem5Operation reports whether a word is as gem5's library writes it: a number that gem5 defines, and no operands.
+func isGem5Operation(word uint32) bool {
+	const operands = 0x01ffff80
+	defined := []uint32{0x00, 0x01, 0x02, 0x03, 0x04, 0x07, 0x09, 0x21, 0x22, 0x23, 0x30, 0x31, 0x40, 0x41, 0x42, 0x43,
+		0x4f, 0x50, 0x51, 0x52, 0x53, 0x54, 0x5a, 0x5b, 0x62, 0x70, 0x71}
+	return word&operands == 0 && slices.Contains(defined, word>>25)
 }
 
 func (i Instruction) usesUpperRegisters() bool {
