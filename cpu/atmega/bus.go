@@ -14,7 +14,8 @@ const HostPort = 0xf8
 // it may interrupt. A register that nothing models keeps what was written to it.
 type bus struct {
 	core       *Core
-	timer      timer
+	timers     timers
+	eeprom     eeprom
 	uart       uart
 	unmodelled map[string]bool     // the peripherals that have been warned about
 	warned     [avr.SRAMStart]bool // and the registers that belong wholly to them
@@ -24,7 +25,7 @@ type bus struct {
 }
 
 func newBus(c *Core) bus {
-	return bus{core: c, uart: newUART(c.wiring), unmodelled: map[string]bool{}}
+	return bus{core: c, timers: newTimers(), uart: newUART(c.wiring), unmodelled: map[string]bool{}}
 }
 
 // UsedUnmodelled reports whether the program has touched a peripheral that is not simulated.
@@ -36,14 +37,14 @@ func (b *bus) Read(address uint16) (value byte) {
 	b.used = true
 	steady, until := true, never // the value holds till then
 	switch address {
-	case tcnt1:
-		b.timer.advance(c.now)
-		value, steady, until = b.timer.read(address), b.timer.prescale() == 0, b.timer.afterTicks(1)
 	case tifr, etifr:
-		b.timer.advance(c.now)
-		value, steady, until = b.timer.read(address), b.timer.prescale() == 0, b.timer.nextFlag()
-	case icr1, icr1 + 1, ocr1b, ocr1b + 1, ocr1a, ocr1a + 1, tcnt1 + 1, tccr1b, tccr1a, ocr1c, ocr1c + 1, tccr1c:
-		value, steady = b.timer.read(address), b.timer.prescale() == 0
+		b.timers.advance(c.now)
+		value, until = b.timers.flags(address), b.timers.nextFlag()
+		steady = until == never
+	case eecr:
+		b.eeprom.advance(c.now)
+		value, until = b.eeprom.control, b.eeprom.holdsUntil()
+		steady = until == never
 	case ubrr0l, ucsr0b, ucsr0a, udr0, ubrr0h, ucsr0c:
 		b.uart.advance(c.now)
 		value = b.uart.read(address)
@@ -52,11 +53,16 @@ func (b *bus) Read(address uint16) (value byte) {
 			until = b.uart.holdsUntil(address)
 			b.arm()
 		}
-	case timsk, etimsk, sfior, mcucr:
+	case timsk, etimsk, sfior, mcucr, assr, eedr, eear, eear + 1:
 		value = c.Hart.Data[address]
 	default:
 		if address >= HostPort {
 			value, steady, until = c.wiring.Host.Read(address), false, c.now
+		} else if r := timerRegisters[address]; r.as != 0 {
+			t := b.timers.use(r, c.now)
+			if value, steady = t.read(r.as), t.prescale() == 0; r.as == tcnt1 {
+				until = t.afterTicks(1)
+			}
 		} else {
 			b.useUnmodelled(address)
 			value = c.Hart.Data[address]
@@ -76,38 +82,55 @@ func (b *bus) Write(address uint16, value byte) {
 		return
 	}
 	c.catchUp()
-	b.timer.advance(c.now)
-	b.uart.advance(c.now)
+	b.advance()
 	for _, shared := range sharedRegisters {
 		if shared.address == address && value&shared.bits != 0 {
 			b.warn(address, shared.peripheral)
 		}
 	}
 	switch address {
-	case icr1, icr1 + 1, ocr1b, ocr1b + 1, ocr1a, ocr1a + 1, tcnt1, tcnt1 + 1, tccr1b, tccr1a, ocr1c, ocr1c + 1, tccr1c, tifr, etifr:
-		if b.timer.write(address, value); b.timer.external() {
-			b.warn(address, "the external clock of Timer1")
+	case tifr:
+		b.timers.clearFlags(value, 0)
+	case etifr:
+		b.timers.clearFlags(0, value)
+	case eecr:
+		b.controlEEPROM(value)
+	case eear, eear + 1:
+		if !b.eeprom.busy() {
+			c.Hart.Data[address] = value
 		}
 	case ubrr0l, ucsr0b, ucsr0a, udr0, ubrr0h, ucsr0c:
 		b.uart.write(address, value)
-	case timsk, etimsk, mcucr:
+	case timsk, etimsk, mcucr, assr, eedr:
 		c.Hart.Data[address] = value
-		b.timer.enabled = c.Hart.Data[timsk]&timerBits | c.Hart.Data[etimsk]&compareC
+		b.timers.enable(c.Hart.Data[timsk], c.Hart.Data[etimsk])
 	case sfior:
-		const resetPrescaler = 0x01
-		if c.Hart.Data[sfior] = value &^ resetPrescaler; value&resetPrescaler != 0 {
-			b.timer.resetPrescaler()
-		}
+		c.Hart.Data[sfior] = value &^ (resetOwnPrescaler | resetSharedPrescaler)
+		b.timers.resetPrescalers(value, c.now)
 	default:
 		if address >= HostPort {
 			c.wiring.Host.Write(address, value)
 			c.Hart.Pause()
 			return
 		}
+		if r := timerRegisters[address]; r.as != 0 {
+			t := b.timers.use(r, c.now)
+			if t.write(r.as, value); t.external() {
+				b.warn(address, "the external clock of "+registers[address].peripheral)
+			}
+			break
+		}
 		b.useUnmodelled(address)
 		c.Hart.Data[address] = value
 	}
 	b.arm()
+}
+
+// advance brings every peripheral up to the core's time.
+func (b *bus) advance() {
+	b.timers.advance(b.core.now)
+	b.uart.advance(b.core.now)
+	b.eeprom.advance(b.core.now)
 }
 
 func (b *bus) useUnmodelled(address uint16) {
@@ -125,7 +148,9 @@ func (b *bus) warn(address uint16, peripheral string) {
 }
 
 // nextChange returns the next cycle at which a peripheral may raise an interrupt that is enabled.
-func (b *bus) nextChange() event.Cycles { return min(b.timer.nextChange(), b.uart.nextChange()) }
+func (b *bus) nextChange() event.Cycles {
+	return min(b.timers.nextChange(), b.uart.nextChange(), b.eeprom.nextChange())
+}
 
 // arm puts that change on the event queue, unless an earlier event will. The batch ends if it was planned without
 // knowing of an interrupt.
@@ -145,40 +170,35 @@ func (b *bus) arm() {
 func (b *bus) Handle(_ event.Picoseconds, cycle uint64) {
 	if c := b.core; event.Cycles(cycle) == c.armed {
 		c.armed, b.polls = never, 0
-		b.timer.advance(c.now)
-		b.uart.advance(c.now)
+		b.advance()
 		b.arm()
 	}
 }
 
-// The interrupts, in order of priority.
-const (
-	vectorCapture     = 11
-	vectorCompareA    = 12
-	vectorCompareB    = 13
-	vectorOverflow    = 14
-	vectorReceived    = 18
-	vectorEmpty       = 19
-	vectorTransmitted = 20
-	vectorCompareC    = 24
-)
+// Timer1's interrupts, and that of the EEPROM.
+const vectorCompareA, vectorOverflow, vectorEEPROM = 12, 14, 22
 
+// interrupts are in order of priority.
 var interrupts = []struct {
-	vector      int
-	timer, uart byte // its flag
+	vector     int
+	timer      int
+	flag, uart byte // the timer's, or else UART0's
 }{
-	{vectorCapture, capture, 0}, {vectorCompareA, compareA, 0}, {vectorCompareB, compareB, 0}, {vectorOverflow, overflow, 0},
-	{vectorReceived, 0, received}, {vectorEmpty, 0, empty}, {vectorTransmitted, 0, transmitted}, {vectorCompareC, compareC, 0},
+	{9, timer2, compareA, 0}, {10, timer2, overflow, 0},
+	{11, timer1, capture, 0}, {vectorCompareA, timer1, compareA, 0}, {13, timer1, compareB, 0}, {vectorOverflow, timer1, overflow, 0},
+	{15, timer0, compareA, 0}, {16, timer0, overflow, 0},
+	{18, 0, 0, received}, {19, 0, 0, empty}, {20, 0, 0, transmitted}, {vectorEEPROM, 0, 0, 0}, {24, timer1, compareC, 0},
+	{25, timer3, capture, 0}, {26, timer3, compareA, 0}, {27, timer3, compareB, 0}, {28, timer3, compareC, 0}, {29, timer3, overflow, 0},
 }
 
 // pending returns the vector of the most urgent interrupt that is raised and enabled, or 0.
 func (b *bus) pending() int {
-	timer, uart := b.timer.flags&b.timer.enabled, b.uart.status&b.uart.control
-	if timer|uart&(received|empty|transmitted) == 0 {
+	uart, eeprom := b.uart.status&b.uart.control&(received|empty|transmitted), b.eeprom.interrupting()
+	if b.timers.interrupting()|uart == 0 && !eeprom {
 		return 0
 	}
 	for _, i := range interrupts {
-		if timer&i.timer|uart&i.uart != 0 {
+		if t := &b.timers.all[i.timer]; t.flags&t.enabled&i.flag|uart&i.uart != 0 || eeprom && i.vector == vectorEEPROM {
 			return i.vector
 		}
 	}
@@ -189,8 +209,9 @@ func (b *bus) pending() int {
 func (b *bus) acknowledge(vector int) {
 	for _, i := range interrupts {
 		if i.vector == vector {
-			b.timer.flags &^= i.timer
+			b.timers.all[i.timer].flags &^= i.flag
 			b.uart.status &^= i.uart & transmitted
+			return
 		}
 	}
 }

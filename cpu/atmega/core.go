@@ -1,4 +1,4 @@
-// Package atmega times an ATmega128: the cycles of each instruction, its interrupts, Timer1 and UART0.
+// Package atmega times an ATmega128: the cycles of each instruction, its interrupts, timers, EEPROM and UART0.
 package atmega
 
 import (
@@ -26,6 +26,7 @@ type Core struct {
 	Hart *avr.Hart
 	// Profiles are all given what happens from now on.
 	Profiles []*Profile
+	EEPROM   [4096]byte // erased at first
 
 	wiring Wiring
 	now    event.Cycles
@@ -43,6 +44,9 @@ func New(config Config, wiring Wiring) *Core {
 	for kind, cost := range costs {
 		c.cycles[kind] = cost.cycles + cost.sramWait(config) + cost.flashWait(config)
 		c.most = max(c.most, c.cycles[kind])
+	}
+	for i := range c.EEPROM {
+		c.EEPROM[i] = 0xff
 	}
 	c.bus = newBus(c)
 	c.Hart = avr.NewHart(&c.bus)
@@ -135,7 +139,7 @@ func (c *Core) canBeInterrupted() bool {
 	return c.Hart.InterruptsEnabled() && (c.pending() != 0 || c.nextChange() != never)
 }
 
-// The sleep bits of MCUCR. Every mode but idle stops the clock of Timer1 and UART0.
+// The sleep bits of MCUCR. Every mode but idle stops the clock of the timers and UART0.
 const (
 	sleepEnable = 0x20
 	sleepMode   = 0x1c
@@ -144,7 +148,7 @@ const (
 // sleep waits for an interrupt, and reports whether one came. With interrupts off it is the customary end of a
 // program under a simulator, whether or not sleeping is enabled.
 func (c *Core) sleep() (woken bool) {
-	// Timer1 has at most ten events a period, so a flag that this many have not raised never will be.
+	// A timer has at most ten events a period, so a flag that this many have not raised never will be.
 	const mostEvents = 64
 	switch control := c.Hart.Data[mcucr]; {
 	case !c.Hart.InterruptsEnabled():
@@ -162,10 +166,17 @@ func (c *Core) sleep() (woken bool) {
 		c.now = start
 		return false
 	}
-	c.now += wakeUp
-	for _, p := range c.Profiles {
-		p.kinds[asleep] += uint64(c.now - start)
-		p.charge(c.Hart.PC-1, 0, c.now-start)
-	}
+	asleepFor := c.now + wakeUp - start
+	c.now = start
+	c.halt(c.Hart.PC-1, asleepFor)
 	return true
+}
+
+// halt lets some cycles pass with the core idle, and charges them to an instruction.
+func (c *Core) halt(pc uint16, cycles event.Cycles) {
+	c.now += cycles
+	for _, p := range c.Profiles {
+		p.kinds[asleep] += uint64(cycles)
+		p.charge(pc, 0, cycles)
+	}
 }

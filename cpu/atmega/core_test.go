@@ -77,14 +77,14 @@ func TestOneInstructionRunsAfterSEIAndAfterRETI(t *testing.T) {
 	program := make([]uint16, 2*vectorOverflow+1)
 	program[0], program[2*vectorCompareA], program[2*vectorOverflow] = sei, reti, reti
 	c := newCore(Config{}, program...)
-	c.timer.flags, c.timer.enabled = compareA|overflow, compareA|overflow
+	c.timers.all[timer1].flags, c.timers.all[timer1].enabled = compareA|overflow, compareA|overflow
 	var pcs []uint16
 	for range 6 {
 		_, _, err := c.Run(avr.MaxBatch)
 		require.NoError(t, err)
 		pcs = append(pcs, c.Hart.PC)
 		if len(pcs) == 3 {
-			assert.Equal(t, overflow, c.timer.flags, "the lower vector goes first, and clears its own flag")
+			assert.Equal(t, overflow, c.timers.all[timer1].flags, "the lower vector goes first, and clears its own flag")
 		}
 	}
 	assert.Equal(t, []uint16{1, 2, 2, 3, 3, 4}, pcs)

@@ -11,13 +11,19 @@ const (
 	ucsr0b = 0x2a
 	ucsr0a = 0x2b
 	udr0   = 0x2c
+	eecr   = 0x3c
+	eedr   = 0x3d
+	eear   = 0x3e
 	sfior  = 0x40
+	ocr2   = 0x43 // then TCNT2 and TCCR2
 	icr1   = 0x46
 	ocr1b  = 0x48
 	ocr1a  = 0x4a
 	tcnt1  = 0x4c
 	tccr1b = 0x4e
 	tccr1a = 0x4f
+	assr   = 0x50
+	ocr0   = 0x51 // then TCNT0 and TCCR0
 	mcucr  = 0x55
 	tifr   = 0x56
 	timsk  = 0x57
@@ -25,8 +31,17 @@ const (
 	tccr1c = 0x7a
 	etifr  = 0x7c
 	etimsk = 0x7d
+	icr3   = 0x80
+	ocr3c  = 0x82
+	ocr3b  = 0x84
+	ocr3a  = 0x86
+	tcnt3  = 0x88
+	tccr3b = 0x8a
+	tccr3c = 0x8c
 	ubrr0h = 0x90
 	ucsr0c = 0x95
+
+	tccrNarrow = 0x100 // stands for TCCR0 or TCCR2, which Timer1 has no like of
 )
 
 // registerMap is the data sheet's register summary: runs of registers, from their first address.
@@ -76,13 +91,13 @@ var sharedRegisters = []struct {
 	bits       byte
 	peripheral string
 }{
-	{timsk, 0x03, "Timer0"},
-	{timsk, 0xc0, "Timer2"},
-	{etimsk, 0x3e, "Timer3"},
+	{assr, 0x08, "the watch crystal of Timer0"},
+	{ocr0 + 2, narrowOutputs, "the waveform output of Timer0"},
+	{ocr2 + 2, narrowOutputs, "the waveform output of Timer2"},
+	{tccr3b + 1, 0xfc, "the waveform output of Timer3"},
 	{tccr1a, 0xfc, "the waveform output of Timer1"},
 	{sfior, 0x80, "timer synchronisation"},
 	{sfior, 0x08, "the analog comparator"},
-	{sfior, 0x02, "Timer0"},
 	{mcucr, 0xc0, "external memory"},
 	{mcucr, 0x03, "moving the interrupt vectors"},
 }

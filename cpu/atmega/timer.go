@@ -7,7 +7,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/event"
 )
 
-// Timer1's flags, as they lie in TIFR and ETIFR, and their enable bits in TIMSK and ETIMSK.
+// A timer's flags, as Timer1's lie in TIFR and ETIFR, and their enable bits in TIMSK and ETIMSK.
 const (
 	compareC byte = 0x01 // the one in the extended registers
 	overflow byte = 0x04
@@ -44,8 +44,10 @@ var modes = [16]struct {
 	{normal, topICR1}, {normal, 0xffff}, {fastPWM, topICR1}, {fastPWM, topOCR1A},
 }
 
-// timer is Timer/Counter1, without its pins. It jumps over the counts at which nothing happens.
+// timer is a Timer/Counter, without its pins. It jumps over the counts at which nothing happens.
 type timer struct {
+	narrow, ownPrescaler bool // it has 8 bits; it is Timer0
+
 	controlA, controlB byte
 	flags, enabled     byte
 	high               byte // the one latch through which the high byte of each 16-bit register goes
@@ -60,12 +62,24 @@ type timer struct {
 
 var compareFlags = [3]byte{compareA, compareB, compareC}
 
-const clockSelect = 0x07
+const clockSelect, narrowOutputs = 0x07, 0x30
 
-var prescales = [8]event.Cycles{0, 1, 8, 64, 256, 1024}
+var prescales, ownPrescales = [8]event.Cycles{0, 1, 8, 64, 256, 1024}, [8]event.Cycles{0, 1, 8, 32, 64, 128, 256, 1024}
 
 // prescale returns the cycles to a tick, or 0 if the timer stands still.
-func (t *timer) prescale() event.Cycles { return prescales[t.controlB&clockSelect] }
+func (t *timer) prescale() event.Cycles {
+	if t.ownPrescaler {
+		return ownPrescales[t.controlB&clockSelect]
+	}
+	return prescales[t.controlB&clockSelect]
+}
+
+func (t *timer) largest() uint16 {
+	if t.narrow {
+		return math.MaxUint8
+	}
+	return math.MaxUint16
+}
 
 func (t *timer) external() bool { return t.controlB&clockSelect != 0 && t.prescale() == 0 }
 
@@ -77,7 +91,7 @@ func (t *timer) mode() (w waveform, top uint16, topFlag byte) {
 	case topICR1:
 		return mode.waveform, t.captured, capture
 	default:
-		return mode.waveform, mode.top, 0
+		return mode.waveform, mode.top & t.largest(), 0
 	}
 }
 
@@ -116,7 +130,7 @@ func (t *timer) quietTicks() event.Cycles {
 	}
 	_, top, _ := t.mode()
 	quiet := uint16(math.MaxUint16)
-	for _, mark := range [...]uint16{t.compare[0], t.compare[1], t.compare[2], top, 0, 1, math.MaxUint16} {
+	for _, mark := range [...]uint16{t.compare[0], t.compare[1], t.compare[2], top, 0, 1, t.largest()} {
 		if t.down {
 			quiet = min(quiet, t.count-mark)
 		} else {
@@ -143,11 +157,11 @@ func (t *timer) tick() {
 		t.tickUpAndDown(w, atTop)
 		return
 	}
-	if w == normal && t.count == math.MaxUint16 || w == fastPWM && atTop {
+	if w == normal && t.count == t.largest() || w == fastPWM && atTop {
 		t.flags |= overflow
 		t.compare = t.buffered
 	}
-	if t.count++; atTop {
+	if t.count = (t.count + 1) & t.largest(); atTop {
 		t.count = 0
 	}
 }
@@ -157,7 +171,7 @@ func (t *timer) tickUpAndDown(w waveform, atTop bool) {
 		t.compare = t.buffered
 	}
 	if t.down = (t.down || atTop) && t.count != 0; !t.down {
-		t.count++
+		t.count = (t.count + 1) & t.largest()
 	} else if t.count--; t.count == 0 {
 		t.flags |= overflow
 	}
@@ -205,10 +219,8 @@ func (t *timer) read(address uint16) byte {
 		return t.controlB
 	case tccr1c:
 		return 0
-	case tifr:
-		return t.flags & timerBits
-	case etifr:
-		return t.flags & compareC
+	case tccrNarrow:
+		return t.controlA>>2&narrowOutputs | t.controlA&1<<6 | t.controlB
 	case tcnt1:
 		t.high = byte(t.count >> 8)
 		return byte(t.count)
@@ -228,10 +240,8 @@ func (t *timer) write(address uint16, value byte) {
 		t.controlA = value
 	case tccr1b:
 		t.controlB = value &^ reservedInB
-	case tifr:
-		t.flags &^= value & timerBits
-	case etifr:
-		t.flags &^= value & compareC
+	case tccrNarrow: // its four modes are Timer1's 0, 1, 4 and 5
+		t.controlA, t.controlB = value&narrowOutputs<<2|value>>6&1, value&0x0f
 	case tcnt1:
 		t.count, t.justWritten = word, true
 	case icr1:

@@ -37,9 +37,9 @@ func TestEachModeHasItsPeriod(t *testing.T) {
 		clock.start(mode, 3)
 		var raised []event.Cycles
 		for len(raised) < 3 {
-			if clock.advance(clock.nextChange()); clock.read(tifr)&c.flag != 0 {
+			if clock.advance(clock.nextChange()); clock.flags&c.flag != 0 {
 				raised = append(raised, clock.now)
-				clock.write(tifr, c.flag)
+				clock.flags &^= c.flag
 			}
 		}
 		assert.Equal(t, 64*c.period, raised[2]-raised[1], "mode %d", mode)

@@ -21,9 +21,10 @@ type waiting struct {
 
 // A loopState is all that decides where a loop with no stores goes next.
 type loopState struct {
-	pc, sp      uint16
-	sreg, latch byte
-	registers   [0x60]byte // the working ones, and the I/O space as far as the core's own
+	pc, sp    uint16
+	sreg      byte
+	latches   [2]byte
+	registers [0x60]byte // the working ones, and the I/O space as far as the core's own
 }
 
 // worthSkipping is the shortest wait that is.
@@ -62,7 +63,7 @@ func (b *bus) watchRead(until event.Cycles) {
 
 func (b *bus) loopState() loopState {
 	h := b.core.Hart
-	return loopState{h.PC, h.SP, h.SREG, b.timer.high, [0x60]byte(h.Data[:])}
+	return loopState{h.PC, h.SP, h.SREG, [2]byte{b.timers.all[timer1].high, b.timers.all[timer3].high}, [0x60]byte(h.Data[:])}
 }
 
 // forget is for a write to a peripheral, which the loop must not have, and for a new batch.

@@ -66,7 +66,7 @@ func Open(program []byte, o Options) (b *Board, err error) {
 	b.core = atmega.New(o.Config, atmega.Wiring{
 		Queue: o.Queue, Clock: o.Clock, Receive: &b.console, Transmit: b.console.transmit, Host: &b.host, Warn: o.Warn,
 	})
-	if b.image, err = load(program, b.core.Hart); err != nil {
+	if b.image, err = load(program, b.core); err != nil {
 		return nil, &elffile.UnfitError{Err: err}
 	}
 	if b.image.exit != 0 {
@@ -80,7 +80,7 @@ func Open(program []byte, o Options) (b *Board, err error) {
 	return b, nil
 }
 
-// Advance times every instruction, since Timer1 counts them all.
+// Advance times every instruction, since the timers count them all.
 func (b *Board) Advance(instructions uint64, deadline event.Cycles) (progress platform.Progress, err error) {
 	const longestStride = 1 << 20 // instructions, which the core reaches only by skipping a wait
 	if b.core.Profiles = b.profiles; b.Observer.Measuring() {

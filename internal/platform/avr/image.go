@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cyclesweep/cyclesweep/cpu/atmega"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 	"github.com/cyclesweep/cyclesweep/isa/avr"
 )
@@ -13,7 +14,8 @@ import (
 // avr-gcc lays the memories out one after another in a single address space.
 const (
 	dataSpace   = 0x800000
-	eepromSpace = 0x810000 // and beyond it, the fuses and the signature
+	eepromSpace = 0x810000
+	fuseSpace   = 0x820000 // and beyond it, the lock bits and the signature
 )
 
 // The architecture in an AVR file's flags. That of the ATmega128 is avr51.
@@ -31,8 +33,8 @@ type image struct {
 	exit       uint16 // where it begins, or 0 if no symbol says
 }
 
-// load checks that the file is for this part, and programs the hart's flash with it.
-func load(data []byte, hart *avr.Hart) (image, error) {
+// load checks that the file is for this part, and programs the flash and the EEPROM with it.
+func load(data []byte, core *atmega.Core) (image, error) {
 	file, err := elffile.Parse(data)
 	switch {
 	case err != nil:
@@ -50,7 +52,7 @@ func load(data []byte, hart *avr.Hart) (image, error) {
 	}
 	m := image{symbols: file.Symbols}
 	for _, segment := range file.Segments {
-		if err := m.place(segment, hart); err != nil {
+		if err := m.place(segment, core); err != nil {
 			return image{}, err
 		}
 	}
@@ -61,12 +63,19 @@ func load(data []byte, hart *avr.Hart) (image, error) {
 		m.exit = uint16(at / 2)
 	}
 	if at, ok := file.Variable("__brkval"); ok && at >= dataSpace+avr.SRAMStart && at+1 < dataSpace+avr.SRAMEnd {
-		hart.HeapTopAt = uint16(at - dataSpace)
+		core.Hart.HeapTopAt = uint16(at - dataSpace)
 	}
 	return m, nil
 }
 
-func (m *image) place(s elffile.Segment, hart *avr.Hart) error {
+func (m *image) place(s elffile.Segment, core *atmega.Core) error {
+	hart := core.Hart
+	if at := s.Address - eepromSpace; s.Address >= eepromSpace && s.Address < fuseSpace {
+		if at+uint64(len(s.Data)) > uint64(len(core.EEPROM)) {
+			return errors.New("its EEMEM variables do not fit in the ATmega128's 4 KiB of EEPROM")
+		}
+		copy(core.EEPROM[at:], s.Data)
+	}
 	if s.Address >= dataSpace && s.Address < eepromSpace {
 		end := s.Address - dataSpace + s.Size
 		if end > avr.SRAMEnd {

@@ -90,7 +90,7 @@ func TestHowAProgramEnds(t *testing.T) {
 		{"cli(); sleep_cpu(); return 1", results.OK, 0, ""},
 		{"ticks = descend(5); cli(); for (;;) {}", results.OK, 0, ""},
 		{"sei(); for (;;) sleep_mode()", results.OK, 0, ""},
-		{"TCCR0 = 1; TIMSK = _BV(TOIE0); sei(); while (ticks < 3) {}", results.Fault, 137, "no interrupt can come"},
+		{"ADCSRA = 0xc8; sei(); while (ticks < 3) {}", results.Fault, 137, "no interrupt can come"},
 		{"TCCR1B = 1; TIMSK = _BV(TOIE1); while (ticks < 3) descend(2)", results.Fault, 137, "no interrupt can come"},
 		{"for (;;) ticks++", results.Limit, 124, "limit of 1000000 instructions"},
 		{"descend(1000)", results.Fault, 139, "the stack ran into the program's data"},
@@ -107,7 +107,7 @@ func TestHowAProgramEnds(t *testing.T) {
 		{"roi_end()", results.OK, 0, "came before its begin marker"},
 		{"ADCSRA = 0xc0; while (ADCSRA & 0x40) {}", results.Fault, 137, "waits for ever for a change in ADCSRA"},
 		{"getchar()", results.Fault, 137, "waits for ever for a change in UCSR0A"},
-		{"TIMSK = 1; sei(); for (;;) {}", results.Fault, 137, "Timer0 is not simulated"},
+		{"EIMSK = 1; sei(); for (;;) {}", results.Fault, 137, "the external interrupt unit is not simulated"},
 		{"for (long i = 0; i < 5000; i++) ticks += PINA", results.OK, 0, "port A"},
 	} {
 		job := caseJob(t, "BODY="+c.body)
@@ -133,6 +133,16 @@ func TestAProgramTimesItselfAcrossOverflows(t *testing.T) {
 	printed, record := execute(t, caseJob(t, "STOPWATCH", "-ffixed-r2"))
 	assert.Equal(t, "1000181", printed, "the delay, the OUT that started the timer, and 15 × 12")
 	assert.EqualValues(t, 15, record.Counters["core.interrupts"])
+}
+
+func TestTheEEPROMTakesTheDataSheetsTime(t *testing.T) {
+	_, read := execute(t, caseJob(t, "BODY=roi_begin(); EECR |= _BV(EERE); roi_end(); return EEDR != 0xff"))
+	assert.Equal(t, results.OK, read.Status, "it starts erased")
+	assert.EqualValues(t, 2+4+2, read.Cycles, "SBI, the halt and the end marker")
+	_, write := execute(t, caseJob(t, "BODY=roi_begin(); EECR |= _BV(EEMWE); EECR |= _BV(EEWE); while (EECR & _BV(EEWE)) {} roi_end()"))
+	assert.InDelta(t, 8448*16, float64(write.Cycles), 10)
+	_, late := execute(t, caseJob(t, "BODY=EECR |= _BV(EEMWE); __builtin_avr_delay_cycles(5); EECR |= _BV(EEWE); return EECR"))
+	assert.Equal(t, results.OK, late.Status, "the master enable lasts four cycles")
 }
 
 func TestPeriodicInterruptsComeOnTimeWhateverTheBatch(t *testing.T) {

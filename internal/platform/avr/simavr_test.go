@@ -234,6 +234,19 @@ func TestTimer1CountsAsOnSimavr(t *testing.T) {
 	assert.Equal(t, sent, printed)
 }
 
+func TestTheOtherTimersAndTheEEPROMWorkAsOnSimavr(t *testing.T) {
+	program := compile(t, "peripherals.c")
+	_, sent := newProbe(t).run(t, "end", program)
+	job := newJob(t, program)
+	printed, record := execute(t, job)
+	assert.Equal(t, sent, printed)
+	assert.Contains(t, printed, "11 22 5a")
+	assert.Empty(t, record.Warnings)
+	job.NoShortcuts = true
+	_, plain := execute(t, job)
+	assert.Equal(t, plain, record)
+}
+
 // BenchmarkBesideSimavr runs each program on both in turn, and compares their best times. Both include start-up.
 func BenchmarkBesideSimavr(b *testing.B) {
 	simavr, args := newProbe(b), []string{"--bytes", "32768"}
