@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
@@ -105,6 +106,8 @@ func (c *checker) runsAreSeparate() error {
 func (c *checker) threadsAreSeparate() error {
 	p := c.player(c.unit)
 	first, second := p.set.Thread(), p.set.NewThread()
+	first.SaveArea = make([]uint64, p.set.StateSize()/riscv.PageSize+1)
+	second.SaveArea = first.SaveArea
 	memory := make([]byte, MemorySize)
 	const slice = 20
 	for at := 0; at < len(c.program); at += slice {

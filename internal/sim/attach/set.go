@@ -47,7 +47,7 @@ type unit struct {
 	instructions []*instruction
 	initial      []func()  // each zeroes one of the States
 	saveOffset   isa.Bytes // of its States, within a thread's SaveArea
-	unpriced     bool      // one of them is
+	unpriced     bool      // one of them is Unpriced
 	user         *Thread   // of such a unit
 	scheduler
 }
