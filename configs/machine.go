@@ -26,6 +26,7 @@ type Machine struct {
 	Core         cpu.Config `yaml:"core" help:"The core."`
 	cache.Config `yaml:",inline" when:"core.pipeline!=avr"`
 	Memory       dram.Config           `yaml:"memory" when:"core.pipeline!=avr" help:"Main memory."`
+	Platform     string                `yaml:"platform" when:"core.pipeline!=avr" kind:"behaviour" default:"auto" enum:"auto,linux,bare" help:"What the program runs on. auto is bare for a program with tohost or semihosting calls, and for any on RV32."`
 	OS           linux.Config          `yaml:"os" when:"core.pipeline!=avr" help:"The operating system that the guest sees."`
 	Units        map[string]units.Unit `yaml:"units" when:"core.pipeline!=avr" help:"Custom instructions and accelerators."`
 	Offload      map[string]Offload    `yaml:"offload" when:"core.pipeline!=avr" help:"Functions that are priced as hardware, each under a name of your choice."`

@@ -7,6 +7,9 @@ import (
 
 // Hardware is what a unit adds to one run's machine. Build fills it through its methods and [NewState].
 type Hardware struct {
+	// RV32 tells Build that the core's registers have 32 bits. Sources are then zero-extended, and results cut short.
+	RV32 bool
+
 	Instructions []Instruction
 	Pools        []Pool // indexed by Resource
 	Counters     []*Counter

@@ -77,7 +77,7 @@ func (c *calls) watchRuntime(symbols elffile.Symbols) {
 }
 
 func (c *calls) place() stackPlace {
-	sp := c.hart.X[riscv.SP]
+	sp := c.hart.Unsigned(c.hart.X[riscv.SP])
 	if c.isGo {
 		// Go moves a stack to grow it. The goroutine's second word is the top of its stack.
 		var top [8]byte
@@ -102,8 +102,9 @@ func (c *calls) atBreakpoint() {
 		if i := slices.IndexFunc(c.active, func(a call) bool { return a.function == f && a.stack.owner == here.owner }); i >= 0 {
 			c.active[i].thread = c.thread // Go's coroutines come back without the scheduler
 		} else if f.Enter() {
-			c.active = append(c.active, call{f, c.thread, here, c.hart.X[riscv.RA]})
-			c.hart.SetBreakpoint(c.hart.X[riscv.RA])
+			returnTo := c.hart.Unsigned(c.hart.X[riscv.RA])
+			c.active = append(c.active, call{f, c.thread, here, returnTo})
+			c.hart.SetBreakpoint(returnTo)
 		}
 	}
 	if c.unwinders[pc] && len(c.active) > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
 )
 
 // Job is everything that determines a run. Only Machine, Program and ELF are required.
@@ -102,6 +103,17 @@ func (job *Job) check() error {
 		named[region.Name] = true
 	}
 	return nil
+}
+
+// grants returns the folders that the guest may see.
+func (job *Job) grants() (grants []sandbox.Grant) {
+	if job.Scratch != "" {
+		grants = []sandbox.Grant{{Host: job.Scratch, Guest: "/tmp", Writable: true}, {Host: job.Scratch, Guest: ".", Writable: true}}
+	}
+	for _, folder := range job.Folders {
+		grants = append(grants, sandbox.Grant(folder))
+	}
+	return grants
 }
 
 // fastForward resolves FastForwardAuto.

@@ -9,9 +9,9 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform"
+	"github.com/cyclesweep/cyclesweep/internal/platform/bare"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux"
-	"github.com/cyclesweep/cyclesweep/internal/platform/linux/sandbox"
 	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
@@ -42,16 +42,11 @@ func openLinux(b *bench) (platform.Platform, error) {
 	if err != nil {
 		return nil, &elffile.UnfitError{Err: err}
 	}
-	if k.processor, err = newProcessor(b, program); err != nil {
+	if k.processor, err = newProcessor(b, program, riscv.MemoryOptions{}); err != nil {
 		return nil, err
 	}
 	k.counters.include("os", &k.stats)
-	if job.Scratch != "" {
-		grants = append(grants, sandbox.Grant{Host: job.Scratch, Guest: "/tmp", Writable: true}, sandbox.Grant{Host: job.Scratch, Guest: ".", Writable: true})
-	}
-	for _, folder := range job.Folders {
-		grants = append(grants, sandbox.Grant(folder))
-	}
+	grants = append(grants, job.grants()...)
 	k.process, err = linux.Start(program, k.hart, k.memory, k, linux.Options{
 		Config: job.Machine.OS, Args: append([]string{b.record.Program}, job.Args...), Env: job.Env, Grants: grants,
 		Stdin: job.Stdin, Stdout: job.Stdout, Stderr: job.Stderr, Seed: job.Seed, Processor: k.describe(),
@@ -86,6 +81,9 @@ func (k *kernel) Advance(instructions uint64, deadline event.Cycles) (platform.P
 		sliceOver = false
 	case riscv.Faulted:
 		k.drained(func() { k.process.Fault(stop.Fault) })
+		if ending := k.process.Ending(); ending != nil && k.stats.Syscalls == 0 && bare.Resembles(k.program, stop.Fault) {
+			ending.Reason += "; it looks like a bare-metal program: " + useBare
+		}
 	default:
 		k.handle(&stop)
 	}

@@ -101,6 +101,8 @@ func (p *processor) handle(stop *riscv.Stop) {
 		p.drained(func() { p.readClock(); p.hart.SetResult(p.nanoseconds()) })
 	case riscv.ReadInstret:
 		p.drained(func() { p.hart.SetResult(p.retired - 1) })
+	case riscv.Deferred:
+		p.drained(p.hart.Complete)
 	case riscv.M5Op:
 		p.drained(func() { p.m5(stop.M5) })
 	case riscv.CodeChanged:

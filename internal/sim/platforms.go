@@ -25,11 +25,17 @@ type platformKind struct {
 // platforms lists them all. A job runs on the first that suits it.
 var platforms = []platformKind{
 	{elf.EM_AVR, "atmega128", func(job *Job) bool { return job.Machine.Core.Pipeline == "avr" }, openAVR},
+	{elf.EM_RISCV, configs.DefaultMachine, runsBare, openBare},
 	{elf.EM_RISCV, configs.DefaultMachine, func(*Job) bool { return true }, openLinux},
 }
 
+const rv32Preset = "ibex"
+
 // DefaultMachine returns the preset that runs an ELF file when no machine is named.
 func DefaultMachine(program []byte) string {
+	if isRV32(program) {
+		return rv32Preset
+	}
 	if i := slices.IndexFunc(platforms, func(k platformKind) bool { return k.processor == elffile.Machine(program) }); i >= 0 {
 		return platforms[i].preset
 	}
@@ -41,6 +47,9 @@ func openPlatform(b *bench) (platform.Platform, error) {
 	if builtFor, preset := elffile.Machine(b.job.ELF), DefaultMachine(b.job.ELF); builtFor != kind.processor && preset != configs.DefaultMachine {
 		return nil, &elffile.UnfitError{Err: fmt.Errorf("it is a program for %s, and the machine is %s: use the machine %s",
 			elffile.Describe(builtFor), elffile.Describe(kind.processor), preset)}
+	}
+	if err := checkRISCV(b.job); err != nil && kind.processor == elf.EM_RISCV {
+		return nil, &elffile.UnfitError{Err: err}
 	}
 	return kind.open(b)
 }

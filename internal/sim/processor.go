@@ -46,16 +46,17 @@ type processor struct {
 }
 
 // newProcessor wires the job's machine, with nothing in its memory.
-func newProcessor(b *bench, program *elffile.File) (p *processor, err error) {
+func newProcessor(b *bench, program *elffile.File, memory riscv.MemoryOptions) (p *processor, err error) {
 	job, machine, trace := b.job, &b.job.Machine, new(isa.Trace)
 	p = &processor{bench: b, program: program}
-	if p.units, err = attach.New(machine.Units); err != nil {
-		return nil, err
-	}
 	if p.extensions, err = riscv.ParseExtensions(machine.Core.ISA); err != nil {
 		return nil, fmt.Errorf("core.isa: %w", err)
 	}
-	p.memory = riscv.NewMemory(riscv.MemoryOptions{Physical: machine.Memory.Size, Limit: machine.OS.MemoryLimit, Seed: job.Seed})
+	if p.units, err = attach.NewOfWidth(machine.Units, p.extensions.XLEN()); err != nil {
+		return nil, err
+	}
+	memory.Physical, memory.Limit, memory.Seed = machine.Memory.Size, machine.OS.MemoryLimit, job.Seed
+	p.memory = riscv.NewMemory(memory)
 	p.hart = riscv.NewHart(p.memory, p.extensions, p.units, trace)
 
 	p.dram = dram.New(machine.Memory, b.queue, b.clock, job.Seed)

@@ -95,7 +95,7 @@ func (p *randomProgram) addInstructions(times int) {
 		for _, n := range p.random.Perm(len(definitions)) {
 			d := definitions[n]
 			_, err := decode.Decode(d.Match, p.extensions)
-			if d.Class() == isa.System && d.Name() != "fence.i" || errors.As(err, new(decode.Lack)) {
+			if d.Class() == isa.System && d.Name() != "fence.i" || errors.Is(err, riscv.ErrExtension) {
 				continue
 			}
 			p.add(func() uint32 { return p.word(d) })

@@ -3,6 +3,8 @@ package riscv
 import (
 	"errors"
 	"fmt"
+
+	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
 )
 
 // Reason says why Run returned.
@@ -87,6 +89,9 @@ func (f *Fault) Error() string {
 }
 
 func (f *Fault) Unwrap() error { return f.Err }
+
+// ErrExtension is wrapped by the Err of an instruction whose extension the machine lacks.
+var ErrExtension = decode.ErrExtension
 
 var (
 	errEbreak     = errors.New("ebreak, with no debugger to stop for")

@@ -60,7 +60,10 @@ type instruction struct {
 }
 
 // New builds the hardware of the enabled units. It fails if one breaks the contract or two encodings overlap.
-func New(machine map[string]units.Unit) (*Set, error) {
+func New(machine map[string]units.Unit) (*Set, error) { return NewOfWidth(machine, 64) }
+
+// NewOfWidth is New for a core whose registers have so many bits.
+func NewOfWidth(machine map[string]units.Unit, xlen int) (*Set, error) {
 	s := &Set{disabled: map[uint32]string{}}
 	for _, name := range slices.Sorted(maps.Keys(machine)) {
 		u := &unit{name: name, settings: machine[name].Settings()}
@@ -68,6 +71,7 @@ func New(machine map[string]units.Unit) (*Set, error) {
 			s.disabled[opcodes[u.settings.Opcode]] = name
 			continue
 		}
+		u.RV32 = xlen == 32
 		machine[name].Build(&u.Hardware)
 		s.units = append(s.units, u)
 		if err := s.admit(u); err != nil {

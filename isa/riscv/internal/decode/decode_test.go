@@ -196,7 +196,7 @@ func FuzzParseExtensions(f *testing.F) {
 	f.Add("rv64i2p1_m_zba")
 	f.Fuzz(func(t *testing.T, text string) {
 		if set, err := ParseExtensions(text); err == nil {
-			again, err := ParseExtensions(strings.Replace(fmt.Sprint("rv", set.XLEN(), strings.Join(set.Names(), "_"), "_zkt"), "_c_", "_zca_", 1))
+			again, err := ParseExtensions(set.ISA())
 			require.NoError(t, err)
 			assert.Equal(t, set, again)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-var errVector = errors.New("a vector instruction, and the V extension is not simulated: build with an -march that has no v")
+var errVector = fmt.Errorf("a vector instruction, and the V %w is not simulated: build with an -march that has no v", ErrExtension)
 
 const useBare = "if it is a bare-metal program, add --set platform=bare"
 
@@ -27,15 +27,18 @@ func (i Instruction) check(machine Extensions) error {
 	case d.within == MachineMode && machine&MachineMode == 0:
 		return errUserMode
 	case i.zcb && machine&Zcb == 0:
-		return lacks(Zcb)
+		return needs(Zcb, machine)
 	case i.Size == 2 && d.op == SD && machine&D == 0 && i.Rs2 >= FloatRegister && matchSequence(i.Word, machine).definition != nil:
-		return lacks(D | Zcmp)
+		if machine&F == 0 { // the likelier of its two meanings comes first
+			return fmt.Errorf("%w; or, if it is c.fsdsp, it needs D", needs(Zcmp, machine))
+		}
+		return fmt.Errorf("%w; or, if it is a push or a pop, it needs Zcmp", needs(D, machine))
 	case i.Size == 2 && machine&C == 0:
-		return lacks(C)
+		return needs(C, machine)
 	case d.double && machine&D == 0:
-		return lacks(D)
+		return needs(D, machine)
 	case d.within&machine == 0:
-		return lacks(d.within)
+		return needs(d.within, machine)
 	case machine&E != 0 && i.usesUpperRegisters():
 		return errors.New("it names a register above x15, and the base of core.isa is E")
 	case i.Rounding > lastRoundingMode && i.Rounding != DynamicRounding:
@@ -63,24 +66,20 @@ func (i Instruction) usesUpperRegisters() bool {
 		slices.ContainsFunc([]uint8{i.Rd, i.Rs1, i.Rs2}, func(register uint8) bool { return register/16 == 1 })
 }
 
-func needs(extension, machine Extensions) error {
-	if machine&extension == 0 {
-		return lacks(extension)
+// ErrExtension is wrapped by the error for an instruction whose extension the machine lacks.
+var ErrExtension = errors.New("extension")
+
+// needs returns an error unless the machine has one of some extensions.
+func needs(choices, machine Extensions) error {
+	if machine&choices != 0 {
+		return nil
 	}
-	return nil
-}
-
-// Lack is an instruction of extensions that the machine does not have. Any one of them would do.
-type Lack Extensions
-
-func lacks(choices Extensions) error { return Lack(choices) }
-
-func (l Lack) Error() string {
-	names := Extensions(l).Names()
+	names := choices.Names()
+	mended := machine | meanings[names[0]]
 	for n, name := range names {
 		names[n] = strings.ToUpper(name[:1]) + name[1:]
 	}
-	return fmt.Sprintf("it needs the %s extension, which core.isa does not list", strings.Join(names, " or "))
+	return fmt.Errorf("it needs the %s %w, which core.isa does not list: add --set core.isa=%s", strings.Join(names, " or "), ErrExtension, mended.ISA())
 }
 
 // CustomOpcode returns n if a word is on the opcode custom-n.
@@ -125,7 +124,7 @@ var foreign = []struct {
 var errReserved = errors.New("no simulated extension has this encoding")
 
 func notSimulated(extension string) error {
-	return fmt.Errorf("it needs the %s extension, which is not simulated", extension)
+	return fmt.Errorf("it needs the %s %w, which is not simulated", extension, ErrExtension)
 }
 
 var foreignPatterns = func() []pattern {

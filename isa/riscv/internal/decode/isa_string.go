@@ -81,6 +81,22 @@ func ParseExtensions(text string) (Extensions, error) {
 	return set, nil
 }
 
+// ISA returns the string that ParseExtensions reads as this set.
+func (e Extensions) ISA() string {
+	text := fmt.Sprint("rv", e.XLEN())
+	for _, name := range e.Names() {
+		switch {
+		case name == "zmmul" && e&M != 0:
+		case name == "c" && e&(D|Zcmp) == D|Zcmp: // which implies zca
+		case len(name) == 1:
+			text += name
+		default:
+			text += "_" + name
+		}
+	}
+	return text
+}
+
 func parseBase(text string) (base Extensions, rest string, ok bool) {
 	for name, profile := range profiles {
 		if rest, ok := strings.CutPrefix(text, name); ok {

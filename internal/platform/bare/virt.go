@@ -1,0 +1,181 @@
+package bare
+
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
+)
+
+type virtDevice struct {
+	address, size uint64
+	on            func(*Board) riscv.Device
+}
+
+// virt is the devices of QEMU's board of that name that a program needs in order to print, keep time and exit.
+var virt = []virtDevice{
+	{0x0010_0000, 0x1000, func(b *Board) riscv.Device { return finisher{b} }},
+	{0x0200_0000, 0xc000, func(b *Board) riscv.Device { return &b.clint }},
+	{0x1000_0000, 0x100, func(b *Board) riscv.Device { return &uart{board: b} }},
+}
+
+// mapVirt leaves out a device where the program has put memory, as picolibc's own linker script does at the UART.
+func (b *Board) mapVirt() {
+	for _, d := range virt {
+		if !b.occupies(d.address, d.size) {
+			b.hart.MapDevice(d.address, d.size, d.address, d.on(b))
+		}
+	}
+}
+
+// finisher is SiFive's test device.
+type finisher struct{ board *Board }
+
+func (finisher) Load(uint64, uint8) uint64 { return 0 }
+
+func (f finisher) Store(offset uint64, _ uint8, value uint64) {
+	const fail, pass, reset = 0x3333, 0x5555, 0x7777
+	switch command := value & 0xffff; {
+	case offset != 0:
+	case command == pass:
+		f.board.exit(0)
+	case command == fail:
+		f.board.exit(value >> 16 & 0xffff)
+	case command == reset:
+		f.board.fail(riscv.SIGKILL, "it asked the finisher for a reset, which is not simulated, before pc %s", f.board.place(f.board.hart.PC))
+	}
+}
+
+// clint is the timer and the software interrupt.
+type clint struct {
+	core              Core
+	software, compare uint64
+	origin            uint64 // mtime at time zero
+}
+
+// The CLINT's registers, and the period of its clock of 10 MHz.
+const (
+	msipAt     = 0x0000
+	mtimecmpAt = 0x4000
+	mtimeAt    = 0xbff8
+
+	tick = 100 * event.Nanosecond
+)
+
+func (c *clint) mtime() uint64 { return c.origin + uint64(c.core.Now()/tick) }
+
+func (c *clint) softwareFrom() event.Picoseconds {
+	if c.software != 0 {
+		return 0
+	}
+	return event.Never
+}
+
+func (c *clint) timerFrom() event.Picoseconds {
+	const horizon = uint64(event.Never / 2 / tick) // no run lasts longer
+	now, ticks := c.mtime(), c.core.Now()/tick
+	switch {
+	case now >= c.compare:
+		return 0
+	case c.compare-now >= horizon-min(horizon, uint64(ticks)):
+		return event.Never
+	}
+	return (ticks + event.Picoseconds(c.compare-now)) * tick
+}
+
+func (c *clint) Load(offset uint64, _ uint8) (register uint64) {
+	switch offset &^ 7 {
+	case msipAt:
+		register = c.software
+	case mtimecmpAt:
+		register = c.compare
+	case mtimeAt:
+		c.core.ClockRead()
+		register = c.mtime()
+	}
+	return register >> (offset % 8 * 8)
+}
+
+func (c *clint) Store(offset uint64, width uint8, value uint64) {
+	switch offset &^ 7 {
+	case msipAt:
+		c.software = stored(c.software, offset, width, value) & 1
+	case mtimecmpAt:
+		c.compare = stored(c.compare, offset, width, value)
+	case mtimeAt:
+		c.origin += stored(c.mtime(), offset, width, value) - c.mtime()
+	}
+}
+
+// stored returns a register of eight bytes after a store to some of them.
+func stored(register, offset uint64, width uint8, value uint64) uint64 {
+	shift := offset % 8 * 8
+	return register&^(^uint64(0)>>(64-8*width)<<shift) | value<<shift
+}
+
+// uart is a 16550 that sends in no time. It has no interrupt, which would need a PLIC.
+type uart struct {
+	board     *Board
+	registers [8]byte
+	divisor   [2]byte
+	polls     int // of the line status, since a byte was sent or received
+}
+
+// The UART's registers, and some of their bits.
+const (
+	uartData        = 0
+	uartFIFO        = 2
+	uartLineControl = 3
+	uartLineStatus  = 5
+
+	divisorLatch     = 0x80
+	dataReady        = 0x01
+	transmitterEmpty = 0x60
+)
+
+// pollsForInput tells a program that waits for input from one that only checks that it may send, for which the
+// host must not wait on its standard input.
+const pollsForInput = 8
+
+func (u *uart) latched(register uint64) bool {
+	return register < uint64(len(u.divisor)) && u.registers[uartLineControl]&divisorLatch != 0
+}
+
+func (u *uart) Load(offset uint64, _ uint8) uint64 {
+	switch register := offset % 8; {
+	case u.latched(register):
+		return uint64(u.divisor[register])
+	case register == uartData && u.ready():
+		u.polls = 0
+		received, _ := u.board.stdin.ReadByte()
+		return uint64(received)
+	case register == uartFIFO:
+		const nothingPending, fifosOn = 0x01, 0xc0
+		return nothingPending | uint64(u.registers[uartFIFO]&1)*fifosOn
+	case register == uartLineStatus:
+		if u.polls++; u.ready() {
+			return transmitterEmpty | dataReady
+		}
+		return transmitterEmpty
+	default:
+		return uint64(u.registers[register])
+	}
+}
+
+func (u *uart) ready() bool {
+	if u.polls < pollsForInput {
+		return false
+	}
+	_, err := u.board.stdin.Peek(1)
+	return err == nil
+}
+
+func (u *uart) Store(offset uint64, _ uint8, value uint64) {
+	switch register := offset % 8; {
+	case u.latched(register):
+		u.divisor[register] = byte(value)
+	case register == uartData:
+		u.polls = 0
+		u.board.print(byte(value))
+	default:
+		u.registers[register] = byte(value)
+	}
+}

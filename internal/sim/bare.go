@@ -1,0 +1,144 @@
+package sim
+
+import (
+	"cmp"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform"
+	"github.com/cyclesweep/cyclesweep/internal/platform/bare"
+	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
+)
+
+// metal is the bare platform: it runs a bare.Board on the processor, and finds the instruction at which each
+// interrupt comes.
+type metal struct {
+	*processor
+	board       *bare.Board
+	interruptAt event.Cycles // when the board next has to look for one
+}
+
+const (
+	barePlatform  = "bare"
+	linuxPlatform = "linux"
+	useBare       = "add --set platform=bare"
+)
+
+// runsBare takes every RV32 program, since Linux is simulated only on RV64. The board answers its simplest calls.
+func runsBare(job *Job) bool {
+	return elffile.Machine(job.ELF) == elf.EM_RISCV && (job.Machine.Platform == barePlatform || isRV32(job.ELF) ||
+		job.Machine.Platform != linuxPlatform && bare.CallsHost(job.ELF))
+}
+
+func isRV32(program []byte) bool {
+	return elffile.Machine(program) == elf.EM_RISCV && elf.Class(program[elf.EI_CLASS]) == elf.ELFCLASS32
+}
+
+// checkRISCV refuses a program for another width or platform than the machine's.
+func checkRISCV(job *Job) error {
+	isa := strings.ToLower(job.Machine.Core.ISA)
+	extensions, err := riscv.ParseExtensions(isa)
+	switch {
+	case err != nil || elffile.Machine(job.ELF) != elf.EM_RISCV: // later checks say so
+	case isRV32(job.ELF) && extensions.XLEN() == 64:
+		return fmt.Errorf("a 32-bit RISC-V (RV32) program, and the machine is RV64: use --machine %s, or add --set core.isa=%s",
+			rv32Preset, otherWidth(extensions))
+	case !isRV32(job.ELF) && extensions.XLEN() == 32:
+		return errors.New("a 64-bit RISC-V (RV64) program, and the machine is RV32: use --machine cva6 or --machine minor")
+	case job.Machine.Platform == linuxPlatform && bare.NeedsBoard(job.ELF):
+		return errors.New("a bare-metal program, which calls its host by HTIF or semihosting, and the platform is linux: " + useBare)
+	}
+	return nil
+}
+
+func otherWidth(extensions riscv.Extensions) string {
+	return strings.Replace(extensions.ISA(), "rv64", "rv32", 1)
+}
+
+func openBare(b *bench) (platform.Platform, error) {
+	job, m := b.job, &metal{interruptAt: never}
+	program, err := bare.Check(job.ELF)
+	if err != nil {
+		return nil, &elffile.UnfitError{Err: err}
+	}
+	if len(job.Env) > 0 {
+		b.warn("a bare-metal program has no environment, so its variables were ignored")
+	}
+	if m.processor, err = newProcessor(b, program, riscv.MemoryOptions{Untranslated: true}); err != nil {
+		return nil, err
+	}
+	m.board, err = bare.Start(program, m.hart, m.memory, m, bare.Options{
+		Args: append([]string{b.record.Program}, job.Args...), Grants: job.grants(), Stdin: job.Stdin, Stdout: job.Stdout, Stderr: job.Stderr,
+		Hosted: !bare.CallsHost(job.ELF), Warn: b.warn,
+	})
+	if err != nil {
+		m.processor.Close()
+		return nil, err
+	}
+	m.counters.include("bare", &m.board.Stats)
+	return m, nil
+}
+
+const never = event.Cycles(event.Never)
+
+func (m *metal) Advance(instructions uint64, deadline event.Cycles) (platform.Progress, error) {
+	alarm := deadline
+	if m.offloading() == nil { // hardware that stands in for a function finishes before an interrupt is taken
+		alarm = min(deadline, m.interruptAt)
+	}
+	stop := m.execute(instructions, alarm)
+	switch stop.Reason {
+	case riscv.Ecall:
+		m.thenInterrupt(m.board.Ecall)
+	case riscv.Faulted:
+		m.thenInterrupt(func() { m.board.Fault(stop.Fault) })
+	case riscv.Deferred:
+		m.thenInterrupt(m.hart.Complete)
+	default:
+		m.handle(&stop)
+	}
+	progress := m.progress(&stop)
+	if progress.Due {
+		m.thenInterrupt(func() {})
+		progress.Due = m.core.Now() >= deadline
+	}
+	if progress.Ending = cmp.Or(progress.Ending, m.board.Ending()); progress.Ending != nil && progress.Ending.ExitStatus == 0 {
+		return progress, cmp.Or(m.board.Trouble(), m.calls.checkFound())
+	}
+	return progress, m.board.Trouble()
+}
+
+// thenInterrupt does something that may have raised, enabled or postponed an interrupt, and takes one if it is due.
+func (m *metal) thenInterrupt(act func()) {
+	m.drained(func() {
+		act()
+		if m.offloading() != nil {
+			m.interruptAt = 0
+			return
+		}
+		if at := m.board.Interrupt(); at == event.Never {
+			m.interruptAt = never
+		} else {
+			m.interruptAt = m.bench.clock.Cycle(at)
+		}
+	})
+}
+
+func (m *metal) Close() {
+	m.board.Close()
+	m.bench.trouble = cmp.Or(m.bench.trouble, m.board.Trouble())
+	m.processor.Close()
+}
+
+func (m *metal) Cycles() event.Cycles { return m.core.Now() }
+func (m *metal) Retired() uint64      { return m.retired }
+func (m *metal) ClockRead()           { m.readClock() }
+
+func (m *metal) IdleUntil(t event.Picoseconds) *platform.Ending {
+	m.idleUntil(m.bench.clock.Cycle(t))
+	return m.ending
+}
