@@ -61,8 +61,8 @@ func newFolderCopies(job *Job) (c *folderCopies, err error) {
 	c = new(folderCopies)
 	var writable []string
 	for _, folder := range append(slices.Clone(job.Folders), Folder{Host: job.Scratch, Writable: job.Scratch != ""}) {
-		if real, err := realPath(folder.Host); folder.Writable && err == nil { // opening the platform reports the error
-			writable = append(writable, real)
+		if resolved, err := realPath(folder.Host); folder.Writable && err == nil { // opening the platform reports the error
+			writable = append(writable, resolved)
 		}
 	}
 	slices.Sort(writable)
@@ -113,8 +113,8 @@ func (c *folderCopies) grant(job *Job) error {
 		return err
 	}
 	redirect := func(host *string) {
-		if real, err := realPath(*host); *host != "" && err == nil && c.within(real) != "" {
-			*host = filepath.Join(set, c.within(real))
+		if resolved, err := realPath(*host); *host != "" && err == nil && c.within(resolved) != "" {
+			*host = filepath.Join(set, c.within(resolved))
 		}
 	}
 	redirect(&job.Scratch)
