@@ -26,6 +26,9 @@ func (u *config) Build(h *units.Hardware) {
 		panic("a model that its machine disabled has not been read: enable it with a setting, when the machine is loaded")
 	}
 	b := &unit{config: u, datapath: h.Resource("datapath")}
+	if u.design.measured { // its critical path runs from one clock edge to the next
+		h.PathCycles = 1
+	}
 	if size := u.design.stateSize; size > 0 {
 		b.state = h.Resource("state")
 		h.States = append(h.States, units.State{Size: size, Cost: stated(u.Transfer), Unpriced: u.Transfer == nil, Save: b.save})
