@@ -65,13 +65,18 @@ func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 	return &Core{engine: engine.New(pipeline, world, entry), predictor: predictor}, nil
 }
 
-// Advance takes in the n instructions that the hart has just retired. The last few may stay in the pipeline.
+// Advance takes in the n instructions that the hart has just retired, and counts their steps in n too.
+// The last few may stay in the pipeline.
 func (c *Core) Advance(n int) {
 	if c.view != nil {
 		c.view.follow(c.engine, n)
 	}
 	c.engine.Advance(n)
 }
+
+// Approach runs until at most one instruction has yet to issue. Now is then the same whatever the batches were,
+// and no cycle has been spent waiting for the hart, as some are in Drain.
+func (c *Core) Approach() { c.engine.Approach() }
 
 // Drain runs until everything given to Advance has committed.
 func (c *Core) Drain() { c.engine.Drain() }

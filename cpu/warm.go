@@ -27,6 +27,12 @@ func (c *Core) Warm(n int) {
 			}
 		}
 		here := inst
+		for _, step := range here.Steps {
+			if step.Class.Traced() { // it is a load or a store
+				m.L1D.WarmFrom(step.PC, m.Access(word).Address(), step.Writes())
+				word++
+			}
+		}
 		if here.Control() {
 			inst = c.warmBranch(here, m.Successor(here, word))
 		} else {

@@ -21,7 +21,7 @@ func (p *processor) execute(instructions uint64, deadline event.Cycles) riscv.St
 	}
 	stop := p.outputs.execute(int(budget))
 	p.retired += uint64(stop.Retired)
-	p.spend(stop.Retired)
+	p.spend(stop.Retired, stop.Steps)
 	p.calls.followUnwinding()
 	return stop
 }
@@ -43,26 +43,29 @@ func (p *processor) drained(act func()) {
 	p.core.Resume(p.hart.PC)
 }
 
-// alarm finds the instruction at which a deadline comes. The hart cannot go back, and only a drained core knows the
-// time, so it looks ever more often as the deadline nears, at instructions that do not depend on the size of a batch.
+// alarm finds the instruction at which a deadline comes. The hart cannot go back, and the core runs behind
+// it, so the alarm looks ever more often as the deadline nears, at instructions that do not depend on the size of a batch.
 type alarm struct {
 	deadline event.Cycles // the platform's
 	at       event.Cycles // that, or the time of one of gem5's operations if it is sooner
 	nextLook uint64       // in retired instructions
 }
 
-// setAlarm reports whether the deadline has come already.
+// setAlarm reports whether the deadline has come already, and if so drains the core.
 func (p *processor) setAlarm(deadline event.Cycles) (due bool) {
 	// A stride may overshoot only if its instructions average more than slowest cycles, or if it is a short one.
-	const slowest, usual, short = 256, 4, 64
-	p.core.Drain()
+	const slowest, usual, short = 256, 64, 16
+	p.core.Approach()
 	left := deadline - p.core.Now()
 	p.alarm.at, p.alarm.nextLook = deadline, p.retired+uint64(max(left/slowest, min(left/usual, short), 1))
+	if left <= 0 {
+		p.core.Drain()
+	}
 	return left <= 0
 }
 
 // spend gives a batch its time.
-func (p *processor) spend(instructions int) {
+func (p *processor) spend(instructions, steps int) {
 	if instructions == 0 {
 		return
 	}
@@ -73,7 +76,7 @@ func (p *processor) spend(instructions int) {
 		p.core.Resume(p.hart.PC)
 	case outside == FastForwardOff || p.bench.regions.Measuring():
 		p.outputs.timeBatch(instructions)
-		p.core.Advance(instructions)
+		p.core.Advance(instructions + steps)
 	case outside == FastForwardWarm:
 		p.clockReads.fastForwarded = true
 		p.core.Warm(instructions)

@@ -78,10 +78,12 @@ func (o *outputs) runAndLog(budget int) riscv.Stop {
 	if o.commitLog == nil {
 		return o.hart.Run(budget)
 	}
+	steps := 0
 	for o.stepped = 0; ; {
 		stop := o.commitLog.Step()
-		if o.stepped += stop.Retired; o.stepped == budget || stop.Reason != riscv.Budget {
-			stop.Retired = o.stepped
+		o.stepped, steps = o.stepped+stop.Retired, steps+stop.Steps
+		if o.stepped == budget || stop.Reason != riscv.Budget || steps > 0 && o.stepped+steps > isa.MaxBatch/2 {
+			stop.Retired, stop.Steps = o.stepped, steps
 			return stop
 		}
 		if o.profiler != nil { // the step may have changed the stack's owner

@@ -10,6 +10,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/units"
+	"github.com/cyclesweep/cyclesweep/units/internal/halves"
 )
 
 func init() { units.Register("aeskey", func() units.Unit { return new(config) }) }
@@ -89,14 +90,14 @@ func (c *config) Build(h *units.Hardware) {
 }
 
 func (u *unit) addKeyInstructions(h *units.Hardware) {
-	h.Add(units.Instruction{
+	h.Add(halves.Move(h, units.Instruction{
 		Name: "aeskw", Encoding: "0000000000 ii sssss 000 00000", Reads: units.Rs1, Kind: units.MoveRegister,
 		Execute: func(c *units.Call) { u.Key[2*c.Imm], u.Key[2*c.Imm+1] = word(c.Rs1), word(c.Rs1>>32) },
 		Time: func(p units.Plan) {
 			p.Hold(u.key)
 			p.Move(u.port, u.Transfer, units.RegisterBytes)
 		},
-	}, units.Instruction{
+	}, func(imm uint32) uint64 { return uint64(u.Key[2*imm]) | uint64(u.Key[2*imm+1])<<32 }), units.Instruction{
 		Name: "aeskx", Encoding: "0000000000 ii 00000 001 00000",
 		Legal:  func(imm uint32) bool { return imm < keySizes },
 		Format: func(imm uint32) string { return fmt.Sprint(32 * keyWordsOf(imm)) },
@@ -115,7 +116,7 @@ func (u *unit) addKeyInstructions(h *units.Hardware) {
 				p.Produce(u.words[i], ready)
 			}
 		},
-	}, units.Instruction{
+	}, halves.Move(h, units.Instruction{
 		Name: "aeskr", Encoding: "0000000 iiiii 00000 010 ddddd", Writes: units.Rd, Kind: units.MoveRegister,
 		Legal:   func(imm uint32) bool { return imm < maxWords/2 },
 		Execute: func(c *units.Call) { c.Rd = uint64(u.Subkeys[2*c.Imm]) | uint64(u.Subkeys[2*c.Imm+1])<<32 },
@@ -124,7 +125,7 @@ func (u *unit) addKeyInstructions(h *units.Hardware) {
 			p.Await(u.words[2*p.Imm()+1], 0)
 			p.Move(u.port, u.Transfer, units.RegisterBytes)
 		},
-	})
+	}, nil))
 }
 
 func (u *unit) addCipherInstructions(h *units.Hardware) {
@@ -140,15 +141,15 @@ func (u *unit) addCipherInstructions(h *units.Hardware) {
 		p.Move(u.port, u.Transfer, blockBytes*isa.Bytes(len(blocks)))
 	}
 
-	h.Add(units.Instruction{
+	h.Add(halves.Move(h, units.Instruction{
 		Name: "aesbw", Encoding: "0000000 iiiii sssss 011 00000", Reads: units.Rs1, Kind: units.MoveRegister,
 		Execute: func(c *units.Call) { binary.LittleEndian.PutUint64(u.Buffer[8*c.Imm:], c.Rs1) },
 		Time:    moveHalf,
-	}, units.Instruction{
+	}, func(imm uint32) uint64 { return binary.LittleEndian.Uint64(u.Buffer[8*imm:]) }), halves.Move(h, units.Instruction{
 		Name: "aesbr", Encoding: "0000000 iiiii 00000 100 ddddd", Writes: units.Rd, Kind: units.MoveRegister,
 		Execute: func(c *units.Call) { c.Rd = binary.LittleEndian.Uint64(u.Buffer[8*c.Imm:]) },
 		Time:    moveHalf,
-	}, units.Instruction{
+	}, nil), units.Instruction{
 		Name: "aesenc", Encoding: "0000 iiiiiiii 00000 101 00000", Legal: runFits, Format: formatRun,
 		Execute: u.encryptRun,
 		Time:    u.timeCipher,

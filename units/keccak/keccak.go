@@ -5,10 +5,10 @@ package keccak
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/units"
+	"github.com/cyclesweep/cyclesweep/units/internal/halves"
 )
 
 func init() { units.Register("keccak", func() units.Unit { return new(config) }) }
@@ -44,20 +44,15 @@ func (c *config) Validate() error {
 
 const stateBytes = 8 * laneCount
 
-// upperHalf is in the immediate of a lane's move on RV32.
-const upperHalf = 1 << 8
-
 // An immediate holds a state's number above a lane's or a round's.
-func stateOf(imm uint32) uint32 { return imm >> 5 & 7 }
+func stateOf(imm uint32) uint32 { return imm >> 5 }
 func indexOf(imm uint32) uint32 { return imm & 31 }
-func shiftOf(imm uint32) uint32 { return imm / upperHalf * 32 }
 
 type unit struct {
 	*config
 	states []*lanes
 	image  [stateBytes]byte // a state as memory holds it
 	rounds *units.Counter
-	moved  uint64 // a mask as wide as a register
 
 	ready             []units.Resource // of each state
 	port, entry, loop units.Resource
@@ -81,22 +76,18 @@ func (c *config) Build(h *units.Hardware) {
 		u.ready = append(u.ready, h.Resource("state"))
 	}
 
-	lane := "0000 iiiiiiii"
-	if u.moved = math.MaxUint64; h.RV32 {
-		lane, u.moved = "000 iiiiiiiii", math.MaxUint32
-	}
 	for _, in := range []struct {
 		units.Instruction
 		indices uint32 // the rounds or lanes that imm may name
 	}{
 		{units.Instruction{Name: "shatr", Encoding: "0000 iiiiiiii 00000 000 00000",
 			Execute: u.oneRound, Time: u.timeRound}, rounds},
-		{units.Instruction{Name: "shatw", Encoding: lane + " sssss 001 00000", Reads: units.Rs1, Kind: units.MoveRegister,
-			Execute: func(c *units.Call) { *u.lane(c) = *u.lane(c)&^(u.moved<<shiftOf(c.Imm)) | c.Rs1<<shiftOf(c.Imm) }, Time: u.timeLane}, laneCount},
-		{units.Instruction{Name: "shatx", Encoding: lane + " sssss 010 00000", Reads: units.Rs1, Kind: units.MoveRegister,
-			Execute: func(c *units.Call) { *u.lane(c) ^= c.Rs1 << shiftOf(c.Imm) }, Time: u.timeLane}, laneCount},
-		{units.Instruction{Name: "shatrd", Encoding: lane + " 00000 011 ddddd", Writes: units.Rd, Kind: units.MoveRegister,
-			Execute: func(c *units.Call) { c.Rd = *u.lane(c) >> shiftOf(c.Imm) }, Time: u.timeLane}, laneCount},
+		{units.Instruction{Name: "shatw", Encoding: "0000 iiiiiiii sssss 001 00000", Reads: units.Rs1, Kind: units.MoveRegister,
+			Execute: func(c *units.Call) { *u.lane(c) = c.Rs1 }, Time: u.timeLane}, laneCount},
+		{units.Instruction{Name: "shatx", Encoding: "0000 iiiiiiii sssss 010 00000", Reads: units.Rs1, Kind: units.MoveRegister,
+			Execute: func(c *units.Call) { *u.lane(c) ^= c.Rs1 }, Time: u.timeLane}, laneCount},
+		{units.Instruction{Name: "shatrd", Encoding: "0000 iiiiiiii 00000 011 ddddd", Writes: units.Rd, Kind: units.MoveRegister,
+			Execute: func(c *units.Call) { c.Rd = *u.lane(c) }, Time: u.timeLane}, laneCount},
 		{units.Instruction{Name: "shatld", Encoding: "0000 iiiiiiii sssss 100 00000", Reads: units.Rs1, Kind: units.MoveMemory,
 			Execute: u.load, Time: u.timeState}, 1},
 		{units.Instruction{Name: "shatst", Encoding: "0000 iiiiiiii sssss 101 00000", Reads: units.Rs1, Kind: units.MoveMemory,
@@ -106,6 +97,12 @@ func (c *config) Build(h *units.Hardware) {
 	} {
 		in.Legal = func(imm uint32) bool { return int(stateOf(imm)) < c.States && indexOf(imm) < in.indices }
 		in.Format = func(imm uint32) string { return format(imm, in.indices > 1) }
+		switch in.Name {
+		case "shatw":
+			in.Instruction = halves.Move(h, in.Instruction, func(imm uint32) uint64 { return u.states[stateOf(imm)][indexOf(imm)] })
+		case "shatx", "shatrd":
+			in.Instruction = halves.Move(h, in.Instruction, nil)
+		}
 		h.Add(in.Instruction)
 	}
 }
@@ -113,8 +110,6 @@ func (c *config) Build(h *units.Hardware) {
 // format writes the lane or round, if there is one, and any state but the first.
 func format(imm uint32, indexed bool) string {
 	switch state := stateOf(imm); {
-	case imm&upperHalf != 0:
-		return format(imm&^upperHalf, indexed) + ", upper"
 	case indexed && state > 0:
 		return fmt.Sprintf("%d, state%d", indexOf(imm), state)
 	case indexed:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/units"
+	"github.com/cyclesweep/cyclesweep/units/internal/halves"
 )
 
 func init() { units.Register("splitadd", func() units.Unit { return new(config) }) }
@@ -105,19 +106,19 @@ func (c *config) buildEngine(h *units.Hardware, adder adder) {
 	}
 	var loaded [blockBytes]byte
 
-	h.Add(units.Instruction{
+	h.Add(halves.Move(h, units.Instruction{
 		Name: "shaehw", Encoding: "0000000000 ii sssss 001 00000", Reads: units.Rs1, Kind: units.MoveRegister,
 		Execute: func(c *units.Call) { state.Hash[2*c.Imm], state.Hash[2*c.Imm+1] = uint32(c.Rs1), uint32(c.Rs1>>32) },
 		Time:    move(hash, false),
-	}, units.Instruction{
+	}, func(imm uint32) uint64 { return uint64(state.Hash[2*imm]) | uint64(state.Hash[2*imm+1])<<32 }), halves.Move(h, units.Instruction{
 		Name: "shaehr", Encoding: "0000000000 ii 00000 010 ddddd", Writes: units.Rd, Kind: units.MoveRegister,
 		Execute: func(c *units.Call) { c.Rd = uint64(state.Hash[2*c.Imm]) | uint64(state.Hash[2*c.Imm+1])<<32 },
 		Time:    move(hash, false),
-	}, units.Instruction{
+	}, nil), halves.Move(h, units.Instruction{
 		Name: "shaebw", Encoding: "000000000 iii sssss 011 00000", Reads: units.Rs1, Kind: units.MoveRegister,
 		Execute: func(c *units.Call) { binary.LittleEndian.PutUint64(state.Block[8*c.Imm:], c.Rs1) },
 		Time:    move(block, false),
-	}, units.Instruction{
+	}, func(imm uint32) uint64 { return binary.LittleEndian.Uint64(state.Block[8*imm:]) }), units.Instruction{
 		Name: "shaeld", Encoding: "000000000000 sssss 100 00000", Reads: units.Rs1, Kind: units.MoveMemory,
 		Execute: func(c *units.Call) {
 			if c.Memory.Load(c.Rs1, loaded[:]) {

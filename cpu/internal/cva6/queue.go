@@ -11,6 +11,7 @@ type slot struct {
 	inst       *engine.Inst
 	prediction uint64 // of a branch or jump: a target, or predict.FallThrough
 	row        engine.Row
+	steps      uint8 // of the instruction, that have been decoded
 }
 
 // holdsTarget reports whether s takes a place in the queue of targets. A return does even if the stack was empty.
@@ -110,6 +111,11 @@ func (p *Pipeline) predictions() int {
 func (p *Pipeline) decode() {
 	p.decoded, p.starved = p.queue[0], engine.Base
 	p.world.LogDecode(p.decoded.row, 1)
+	if first := &p.queue[0]; int(first.steps) < len(first.inst.Steps) {
+		p.decoded = slot{inst: first.inst.Steps[first.steps], row: first.row}
+		first.steps++
+		return
+	}
 	p.queue = remove(p.queue)
 	if p.decoded.holdsTarget() {
 		p.targets--

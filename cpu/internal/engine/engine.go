@@ -63,6 +63,9 @@ func (e *Engine) Advance(n int) {
 	}
 }
 
+// Approach runs as far as it can with no cycle waiting for the hart, so unlike Drain it changes no timing.
+func (e *Engine) Approach() { e.runUntil(func() bool { return e.available < maxIssue }) }
+
 // Drain runs until every instruction has committed.
 func (e *Engine) Drain() {
 	e.runUntil(func() bool { return e.available == 0 && e.inFlight == 0 })

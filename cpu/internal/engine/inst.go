@@ -21,6 +21,9 @@ type Inst struct {
 	id      InstID
 	version uint32 // of the code, when this was last checked
 	charged bool   // it is in program.charged
+	// Steps are the micro-ops of Shape.Before. A pipeline fetches only the instruction, and then issues and commits
+	// each of them ahead of it.
+	Steps []*Inst
 	Site
 }
 
@@ -94,16 +97,27 @@ func (p *program) At(pc uint64) *Inst {
 		if shape := p.code.Shape(pc); inst == nil || inst.Shape != shape || inst.PC != pc {
 			inst = &Inst{id: InstID(len(p.byID)), Site: Site{Shape: shape, PC: pc}}
 			p.byID, *slot = append(p.byID, inst), inst
+			p.addSteps(inst)
 		}
 		inst.version, inst.next = p.version, nil
 	}
 	return inst
 }
 
+func (p *program) addSteps(inst *Inst) {
+	if inst.Before == nil {
+		return
+	}
+	for _, shape := range *inst.Before {
+		step := p.Invent(shape)
+		step.PC, inst.Steps = inst.PC, append(inst.Steps, step)
+	}
+}
+
 // Physical returns the physical address of code, or false if it cannot be fetched.
 func (p *program) Physical(pc uint64) (uint64, bool) { return p.code.Physical(pc) }
 
-// Invent returns a micro-op that is not in the program. It must never be issued, committed or charged.
+// Invent returns a micro-op that is not in the program. Unless it is a step, it must never be issued, committed or charged.
 func (p *program) Invent(shape isa.Shape) *Inst {
 	inst := &Inst{id: InstID(len(p.byID)), Site: Site{Shape: shape}}
 	p.byID = append(p.byID, inst)

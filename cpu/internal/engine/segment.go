@@ -63,7 +63,9 @@ func (s *segment) count(inst *Inst, which counts) {
 }
 
 func (s *segment) commit(inst *Inst) {
-	s.count(inst, aCommit)
+	if inst.Size != 0 { // or else it is only a step
+		s.count(inst, aCommit)
+	}
 	s.progress = true
 	if inst.Control() || inst.PC/boundaryBytes != inst.End()/boundaryBytes {
 		s.ended = true

@@ -44,6 +44,7 @@ type slot struct {
 	row       engine.Row
 	state     slotState
 	fences    fences // of an atomic, until decode has made their micro-ops
+	steps     uint8  // of the instruction, that decode has passed on
 }
 
 type fences uint8
@@ -187,6 +188,9 @@ func (p *Pipeline) decode() {
 		decoded := slot{state: s.state, inst: s.inst, predicted: s.predicted, row: s.row}
 		p.world.LogDecode(s.row, 0)
 		switch {
+		case s.state == live && int(s.steps) < len(s.inst.Steps):
+			decoded.inst, decoded.predicted = s.inst.Steps[s.steps], 0
+			s.steps++
 		case s.fences&fenceBefore != 0:
 			decoded.inst, decoded.row, s.fences = p.fence, 0, s.fences&^fenceBefore
 		case s.fences&fenceAfter != 0:

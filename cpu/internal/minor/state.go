@@ -22,7 +22,7 @@ func (p *Pipeline) Tidy(shift engine.Word) {
 	for _, buffer := range [...][]slot{p.toDecode, p.toIssue} {
 		for i := range buffer {
 			if s := &buffer[i]; s.state != live {
-				s.inst, s.predicted, s.row = nil, 0, 0
+				s.inst, s.predicted, s.row, s.steps = nil, 0, 0, 0
 			}
 		}
 	}

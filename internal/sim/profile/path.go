@@ -49,7 +49,7 @@ func (p *path) retrace(list []*location, instructions int) []*location {
 			p.describe(at)
 		}
 		next := call{at.caller, at.onward}
-		if at.traced {
+		if word += uint64(at.earlierWords); at.traced {
 			if at.branches {
 				next.pc = p.trace.Words[word%isa.TraceWords]
 			}
@@ -76,6 +76,13 @@ func (p *path) describe(at *location) {
 	at.step = step{
 		version: p.version, onward: at.pc + uint64(shape.Size),
 		traced: shape.Class.Traced(), branches: shape.Class == isa.Branch || shape.Class == isa.JumpIndirect,
+	}
+	if shape.Before != nil {
+		for _, earlier := range *shape.Before {
+			if earlier.Class.Traced() {
+				at.earlierWords++
+			}
+		}
 	}
 	if shape.Class == isa.Jump {
 		at.onward = shape.Target

@@ -20,6 +20,7 @@ type location struct {
 type step struct {
 	version          uint32       // of the code that the rest describes
 	traced, branches bool         // it leaves a word in the trace, which may be the next pc
+	earlierWords     uint8        // that its steps leave before that
 	onward           uint64       // the next pc, if it does not
 	next             [2]*location // what followed it lately, which spares most instructions a look-up
 }
