@@ -125,7 +125,11 @@ func (s *sweepCommand) run(c *cobra.Command, nameOrFile string) error {
 		}
 		return err
 	case s.slurm.enabled:
-		return s.slurm.submit(c, planned, append(s.flags.Words(), "--", nameOrFile))
+		words := s.flags.Words()
+		if s.options.NoNative {
+			words = append(words, "--no-native")
+		}
+		return s.slurm.submit(c, planned, append(words, "--", nameOrFile))
 	}
 
 	tally, err := planned.Run(c.Context(), shard)

@@ -19,6 +19,11 @@ type Assembler interface {
 	Op(op Op, to, a, b Operand)
 	// Op32 is Op on the low halves of a and b. The upper half of the result is zero.
 	Op32(op Op, to, a, b Operand)
+	// OpWord is Op32, but fills the upper half of the result with its sign.
+	OpWord(op Op, to, a, b Operand)
+	// Float sets to = op(a, b, c), rounded to nearest. Its sources are in memory, and their bits are numbers of the
+	// format. The upper half of a Single result is zero.
+	Float(op FloatOp, format Format, to, a, b, c Operand)
 	// Set sets to = 1 if the condition holds between a and b, and otherwise 0.
 	Set(to Operand, c Condition, a, b Operand)
 	// MoveIf sets a register to = from if the condition holds, without a branch. It reads from in any case.
@@ -74,6 +79,40 @@ const (
 func (op Op) commutes() bool {
 	return op == Add || op == And || op == Or || op == Xor || op == Mul
 }
+
+// FloatOp is an operation of IEEE 754.
+type FloatOp uint8
+
+// The operations. Each ignores the sources that it does not need.
+const (
+	FloatAdd FloatOp = iota
+	FloatSub
+	FloatMul
+	FloatDiv
+	FloatMulAdd    // a×b + c
+	FloatMulSub    // a×b − c
+	FloatNegMulAdd // −a×b + c
+	FloatNegMulSub // −a×b − c
+	FloatSqrt
+	FloatFromOther // a is in the other format
+	FloatFromInt   // a is a signed integer, and may be any Operand
+	FloatToInt     // towards zero. A NaN, or what does not fit in 64 bits, gives the least or the greatest
+
+	// These give 1 or 0.
+	FloatEqual
+	FloatLess
+	FloatLessOrEqual
+	FloatUnordered
+)
+
+// Format is the width of a floating-point number.
+type Format uint8
+
+// The formats.
+const (
+	Single Format = iota
+	Double
+)
 
 // Condition compares two 64-bit integers.
 type Condition uint8

@@ -9,14 +9,15 @@ var groups = [...]group{Add: 0, Or: 1, And: 4, Sub: 5, Xor: 6}
 
 const groupCompare group = 7
 
-func (x amd64) Op(op Op, to, a, b Operand)   { x.operate(op, U64, to, a, b) }
-func (x amd64) Op32(op Op, to, a, b Operand) { x.operate(op, U32, to, a, b) }
+func (x amd64) Op(op Op, to, a, b Operand)     { x.operate(op, U64, to, a, b) }
+func (x amd64) Op32(op Op, to, a, b Operand)   { x.operate(op, U32, to, a, b) }
+func (x amd64) OpWord(op Op, to, a, b Operand) { x.operate(op, I32, to, a, b) }
 
 func (x amd64) operate(op Op, t Type, to, a, b Operand) {
 	if op.commutes() && (to == b || a.kind == constant) {
 		a, b = b, a
 	}
-	if t == U32 && b.kind == constant {
+	if t != U64 && b.kind == constant {
 		b.value = int64(int32(b.value))
 	}
 	result := workplace(to)
@@ -45,6 +46,9 @@ func (x amd64) operate(op Op, t Type, to, a, b Operand) {
 	default:
 		count := [...]opcode{0xBD, 0xBC, 0xB8}[op-LeadingZeros]
 		x.emit((prefixF3 | map0F | count).sized(t), host(result), x.direct(a, t.Size(), rax))
+	}
+	if t == I32 {
+		result = result.As(I32)
 	}
 	x.finish(to, result)
 }

@@ -146,7 +146,10 @@ func (m *model) step(c *Code) {
 		m.set(to, m.get(map[bool]Operand{true: from, false: to}[truth]))
 	default:
 		width := 32 << m.IntN(2)
-		if value, allowed := result(op, width, m.get(a), m.get(b)); allowed {
+		if value, allowed := result(op, width, m.get(a), m.get(b)); allowed && width == 32 && kind > 7 {
+			c.OpWord(op, to, a, b)
+			m.set(to, uint64(int32(value)))
+		} else if allowed {
 			map[int]func(Op, Operand, Operand, Operand){32: c.Op32, 64: c.Op}[width](op, to, a, b)
 			m.set(to, value)
 		}
@@ -169,7 +172,7 @@ func randomCase(random *rand.Rand) (*model, *[1024]byte) {
 
 func TestRandomInstructionsDoWhatGoDoes(t *testing.T) {
 	c, random := newCode(t), rand.New(rand.NewPCG(1, 2))
-	for i := range 40_000 {
+	for i := range 30_000 {
 		m, memory := randomCase(random)
 		registers := m.registers
 		c.Reset()

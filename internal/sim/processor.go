@@ -58,6 +58,7 @@ func newProcessor(b *bench, program *elffile.File, memory riscv.MemoryOptions) (
 	memory.Physical, memory.Limit, memory.Seed = machine.Memory.Size, machine.OS.MemoryLimit, job.Seed
 	p.memory = riscv.NewMemory(memory)
 	p.hart = riscv.NewHart(p.memory, p.extensions, p.units, trace)
+	p.hart.UseNative(!job.NoNative && !job.NoShortcuts)
 
 	p.dram = dram.New(machine.Memory, b.queue, b.clock, job.Seed)
 	p.caches = cache.New(machine.Config, b.queue, b.clock, p.dram)
@@ -97,7 +98,7 @@ func (p *processor) Settle() {
 }
 
 func (p *processor) Where() string { return p.program.Symbols.Place(p.hart.PC) }
-func (p *processor) Close()        { p.memory.Release() }
+func (p *processor) Close()        { p.hart.UseNative(false); p.memory.Release() }
 
 func (p *processor) Finish(record *results.Run) error {
 	record.UnitsUsed, record.Caveats = p.units.Used(), p.units.Caveats()

@@ -123,6 +123,7 @@ func (h *Hart) dropBlocks() {
 		page.ops = nil
 	}
 	clear(h.recent[:])
+	h.compiler.forget()
 }
 
 // translate builds the block that starts at a pc. It returns nil if even the first instruction has changed.

@@ -118,6 +118,7 @@ func (h *Hart) RefreshCode() {
 	}
 	clear(h.code)
 	clear(h.recent[:])
+	h.compiler.forget()
 	h.memory.UnwatchAll()
 	h.lastPage, h.stale = nil, false
 }

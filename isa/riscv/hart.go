@@ -69,6 +69,7 @@ type Hart struct {
 	scratch     []op                 // the block being translated
 	recent      [recentOps]recentOp
 	following
+	compiler compiler
 }
 
 // NewHart returns a hart with zeroed registers. A Memory serves only one. custom may be nil.
@@ -116,23 +117,28 @@ func (h *Hart) isRV32() bool { return h.extensions&decode.RV32 != 0 }
 func (h *Hart) registers() *[256]uint64 { return (*[256]uint64)(unsafe.Pointer(h)) }
 
 // Run executes until it has retired budget instructions, or something needs the driver. Under a timing model
-// the budget is at most isa.MaxBatch. Instructions of several steps may end a batch sooner.
+// the budget is at most isa.MaxBatch. Instructions of several steps, and native code, may end a batch sooner.
 func (h *Hart) Run(budget int) Stop {
 	h.X[0], h.PC, h.stop, h.budget = 0, h.PC&h.pcMask, Stop{}, budget
 	if h.stale {
 		return Stop{Reason: CodeChanged}
 	}
 	h.running = true
+	compiling := h.compiler.wake(h)
 	remaining := budget
 	var next *op // nil if it has to be looked up
 	for remaining > 0 && h.stop.Reason == Budget {
-		if next == nil {
+		switch {
+		case next == nil:
 			next = h.enter()
-		} else {
+		case compiling:
+			next, remaining = h.dispatch(next, remaining)
+		default:
 			next, remaining = h.advance(next, remaining, remaining == h.budget)
 		}
 	}
 	h.stop.Retired, h.running = h.budget-remaining, false
+	h.compiler.retired += h.stop.Retired
 	if h.stop.Reason == AtBreakpoint {
 		h.reportedBreakpoint = ^h.PC
 	} else if h.stop.Retired > 0 {
@@ -151,11 +157,12 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 		pause = from.after(budget)
 		paused, pause.code = pause.code, opPause
 	}
-	p, remaining, jumped := h.execute(from, budget)
+	held := h.compiler.held
+	p, remaining, jumped := h.execute(from, budget-held)
 	for p.code >= opQuickMulAdd && h.tryQuick(p) {
 		p, remaining, jumped = h.execute(p.after(1), remaining-1)
 	}
-	if pause != nil {
+	if remaining += held; pause != nil {
 		pause.code = paused
 	}
 	if jumped {

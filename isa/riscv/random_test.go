@@ -29,6 +29,7 @@ type randomProgram struct {
 	random                *rand.Rand
 	extensions            riscv.Extensions
 	start                 uint64 // of the code
+	keepsCode             bool   // it has no fence.i
 	code, inputs, scratch []byte
 	outputs               []func() string // what each stored word is
 }
@@ -95,7 +96,7 @@ func (p *randomProgram) addInstructions(times int) {
 		for _, n := range p.random.Perm(len(definitions)) {
 			d := definitions[n]
 			_, err := decode.Decode(d.Match, p.extensions)
-			if d.Class() == isa.System && d.Name() != "fence.i" || errors.Is(err, riscv.ErrExtension) {
+			if d.Class() == isa.System && (d.Name() != "fence.i" || p.keepsCode) || errors.Is(err, riscv.ErrExtension) {
 				continue
 			}
 			p.add(func() uint32 { return p.word(d) })
