@@ -11,6 +11,7 @@ baselines:
   - {name: sha3-optimized, workload: sha3-optimized, args: *software}
   - {name: sha3-zbb, workload: sha3-zbb, args: *software, set: {core.isa: rv64gc_zbb}}
 warm: true
+bytes: "{bytes}"
 sweep:
   machine: [minor, cva6]
   state:
