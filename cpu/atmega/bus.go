@@ -59,10 +59,12 @@ func (b *bus) Read(address uint16) (value byte) {
 		if address >= HostPort {
 			value, steady, until = c.wiring.Host.Read(address), false, c.now
 		} else if r := timerRegisters[address]; r.as != 0 {
-			t := b.timers.use(r, c.now)
-			if value, steady = t.read(r.as), t.prescale() == 0; r.as == tcnt1 {
+			t := &b.timers.all[r.timer]
+			if r.as == tcnt1 {
+				t.advance(c.now)
 				until = t.afterTicks(1)
 			}
+			value, steady = t.read(r.as), t.period == 0
 		} else {
 			b.useUnmodelled(address)
 			value = c.Hart.Data[address]

@@ -54,7 +54,8 @@ type timer struct {
 	count, captured    uint16
 	compare, buffered  [3]uint16 // A, B and C: in force, and as last written
 	down               bool
-	justWritten        bool // a write to the count blocks the next compare match
+	justWritten        bool         // a write to the count blocks the next compare match
+	period             event.Cycles // of a tick, or 0 if the timer stands still
 	now                event.Cycles
 	prescalerReset     event.Cycles
 	quietUntil         event.Cycles // what nextFlag has worked out, until a tick or a write outdates it
@@ -66,14 +67,6 @@ const clockSelect, narrowOutputs = 0x07, 0x30
 
 var prescales, ownPrescales = [8]event.Cycles{0, 1, 8, 64, 256, 1024}, [8]event.Cycles{0, 1, 8, 32, 64, 128, 256, 1024}
 
-// prescale returns the cycles to a tick, or 0 if the timer stands still.
-func (t *timer) prescale() event.Cycles {
-	if t.ownPrescaler {
-		return ownPrescales[t.controlB&clockSelect]
-	}
-	return prescales[t.controlB&clockSelect]
-}
-
 func (t *timer) largest() uint16 {
 	if t.narrow {
 		return math.MaxUint8
@@ -81,7 +74,7 @@ func (t *timer) largest() uint16 {
 	return math.MaxUint16
 }
 
-func (t *timer) external() bool { return t.controlB&clockSelect != 0 && t.prescale() == 0 }
+func (t *timer) external() bool { return t.controlB&clockSelect != 0 && t.period == 0 }
 
 // mode returns the waveform, its top, and the flag that ICR1 raises there if it is the top.
 func (t *timer) mode() (w waveform, top uint16, topFlag byte) {
@@ -97,7 +90,7 @@ func (t *timer) mode() (w waveform, top uint16, topFlag byte) {
 
 // ticksBy counts the prescaler's ticks up to a cycle. It runs whether or not the timer does.
 func (t *timer) ticksBy(cycle event.Cycles) event.Cycles {
-	return (cycle - t.prescalerReset) >> bits.TrailingZeros64(uint64(t.prescale()))
+	return (cycle - t.prescalerReset) >> bits.TrailingZeros64(uint64(t.period))
 }
 
 func (t *timer) advance(now event.Cycles) {
@@ -111,7 +104,7 @@ func (t *timer) advance(now event.Cycles) {
 
 // glide moves on to a cycle that comes before the next flag.
 func (t *timer) glide(now event.Cycles) {
-	if t.prescale() != 0 {
+	if t.period != 0 {
 		ticks := uint16(t.ticksBy(now) - t.ticksBy(t.now))
 		if t.down {
 			ticks = -ticks
@@ -194,10 +187,10 @@ func (t *timer) nextFlag() event.Cycles {
 }
 
 func (t *timer) afterTicks(n event.Cycles) event.Cycles {
-	if t.prescale() == 0 {
+	if t.period == 0 {
 		return never
 	}
-	return t.prescalerReset + (t.ticksBy(t.now)+n)*t.prescale()
+	return t.prescalerReset + (t.ticksBy(t.now)+n)*t.period
 }
 
 // compareUnit returns which of A, B and C has a byte at the address.
@@ -250,6 +243,9 @@ func (t *timer) write(address uint16, value byte) {
 		t.buffered[compareUnit(address)] = word
 	case tcnt1 + 1, icr1 + 1, ocr1a + 1, ocr1b + 1, ocr1c + 1:
 		t.high = value
+	}
+	if t.period = prescales[t.controlB&clockSelect]; t.ownPrescaler {
+		t.period = ownPrescales[t.controlB&clockSelect]
 	}
 	w, _, _ := t.mode()
 	if w == normal {

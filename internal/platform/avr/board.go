@@ -82,13 +82,17 @@ func Open(program []byte, o Options) (b *Board, err error) {
 
 // Advance times every instruction, since the timers count them all.
 func (b *Board) Advance(instructions uint64, deadline event.Cycles) (progress platform.Progress, err error) {
-	const longestStride = 1 << 20 // instructions, which the core reaches only by skipping a wait
+	const longestStride = 1 << 20 // instructions
 	if b.core.Profiles = b.profiles; b.Observer.Measuring() {
 		b.hadRegion = true
 	} else if b.hadRegion { // nothing will report the whole run, and counting it would only cost time
 		b.core.Profiles = nil
 	}
-	count, stop, fault := b.core.Run(int(min(instructions, longestStride)))
+	var fault error
+	most, count, stop := int(min(instructions, longestStride)), 0, avr.Paused
+	for n := 0; count < most && stop == avr.Paused && fault == nil && b.host.marker.port == 0 && b.core.Now() < deadline; count += n {
+		n, stop, fault = b.core.Run(most - count) // an interrupt ends the core's batch, but need not end this one
+	}
 	b.host.passMarker(b.Observer)
 	switch {
 	case fault != nil:
