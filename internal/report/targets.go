@@ -1,6 +1,10 @@
 package report
 
-import "github.com/cyclesweep/cyclesweep/internal/report/doc"
+import (
+	"slices"
+
+	"github.com/cyclesweep/cyclesweep/internal/report/doc"
+)
 
 func (a *Analysis) searches() doc.Section {
 	if len(a.Searches) == 0 {
@@ -24,7 +28,7 @@ func (a *Analysis) searches() doc.Section {
 }
 
 func (s Search) cells(place []doc.Cell, caches string) []doc.Cell {
-	cells := append(place[:len(place):len(place)], doc.Text(caches))
+	cells := append(slices.Clone(place), doc.Text(caches))
 	for _, probe := range []*Probe{s.Reached, s.Missed} {
 		if probe == nil {
 			cells = append(cells, doc.Text(doc.Absent), doc.Text(doc.Absent))

@@ -15,7 +15,7 @@ type bar struct {
 }
 
 func (d *Drawing) bars(chart doc.Bars) {
-	const thickness, gap, longestBeside = 7.5, 3.0, 105
+	const thickness, gap, longestBeside = 7.5, 3.0, 90
 	bars := layOutBars(chart)
 	var values []float64
 	for _, b := range bars {

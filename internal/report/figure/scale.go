@@ -91,14 +91,19 @@ func (s *scale) spaced(size func(label string) float64) []doc.Tick {
 		// 1, 2, 5 do not all fit, and 1, 5, 20 would read badly.
 		ticks = slices.DeleteFunc(slices.Clone(ticks), func(t doc.Tick) bool { return math.Abs(math.Remainder(math.Log10(t.At), 1)) > 0.01 })
 	}
-	var kept []doc.Tick
-	for i := 0; i < len(ticks); i += (len(ticks) + mostTicks - 1) / mostTicks {
-		tick := ticks[i]
-		if n := len(kept); n == 0 || math.Abs(s.place(tick.At)-s.place(kept[n-1].At)) >= (size(tick.Label)+size(kept[n-1].Label))/2 {
-			kept = append(kept, tick)
+	fit := func(a, b doc.Tick) bool { return math.Abs(s.place(a.At)-s.place(b.At)) >= (size(a.Label)+size(b.Label))/2 }
+	for stride := max(1, (len(ticks)+mostTicks-1)/mostTicks); ; stride++ {
+		var kept []doc.Tick
+		for i := 0; i < len(ticks); i += stride {
+			if len(kept) == 0 || fit(kept[len(kept)-1], ticks[i]) {
+				kept = append(kept, ticks[i])
+			}
+		}
+		// Round numbers on a linear scale keep an even step.
+		if !s.rounded || s.Log || len(kept) == (len(ticks)+stride-1)/stride {
+			return kept
 		}
 	}
-	return kept
 }
 
 // linearTicks returns about five round values that enclose a range.
