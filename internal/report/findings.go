@@ -15,8 +15,8 @@ const mostFindings = 4
 func (a *Analysis) findings() doc.Section {
 	sentences := append([]string{"No run of the workload finished well, so there is nothing to compare."}, a.problemFindings()...)
 	if len(having(a.all(), cyclesOf)) > 0 {
-		sentences = slices.Concat([]string{a.lead()}, a.omissionFindings(), a.cacheFindings(), a.extremeFindings(), a.resultFindings(),
-			a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.problemFindings())
+		sentences = slices.Concat([]string{a.lead()}, a.omissionFindings(), a.extremeFindings(), a.resultFindings(),
+			a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.cacheFindings(), a.problemFindings())
 	}
 	section := doc.Section{Title: "Findings", Blocks: []doc.Block{doc.List(append(sentences, a.unitFindings()...))}}
 	for _, note := range slices.Concat(a.caveats, a.Notes) {
@@ -138,9 +138,10 @@ func (a *Analysis) extremeFindings() []string {
 	if g.format(s.least).Text == g.format(s.most).Text || !a.onTime {
 		return nil
 	}
-	best, worst := s.mostAt, s.leastAt
+	warm := spreadOf(rows, warmed(g.of))
+	best, worst, bestWarm := s.mostAt, s.leastAt, warm.mostAt
 	if !g.isRatio() {
-		best, worst = worst, best
+		best, worst, bestWarm = worst, best, warm.leastAt
 	}
 	axes := filter(a.varied(), func(axis int) bool { return a.swing(axis, g.of) != 1 })
 	place := func(row *Row) string { return join(", ", a.where(row, axes), around("region ", a.regionName(row), "")) }
@@ -149,6 +150,9 @@ func (a *Analysis) extremeFindings() []string {
 		sentence = "Of the settings that are left, the best is %s, and the worst is %s."
 	}
 	sentence = fmt.Sprintf(sentence, place(best), place(worst))
+	if bestWarm != nil && g.format(warmed(g.of)(bestWarm).Value).Text != g.format(warmed(g.of)(best).Value).Text {
+		sentence += " With warm caches the best is " + place(bestWarm) + "."
+	}
 	if slower := filter(rows, func(row *Row) bool { return g.isRatio() && g.of(row).Value < 1 }); len(slower) > 0 {
 		sentence += fmt.Sprintf(" It is the slower of the two at %s of the %s.", doc.Count(float64(settingsIn(slower))), counted(settingsIn(rows), "setting"))
 	}

@@ -123,10 +123,7 @@ func curveScales(chart doc.Multiples) (x, y *scale) {
 		}
 	}
 	for _, level := range levels {
-		ys = append(ys, level.At)
-		if slices.ContainsFunc(ys, func(y float64) bool { return y > level.At && y < 1.3*level.At }) {
-			ys = append(ys, 0.9*level.At) // leaves room for the label under the line
-		}
+		ys = append(ys, level.At, 0.9*level.At) // keeps it off the axis, with room for a label under it
 	}
 	if len(chart.X.Ticks) == 0 && chart.X.Log {
 		chart.X.Ticks = ownTicks(xs)

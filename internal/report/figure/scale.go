@@ -91,7 +91,9 @@ func (s *scale) spaced(size func(label string) float64) []doc.Tick {
 		// 1, 2, 5 do not all fit, and 1, 5, 20 would read badly.
 		ticks = slices.DeleteFunc(slices.Clone(ticks), func(t doc.Tick) bool { return math.Abs(math.Remainder(math.Log10(t.At), 1)) > 0.01 })
 	}
-	fit := func(a, b doc.Tick) bool { return math.Abs(s.place(a.At)-s.place(b.At)) >= (size(a.Label)+size(b.Label))/2 }
+	fit := func(a, b doc.Tick) bool {
+		return math.Abs(s.place(a.At)-s.place(b.At)) >= (size(a.Label)+size(b.Label))/2
+	}
 	for stride := max(1, (len(ticks)+mostTicks-1)/mostTicks); ; stride++ {
 		var kept []doc.Tick
 		for i := 0; i < len(ticks); i += stride {
