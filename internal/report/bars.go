@@ -15,11 +15,14 @@ func (a *Analysis) barFigure() doc.Figure {
 	if len(caches) > 1 && !chosen {
 		gauges = gauges[:1]
 	}
+	if strongest := spreadOf(a.all(), gauges[0].of); !chosen && len(a.Rows) > 1 { // a far weaker baseline's bars would dwarf the rest
+		gauges = filter(gauges, func(g gauge) bool { return spreadOf(a.all(), g.of).geometric <= 4*strongest.geometric })
+	}
 	gauges = gauges[:min(len(gauges), mostSeries)]
 	all := having(a.all(), cyclesOf)
 	rows := a.sample(all, mostBars/max(len(gauges)*len(caches), 2))
 	chart := a.bars(rows, gauges, caches)
-	chart.Levels = a.levels(rows, gauges)
+	chart.Levels = a.levels(rows, gauges, caches)
 	varies := slices.ContainsFunc(rows, func(row *Row) bool { return gauges[0].of(row).varies() })
 	figure := doc.Figure{Name: gauges[0].kind(), Chart: chart, Caption: a.barsCaption(chart, rows, all) + a.rangeNote(varies)}
 	if len(caches) > 1 {
@@ -44,7 +47,7 @@ func (a *Analysis) bars(rows []*Row, gauges []gauge, caches []doc.Caches) doc.Ba
 				series.Name = a.over(g)
 			}
 			if len(caches) > 1 {
-				series.Name = join(", ", series.Name, cacheWords[state]+" caches")
+				series.Name = join(", ", series.Name, a.cacheWord(state))
 			}
 			for _, row := range rows {
 				e := g.with(state).of(row)
@@ -74,7 +77,7 @@ func (a *Analysis) glance() doc.Bars {
 	all := having(a.all(), g.of)
 	rows := a.sample(all, mostLines)
 	chart := a.bars(rows, []gauge{g}, []doc.Caches{doc.Cold})
-	if a.warm != nil || a.startsCold() {
+	if a.startsCold() {
 		chart.Value.Label += ", cold"
 	}
 	chart.Value.Label = a.barsCaption(chart, rows, all)

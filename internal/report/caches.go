@@ -17,16 +17,22 @@ const notableFirstTouch = 0.1
 type firstTouch struct {
 	share           float64 // of the region's cycles
 	program, region string
+	everywhere      bool // the workload has some at every setting
 }
 
 func (a *Analysis) worstFirstTouch() (worst firstTouch) {
 	for point, d := range a.digests {
 		for r, t := range d.regions {
 			if t != nil && d.status == results.OK && float64(t.firstTouch) > worst.share*float64(t.cycles) {
-				worst = firstTouch{float64(t.firstTouch) / float64(t.cycles), a.Points[point].Workload, a.regions[r]}
+				worst = firstTouch{share: float64(t.firstTouch) / float64(t.cycles), program: a.Points[point].Workload, region: a.regions[r]}
 			}
 		}
 	}
+	const some = 0.02
+	worst.everywhere = worst.share > some && !slices.ContainsFunc(having(a.every(), cyclesOf), func(row *Row) bool {
+		t := a.totals(row.Workload.points[0], slices.Index(a.regions, row.Region))
+		return float64(t.firstTouch) < some*float64(t.cycles)
+	})
 	return worst
 }
 
@@ -68,16 +74,27 @@ func warmed(of metric) metric {
 	}
 }
 
-// startsCold reports whether some region meets caches that the program has not warmed by itself.
-func (a *Analysis) startsCold() bool { return a.firstTouch.share > notableFirstTouch }
+// startsCold reports whether the workload meets cold caches at every setting. One that warms itself up does not,
+// and to say "cold caches" of it would mislead.
+func (a *Analysis) startsCold() bool { return a.firstTouch.everywhere }
+
+// cacheWord tells cold from warm in a figure that has both.
+func (a *Analysis) cacheWord(caches doc.Caches) string {
+	if caches == doc.Cold && !a.startsCold() {
+		return "as it runs"
+	}
+	return cacheWords[caches] + " caches"
+}
 
 func (a *Analysis) hasCaches() bool {
 	return slices.ContainsFunc(a.digests, func(d digest) bool { return d.cached })
 }
 
-// drawnCaches are those that figures show. Warm curves would only repeat those of programs that warm themselves.
+// drawnCaches are those that figures show. Warm curves are left out if they would only repeat the cold ones.
 func (a *Analysis) drawnCaches() []doc.Caches {
-	if a.warm != nil && a.startsCold() {
+	const noticeable = 1.05
+	of := a.gauges()[0].of
+	if s := spreadOf(a.all(), func(row *Row) Median { return warmed(of)(row).per(of(row).Value) }); s.count > 0 && max(s.most, 1/s.least) > noticeable {
 		return []doc.Caches{doc.Cold, doc.Warm}
 	}
 	return []doc.Caches{doc.Cold}
@@ -127,13 +144,13 @@ func (a *Analysis) cacheFindings() []string {
 }
 
 func (a *Analysis) cacheWarnings() []string {
-	if a.warm != nil || !a.startsCold() {
+	if a.warm != nil || a.firstTouch.share <= notableFirstTouch {
 		return nil
 	}
 	worst := a.firstTouch
 	if len(a.Regions) == 0 {
 		worst.region = ""
 	}
-	return []string{fmt.Sprintf("first-touch misses are up to %s of the cycles of %s%s, so it would run much faster with warm caches. "+
+	return []string{fmt.Sprintf("first-touch misses are up to %s of the cycles of %s%s, so it would run faster with warm caches. "+
 		"Put warm: true in the experiment to get both figures.", doc.Percent(worst.share), worst.program, around(" in region ", worst.region, ""))}
 }

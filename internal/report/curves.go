@@ -41,6 +41,7 @@ func (a *Analysis) planCurves(along, mostPanels int) curvePlan {
 
 // curveFigure draws the result along one axis, in small multiples.
 func (a *Analysis) curveFigure(along, mostPanels int) doc.Figure {
+	const longestHeading = 26 // characters on one line
 	plan := a.planCurves(along, mostPanels)
 	held, first := a.variedBut(append(plan.by, along)...), plan.gauges[0]
 	all := filter(groupBy(a.all(), held), func(rows []*Row) bool { return len(having(rows, first.of)) > 0 })
@@ -60,12 +61,15 @@ func (a *Analysis) curveFigure(along, mostPanels int) doc.Figure {
 	for _, rows := range groups {
 		for _, gauges := range panelGauges {
 			for _, caches := range panelCaches {
-				panel := doc.Panel{Heading: a.heading(rows[0], varying), Series: a.series(plan, rows, gauges, caches), Levels: a.levels(rows, gauges)}
+				panel := doc.Panel{Heading: a.heading(rows[0], varying), Series: a.series(plan, rows, gauges, caches), Levels: a.levels(rows, gauges, caches)}
 				if len(panelGauges) > 1 {
 					panel.Heading = join(", ", panel.Heading, a.over(gauges[0]))
 				}
 				if len(panelCaches) > 1 {
-					panel.Heading = join(", ", panel.Heading, cacheWords[caches[0]]+" caches")
+					panel.Heading = join(", ", panel.Heading, a.cacheWord(caches[0]))
+					if len(panel.Heading) > longestHeading {
+						panel.Heading = strings.TrimSuffix(panel.Heading, " caches")
+					}
 				}
 				chart.Panels = append(chart.Panels, panel)
 			}
@@ -73,10 +77,14 @@ func (a *Analysis) curveFigure(along, mostPanels int) doc.Figure {
 	}
 	least, most, varies := extent(chart.Panels)
 	chart.Y.Log = most > 8*least && (first.isRatio() || chart.X.Log)
-	figure := doc.Figure{Name: join("-", first.kind(), a.shortKey(a.Axes[along].Key)), Chart: chart}
+	figure := doc.Figure{Name: join("-", first.kind(), a.shortKey(a.Axes[along].Key)), Heading: a.label(groups[0][0], fixed), Chart: chart}
 	figure.Caption = fmt.Sprintf("%s of %s%s as %s varies%s.", capital(first.kind()), a.subject(),
 		strings.TrimPrefix(chart.Y.Label, first.kind()), a.Label(a.Axes[along].Key), around(", at ", a.where(groups[0][0], fixed), ""))
-	figure.Caption += sampled(len(groups), len(all), "panel") + a.rangeNote(varies)
+	figure.Caption += sampled(len(groups), len(all), "panel")
+	if lines := len(a.lines(groups[0], along)); lines > mostSeries {
+		figure.Caption += sampled(mostSeries-2, lines, "curve")
+	}
+	figure.Caption += a.rangeNote(varies)
 	if len(plan.caches) > 1 {
 		figure.Caches = doc.Unstated
 	}
@@ -98,7 +106,7 @@ func (a *Analysis) series(plan curvePlan, rows []*Row, gauges []gauge, caches []
 				if len(gauges) > 1 {
 					series.Name, series.Colour = a.over(g), rank+1
 				} else if len(caches) > 1 {
-					series.Name = cacheWords[state] + " caches"
+					series.Name = a.cacheWord(state)
 				}
 				for _, row := range thin(line, mostCurvePoints) {
 					point := a.point(row, plan.along, of)

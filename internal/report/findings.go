@@ -48,6 +48,8 @@ func (a *Analysis) lead() string {
 		sentence += " as it runs and " + figure(warm) + " with warm caches"
 	case a.startsCold():
 		sentence += " with cold caches"
+	case a.firstTouch.share > notableFirstTouch:
+		sentence += " with no warm-up but its own"
 	}
 	sentence = strings.TrimSuffix(sentence, ",")
 	if counting := len(a.Settings) - len(a.omitted()); counting < len(a.Settings) {

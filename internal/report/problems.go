@@ -39,7 +39,6 @@ func (a *Analysis) omitted() (rows []*Row) {
 
 // omissionFindings says which settings the findings leave out, and why: the best may be among them.
 func (a *Analysis) omissionFindings() []string {
-	const mostPlaces = 3
 	omitted, places := a.omitted(), map[string][]string{}
 	if len(omitted) == 0 {
 		return nil

@@ -32,7 +32,7 @@ func (a *Analysis) scale(axis int) doc.Scale {
 }
 
 // levels returns the lines worth drawing across speed-ups: break-even if it is near, published figures, and a steady Amdahl limit.
-func (a *Analysis) levels(rows []*Row, gauges []gauge) []doc.Tick {
+func (a *Analysis) levels(rows []*Row, gauges []gauge, caches []doc.Caches) []doc.Tick {
 	var levels []doc.Tick
 	add := func(level doc.Tick) {
 		if !slices.Contains(levels, level) {
@@ -47,7 +47,8 @@ func (a *Analysis) levels(rows []*Row, gauges []gauge) []doc.Tick {
 		if s := spreadOf(rows, g.of); s.count > 0 && s.least < 2 {
 			add(doc.Tick{At: 1, Label: "break-even"})
 		}
-		if limit := spreadOf(rows, amdahlLimit(g.baseline)); limit.count > 0 && limit.most < 1.02*limit.least {
+		limit := spreadOf(rows, amdahlLimit(g.baseline))
+		if limit.count == len(having(rows, g.of)) && limit.most < 1.02*limit.least && !slices.Contains(caches, doc.Warm) {
 			add(doc.Tick{At: limit.most, Label: "Amdahl limit: " + doc.Times(limit.most).Text, Colour: colour})
 		}
 		for _, p := range a.Published {

@@ -9,6 +9,9 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
 
+// mostPlaces is how many settings one sentence names.
+const mostPlaces = 3
+
 func (s Search) goal() string {
 	if s.Target == 1 {
 		return "break-even"
@@ -102,52 +105,6 @@ func (a *Analysis) questions() (questions [][]Search) {
 	return questions
 }
 
-// leading returns the index of the question that the lead answers, or -1.
-func (a *Analysis) leading(questions [][]Search) int {
-	return slices.IndexFunc(questions, func(q []Search) bool {
-		return len(a.rivals) > 0 && q[0].Target == 1 && q[0].Baseline == a.Baselines[a.rivals[0]]
-	})
-}
-
-// breakEven says where the workload stays ahead of the strongest baseline: as searched, or else as swept.
-func (a *Analysis) breakEven(g gauge) string {
-	questions := a.questions()
-	if q := a.leading(questions); q >= 0 {
-		return a.answers(questions[q])
-	}
-	for _, i := range a.ranked {
-		var swept []Search
-		for _, line := range a.curves(i.axis) {
-			swept = append(swept, a.sweptCrossing(having(line, g.of), i.axis, g.of))
-		}
-		if slices.ContainsFunc(swept, Search.crossed) {
-			return a.answers(swept) + ", among the values swept"
-		}
-	}
-	return ""
-}
-
-// sweptCrossing is what a search for break-even would find from the values on a line alone.
-func (a *Analysis) sweptCrossing(line []*Row, axis int, of metric) Search {
-	s := Search{Key: a.Axes[axis].Key, Target: 1}
-	var last *Probe
-	for _, row := range line {
-		s.Where, s.Region = a.where(row, a.variedBut(axis)), row.Region
-		probe, side, other := &Probe{a.at(row, axis), of(row).Value}, &s.Reached, &s.Missed
-		if probe.Speedup < 1 {
-			side, other = other, side
-		}
-		if *other != nil {
-			*side, *other = probe, last
-			break
-		}
-		if last = probe; *side == nil || math.Abs(probe.Speedup-1) < math.Abs((*side).Speedup-1) {
-			*side = probe
-		}
-	}
-	return s
-}
-
 // searchFindings has a sentence for each question but the one that the lead answers.
 func (a *Analysis) searchFindings() (sentences []string) {
 	questions := a.questions()
@@ -169,7 +126,6 @@ func (a *Analysis) searchFindings() (sentences []string) {
 
 // answers gives those to one question, place by place if they are few, and otherwise as a range.
 func (a *Analysis) answers(searches []Search) string {
-	const mostPlaces = 3
 	key := a.shortKey(searches[0].Key)
 	first := searches[0].answer(key)
 	if a.searchedEverywhere(searches) && !slices.ContainsFunc(searches, func(s Search) bool { return s.answer(key) != first }) {
@@ -182,6 +138,19 @@ func (a *Analysis) answers(searches []Search) string {
 		}
 		return join(", and ", answers...)
 	}
+	var warm []Search
+	for _, s := range searches {
+		if s.Warm != nil {
+			warm = append(warm, *s.Warm)
+		}
+	}
+	if len(warm) > 0 {
+		return summedUp(searches, key) + " (warm: " + summedUp(warm, key) + ")"
+	}
+	return summedUp(searches, key)
+}
+
+func summedUp(searches []Search, key string) string {
 	reached := filter(searches, func(s Search) bool { return s.Reached != nil })
 	if len(reached) == 0 {
 		return fmt.Sprintf("in none of the %d cases tried", len(searches))
@@ -190,7 +159,11 @@ func (a *Analysis) answers(searches []Search) string {
 	if crossed := filter(reached, func(s Search) bool { return s.Missed != nil }); len(crossed) > 0 {
 		order := byKey(func(s Search) float64 { return s.Reached.Value.Number })
 		least, most := slices.MinFunc(crossed, order).Reached.Value.Text, slices.MaxFunc(crossed, order).Reached.Value.Text
-		answer += ", crossing it at " + join(" to ", slices.Compact([]string{least, most})...)
+		between := join(" to ", slices.Compact([]string{least, most})...)
+		if len(filter(crossed, Search.falls)) == len(searches) {
+			return fmt.Sprintf("up to a %s of %s in the %d cases tried", key, between, len(searches))
+		}
+		answer += ", crossing it at " + between
 	}
 	return answer
 }

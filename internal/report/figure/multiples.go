@@ -17,7 +17,7 @@ func (p *plot) place(v doc.Point) point { return point{p.x.place(v.X), p.y.place
 
 // multiples draws one panel across the column, or several in rows of two.
 func (d *Drawing) multiples(chart doc.Multiples) {
-	const inset, gutter = 5, 7
+	const inset = 5
 	var named []doc.Series
 	chart.Panels, named = styled(chart.Panels)
 	x, y := curveScales(chart)
@@ -29,6 +29,7 @@ func (d *Drawing) multiples(chart doc.Multiples) {
 	}
 	left := margin + lineHeight + widest(y.labels(), smallText) + 5
 	overhang := max(0, widest(x.labels(), smallText)/2-inset+1)
+	gutter := max(7, overhang+textWidth(x.Ticks[0].Label, smallText)/2) // the numbers of two panels must not meet
 	width := max(4*inset, (d.width-margin-overhang-left+gutter)/float64(columns)-gutter)
 	d.width = left + float64(columns)*(width+gutter) - gutter + overhang + margin
 
