@@ -6,8 +6,9 @@ workload: guest/aead-unit.elf
 baselines:
   - {name: software, workload: guest/aead-software.elf}
 bytes: 4096
+warm: true
 set:
   core.clock: 200MHz
   units.ascon.synthesis.liberty: /usr/share/qflow/tech/osu018/osu018_stdcells.lib
 sweep:
-  units.ascon.parameters.UNROLL: [1, 2, 4]
+  units.ascon.parameters.UNROLL: [1, 2, 4] # synthesis takes a while, once

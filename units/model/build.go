@@ -48,6 +48,7 @@ func (u *config) Build(h *units.Hardware) {
 			free = append(free, e.name)
 		}
 		h.Add(in)
+		h.PathCycles = max(h.PathCycles, 1, stated(e.Latency)) // a clocked module has one cycle for its path
 	}
 	if free != nil {
 		h.Caveat = fmt.Sprintf("The model_work of %s costs nothing, since no per_work is given.", strings.Join(free, " and "))

@@ -3,6 +3,7 @@ package model_test
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"math/bits"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -92,12 +93,6 @@ func TestAPrebuiltModelNeedsNoCompiler(t *testing.T) {
 	}
 }
 
-func TestAModelKeepsTheContractOfAGoUnit(t *testing.T) {
-	d := newDesk(t, "mine.c", "unsigned long n; unsigned long f(unsigned long a) { return n += a; }")
-	unit := d.machine("model: mine.c, transfer: {latency: 1, bytes_per_cycle: 8}, instructions: {f: {latency: 2, encoding: " + rType + "}}").Units["mine"]
-	assert.NoError(t, unitstest.Check(unit))
-}
-
 func TestAReferenceImplementationIsIncludedAsItIs(t *testing.T) {
 	for _, compiler := range []string{bareGCC, linuxGCC, "clang"} {
 		t.Run(compiler, func(t *testing.T) {
@@ -106,6 +101,7 @@ func TestAReferenceImplementationIsIncludedAsItIs(t *testing.T) {
 #include <assert.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -131,6 +127,36 @@ int main(void) { char *text = malloc(9); sprintf(text, "%d", rand()); return crc
 			assert.EqualValues(t, crc32.ChecksumIEEE([]byte("$(a b); -o x, and more"))+3, b.do("round", units.Call{Rs1: 7}).Rd)
 		})
 	}
+}
+
+func TestWideArithmeticLinksWithEachCompiler(t *testing.T) {
+	for _, compiler := range []string{bareGCC, "clang"} {
+		t.Run(compiler, func(t *testing.T) {
+			t.Setenv(cmodel.CompilerVariable, testenv.Tool(t, compiler))
+			d := newDesk(t, "mine.c", "long f(long a, long b) { return (unsigned __int128)a * a % b - (__int128)a * -a % b; }")
+			const a, q = 0x7123456789abcdef, 0x7fffffff00000001
+			high, low := bits.Mul64(a, a)
+			want := bits.Rem64(high, low, q)
+			b := d.bench("model: mine.c, instructions: {f: {latency: 1, encoding: " + rType + "}}")
+			assert.Equal(t, 2*want, b.do("f", units.Call{Rs1: a, Rs2: q}).Rd)
+		})
+	}
+}
+
+func TestTheHeapIsReusedAndIsEachThreadsOwn(t *testing.T) {
+	d := newDesk(t, "mine.c", `#include <stdlib.h>
+static struct link { struct link *next; long value; } *list;
+long f(long a) {
+	for (int i = 0; i < 40; i++) { char *scratch = malloc(1 << 20); scratch[0] = 1, free(scratch); }
+	struct link *first = calloc(1, sizeof *first);
+	*first = (struct link){list, first->value + a}, list = first;
+	return first->next ? first->next->value : 0;
+}`)
+	const keys = "model: mine.c, transfer: {latency: 1, bytes_per_cycle: 8}, instructions: {f: {latency: 2, encoding: " + rType + "}}"
+	b := d.bench(keys)
+	b.do("f", units.Call{Rs1: 7})
+	assert.EqualValues(t, 7, b.do("f", units.Call{Rs1: 8}).Rd)
+	assert.NoError(t, unitstest.Check(d.machine(keys).Units["mine"]))
 }
 
 func TestOnlyAUnitWithoutStateIsPipelined(t *testing.T) {

@@ -20,7 +20,7 @@ const (
 func TestMistakesAreNamedWithTheirPlaceAndFix(t *testing.T) {
 	d := newDesk(t, "mine.c", mixer, "mine.h", "", "mine.v", "", "text.elf", "text",
 		"broken.c", "#include \"inner.h\"", "inner.h", "\nlong mix(long a) { return a +; }",
-		"heap.c", "#include <stdlib.h>\nvoid *mix(long a) {\n return malloc(a); }",
+		"files.c", "#include <stdio.h>\nvoid *mix(char *a) {\n return fopen(a, a); }",
 		"fixed.c", "#define N 3\nlong mix(void) { return N; }",
 		"huge.c", "char big[1 << 25]; long mix(long a) { return big[a]++; }",
 		"loads.c", "#include <cyclesweep_model.h>\nlong mix(long a) { model_load(&a, a, 8); return a; }")
@@ -39,7 +39,7 @@ func TestMistakesAreNamedWithTheirPlaceAndFix(t *testing.T) {
 		"model: built.elf, " + justMix:                     `a model is RV64 whatever the machine`,
 		"model: built.elf, parameters: {N: 1}, " + justMix: `units.mine.parameters: a prebuilt model`,
 		"model: broken.c, " + justMix:                      `(?s)m.yaml:6: units.mine.model: .* could not compile it:.*inner.h:2:\d+: error`,
-		"model: heap.c, " + justMix:                        `(?s)heap.c:3.*malloc.*no heap`,
+		"model: files.c, " + justMix:                       `(?s)files.c:3.*fopen.*no files`,
 		"model: fixed.c, parameters: {N: 1}, " + justMix:   `fixed.c:1 defines N itself, .* #ifndef N`,
 		"model: huge.c, " + justMix:                        `the limit is 16 MiB`,
 		"model: loads.c, " + justMix:                       `units.mine.transfer: missing, and mix calls model_load`,

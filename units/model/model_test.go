@@ -35,13 +35,13 @@ func TestMain(m *testing.M) {
 // A desk is a user's folder.
 type desk struct {
 	testing.TB
-	folder string
+	folder, preset string
 }
 
 // newDesk writes files, given as names and texts in turn.
 func newDesk(t testing.TB, files ...string) desk {
 	testenv.Tool(t, bareGCC)
-	d := desk{t, t.TempDir()}
+	d := desk{t, t.TempDir(), "minor"}
 	for i := 0; i < len(files); i += 2 {
 		d.write(files[i], files[i+1])
 	}
@@ -57,7 +57,7 @@ func (d desk) write(name, text string) {
 
 // load reads a machine whose unit `mine` has those keys, which begin at line 6.
 func (d desk) load(keys string, set ...string) (*configs.Machine, error) {
-	d.write("m.yaml", "extends: minor\nunits:\n  keccak: {enabled: false}\n  mine: {\n    opcode: custom-0,\n"+keys+"}\n")
+	d.write("m.yaml", "extends: "+d.preset+"\nunits:\n  keccak: {enabled: false}\n  mine: {\n    opcode: custom-0,\n"+keys+"}\n")
 	return configs.LoadMachine(d.path("m.yaml"), set...)
 }
 

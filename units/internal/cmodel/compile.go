@@ -19,16 +19,28 @@ import (
 	"time"
 )
 
-// runtime holds the headers and string functions of a small C library, since a cross compiler may come with none.
+// runtime holds a small C library, since a cross compiler may come with none.
 //
 //go:embed runtime
 var runtime embed.FS
 
-// Header returns cyclesweep_model.h with the string functions, which is all that a model needs to be built by hand.
+// Header returns cyclesweep_model.h with that library's functions, which is all that a model needs to be built by hand.
 func Header() []byte {
 	header, _ := runtime.ReadFile("runtime/cyclesweep_model.h")
-	functions, _ := runtime.ReadFile("runtime/string.c")
+	functions, _ := runtime.ReadFile("runtime/library.c")
 	return fmt.Appendf(nil, "#pragma once\n%s\n%s", header, functions)
+}
+
+// lastResort is a folder of empty headers, for those that sources often include and never use.
+const lastResort = "empty"
+
+func unpackRuntime(folder string) error {
+	library, _ := fs.Sub(runtime, "runtime")
+	err := cmp.Or(os.CopyFS(folder, library), os.Mkdir(filepath.Join(folder, lastResort), 0o700))
+	for _, name := range []string{"alloca.h", "ctype.h", "errno.h", "math.h", "strings.h", "time.h", "unistd.h"} {
+		err = cmp.Or(err, os.WriteFile(filepath.Join(folder, lastResort, name), nil, 0o600))
+	}
+	return err
 }
 
 // CompilerVariable names the environment variable that chooses the compiler.
@@ -107,7 +119,7 @@ func (s Source) Options() (options []string) {
 }
 
 var flags = []string{
-	"-march=rv64gc", "-mabi=lp64d", "-O2", "-g", "-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-fno-stack-protector",
+	"-march=rv64gc", "-mabi=lp64d", "-O3", "-g", "-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-fno-stack-protector",
 	"-fno-strict-aliasing", "-Werror=implicit-function-declaration", "-Werror=return-type",
 	"-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections", "-Wl,-e,0",
 	"-msmall-data-limit=0", // or a small constant lies among the variables, and counts as state
@@ -122,13 +134,12 @@ func (c Compiler) Compile(s Source) (executable []byte, included []string, err e
 		return nil, nil, err
 	}
 	defer os.RemoveAll(folder)
-	library, _ := fs.Sub(runtime, "runtime")
-	if err := os.CopyFS(folder, library); err != nil {
+	if err := unpackRuntime(folder); err != nil {
 		return nil, nil, err
 	}
 
 	output := filepath.Join(folder, "model.elf")
-	args := slices.Concat(flags, s.Options(), []string{"-isystem", folder, "-o", output, filepath.Join(folder, "string.c")})
+	args := slices.Concat(flags, s.Options(), []string{"-isystem", folder, "-idirafter", filepath.Join(folder, lastResort), "-o", output, filepath.Join(folder, "library.c")})
 	for _, file := range s.Files {
 		args = append(args, "-idirafter", filepath.Dir(file), file)
 	}
@@ -184,7 +195,7 @@ func abridge(messages []string) string {
 func advice(printed string) string {
 	switch {
 	case undefined.MatchString(printed):
-		return "\nList every source under `model`. Of the C library, a model has the string functions, and no heap, files or mathematics."
+		return "\nList every source under `model`. Of the C library, a model has the string functions and malloc, and no files or mathematics."
 	case strings.Contains(printed, "invalid linker name"):
 		return "\nclang links a model with lld: install it (on Debian, apt install lld)."
 	case strings.Contains(printed, "rv64gc"):

@@ -28,6 +28,13 @@ const (
 	gp            = 3
 )
 
+// The heap is as runtime/library.c has it. Its first word is the size of the part in use.
+const (
+	heapStart = 1 << 37
+	heapSize  = 16 * isa.MiB
+	heapBooks = 26 * 8
+)
+
 // A Machine is a model in one run: its own hart and memory.
 type Machine struct {
 	// Work and Moves are what the last call gave to model_work, and the size of each of its loads and stores.
@@ -52,6 +59,7 @@ func (p *Program) Start() (*Machine, error) {
 	m.globalPointer, _ = p.file.Variable("__global_pointer$")
 	err := cmp.Or(
 		m.memory.Map(stackBottom, uint64(stackSize), riscv.Read|riscv.Write),
+		m.memory.Map(heapStart, uint64(heapSize), riscv.Read|riscv.Write),
 		m.memory.Map(returnAddress, riscv.PageSize, riscv.Read|riscv.Execute),
 		m.memory.Fill(returnAddress, binary.LittleEndian.AppendUint32(nil, ecall)),
 		p.place(m.memory),
@@ -112,7 +120,7 @@ func (m *Machine) explain(stop riscv.Stop) error {
 	return fmt.Errorf("the model failed in %s: %v", where, cmp.Or(errors.Unwrap(stop.Fault.Err), stop.Fault.Err))
 }
 
-// Save copies the static variables, and returns a function that puts the copy back.
+// Save copies the static variables and the heap, and returns a function that puts the copy back.
 func (m *Machine) Save() (restore func()) {
 	saved := m.copyState(nil)
 	return func() { m.putState(saved) }
@@ -121,11 +129,17 @@ func (m *Machine) Save() (restore func()) {
 // Only a damaged file has a section that is not mapped, and its code faults there.
 
 func (m *Machine) copyState(into []byte) []byte {
-	for _, section := range m.program.writable {
+	add := func(address, size uint64) {
 		start := len(into)
-		into = slices.Grow(into, int(section.Size))[:start+int(section.Size)]
-		_ = m.memory.Read(section.Address, into[start:])
+		into = slices.Grow(into, int(size))[:start+int(size)]
+		_ = m.memory.Read(address, into[start:])
 	}
+	for _, section := range m.program.writable {
+		add(section.Address, section.Size)
+	}
+	var used [8]byte
+	_ = m.memory.Read(heapStart, used[:])
+	add(heapStart, min(max(binary.LittleEndian.Uint64(used[:]), heapBooks), uint64(heapSize)))
 	return into
 }
 
@@ -134,4 +148,5 @@ func (m *Machine) putState(from []byte) {
 		_ = m.memory.Write(section.Address, from[:section.Size])
 		from = from[section.Size:]
 	}
+	_ = m.memory.Write(heapStart, from)
 }
