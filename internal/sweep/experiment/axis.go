@@ -73,8 +73,11 @@ func holdsKeys(key string) bool {
 }
 
 func (e *Experiment) readAxis(key string, node *config.Node) error {
-	_, unknown := fieldOf(key)
+	field, unknown := fieldOf(key)
 	nested := holdsKeys(key)
+	// A group may have the name of a machine's key that takes one value, such as platform: a mapping is no value of that key.
+	grouped := unknown == nil && field.Shape == config.Leaf && isMachineKey(key) && !strings.Contains(key, ".") &&
+		(node.Kind == config.Map && !isRange(node) || node.Kind == config.List && len(node.Children) > 0 && node.Children[0].Kind == config.Map)
 	var axis *Axis
 	var err error
 	switch {
@@ -85,7 +88,7 @@ func (e *Experiment) readAxis(key string, node *config.Node) error {
 			}
 		}
 		return nil
-	case unknown == nil && (!nested || !hasNamedRows(node)):
+	case unknown == nil && !grouped && (!nested || !hasNamedRows(node)):
 		axis, err = plainAxis(key, node)
 	case !strings.Contains(key, ".") && node.Kind == config.Map && !isRange(node):
 		axis, err = columnsAxis(key, node)
@@ -201,7 +204,7 @@ func (a *Axis) Columns() (columns []Column) {
 		}
 		columns = append(columns, column)
 	}
-	if _, err := fieldOf(a.Key); err != nil {
+	if a.Named {
 		columns[0].Workloads = len(a.With) > 0 && !slices.ContainsFunc(columns[1:], func(c Column) bool { return !c.Workloads })
 	}
 	return columns
