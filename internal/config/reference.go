@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -42,11 +41,7 @@ func (f *Field) referenceRows(table *strings.Builder, path string, defaults *Nod
 	case Repeated:
 		f.Element.referenceRows(table, path+"[]", nil)
 	}
-	children := f.Fields
-	if f.plugged {
-		children = append(slices.Clip(children), f.Element)
-	}
-	for _, child := range children {
+	for _, child := range f.Fields {
 		fallback, meaning := Merge(child.fallback, defaults.Get(child.Name)), child.Meaning(path)
 		shown := ""
 		switch {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func reference() string {
 			section(field.Name, field.Meaning(""), field)
 			continue
 		}
-		for _, unit := range field.Fields {
+		for _, unit := range append(slices.Clip(field.Fields), field.Element) {
 			section("units."+unit.Name, unit.Meaning("units"), unit)
 		}
 	}

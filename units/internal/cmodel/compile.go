@@ -31,14 +31,12 @@ func Header() []byte {
 	return fmt.Appendf(nil, "#pragma once\n%s\n%s", header, functions)
 }
 
-// lastResort is a folder of empty headers, for those that sources often include and never use.
-const lastResort = "empty"
-
+// unpackRuntime adds empty headers, for those that sources often include and never use.
 func unpackRuntime(folder string) error {
 	library, _ := fs.Sub(runtime, "runtime")
-	err := cmp.Or(os.CopyFS(folder, library), os.Mkdir(filepath.Join(folder, lastResort), 0o700))
+	err := os.CopyFS(folder, library)
 	for _, name := range []string{"alloca.h", "ctype.h", "errno.h", "math.h", "strings.h", "time.h", "unistd.h"} {
-		err = cmp.Or(err, os.WriteFile(filepath.Join(folder, lastResort, name), nil, 0o600))
+		err = cmp.Or(err, os.WriteFile(filepath.Join(folder, name), nil, 0o600))
 	}
 	return err
 }
@@ -139,7 +137,7 @@ func (c Compiler) Compile(s Source) (executable []byte, included []string, err e
 	}
 
 	output := filepath.Join(folder, "model.elf")
-	args := slices.Concat(flags, s.Options(), []string{"-isystem", folder, "-idirafter", filepath.Join(folder, lastResort), "-o", output, filepath.Join(folder, "library.c")})
+	args := slices.Concat(flags, s.Options(), []string{"-isystem", folder, "-o", output, filepath.Join(folder, "library.c")})
 	for _, file := range s.Files {
 		args = append(args, "-idirafter", filepath.Dir(file), file)
 	}

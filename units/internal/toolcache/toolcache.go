@@ -3,10 +3,9 @@
 package toolcache
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -142,13 +141,12 @@ func load(entry string) (p Product, err error) {
 	if len(data) < sha256.Size || [sha256.Size]byte(data) != sha256.Sum256(data[sha256.Size:]) {
 		return p, io.ErrUnexpectedEOF
 	}
-	err = gob.NewDecoder(bytes.NewReader(data[sha256.Size:])).Decode(&p)
+	err = json.Unmarshal(data[sha256.Size:], &p)
 	return p, err
 }
 
 func (p Product) save(entry string) {
-	var data bytes.Buffer
-	_ = gob.NewEncoder(&data).Encode(p) // it holds only plain values
-	sum := sha256.Sum256(data.Bytes())
-	_ = os.WriteFile(entry, append(sum[:], data.Bytes()...), 0o666)
+	data, _ := json.Marshal(p) // it holds only plain values
+	sum := sha256.Sum256(data)
+	_ = os.WriteFile(entry, append(sum[:], data...), 0o666)
 }
