@@ -43,7 +43,7 @@ func newRig(t testing.TB, preset string, settings []string, program []inst, plai
 	t.Helper()
 	machine, err := configs.LoadMachine(preset, settings...)
 	require.NoError(t, err)
-	r := &rig{code: map[uint64]inst{}, pc: textStart, trace: new(isa.Trace), queue: new(event.Queue), clock: machine.Core.Clock.Clock()}
+	r := &rig{code: map[uint64]inst{}, pc: textStart, trace: new(isa.Trace), queue: &event.Queue{Plain: plain}, clock: machine.Core.Clock.Clock()}
 	r.batch = isa.MaxBatch
 	pc := uint64(textStart)
 	for _, in := range program {

@@ -92,6 +92,7 @@ func randomize(random *rand.Rand, in *inst, addresses []uint64) {
 	default:
 		if in.Class == isa.Unit {
 			in.Flags = pick(random, 0, isa.Blocking, isa.Transfer, isa.Transfer|isa.UsesMemory)
+			in.Early = pick[int16](random, 0, isa.UsualEarly, 5)
 		}
 		if traits := classTraits[in.Class]; traits != 0 {
 			in.Flags = traits & isa.Flags(random.Uint32())

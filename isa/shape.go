@@ -82,6 +82,7 @@ const (
 type Shape struct {
 	Target  uint64 // of a Branch or a Jump
 	Offset  int16  // that a Load adds to its first source; for a CSR instruction, the register's number
+	Early   int16  // of a Unit: cycles before its sources are ready at which it may issue, or UsualEarly
 	Flags   Flags
 	Class   Class
 	Size    uint8 // in bytes
@@ -93,6 +94,9 @@ type Shape struct {
 	// that of the last, and these come first, each with a Size of zero and with its own word if its class has one.
 	Before *[]Shape
 }
+
+// UsualEarly has a unit take its sources as early as the core's own instructions do.
+const UsualEarly = -1
 
 // BlockOperation is what a cbo instruction asks the caches to do with the block of its access. Zero is nothing.
 type BlockOperation uint8

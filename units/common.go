@@ -7,12 +7,13 @@ import (
 
 // Common holds the keys that every unit takes. Embed it with the tag `yaml:",inline"`.
 type Common struct {
-	Enabled     bool        `yaml:"enabled" default:"true" kind:"behaviour" help:"Whether the unit is there. If not, its instructions are illegal."`
-	Opcode      Opcode      `yaml:"opcode" enum:"custom-0,custom-1,custom-2,custom-3" kind:"behaviour" help:"The major opcode of its instructions. The region markers take all of custom-3."`
-	Blocking    bool        `yaml:"blocking" default:"false" help:"Whether the core issues nothing more until each of its instructions has finished."`
-	Placement   Placement   `yaml:"placement" enum:"core,coprocessor" default:"core" help:"In the execute stage, on the core's clock and L1D; or behind a queue, with its own clock and DMA."`
-	Coprocessor Coprocessor `yaml:"coprocessor" when:"placement=coprocessor" help:"The clock and the queue of a coprocessor."`
-	Physical    *Physical   `yaml:"physical" help:"Area, delay and power. They are inputs to reports and are never simulated."`
+	Enabled     bool          `yaml:"enabled" default:"true" kind:"behaviour" help:"Whether the unit is there. If not, its instructions are illegal."`
+	Opcode      Opcode        `yaml:"opcode" enum:"custom-0,custom-1,custom-2,custom-3" kind:"behaviour" help:"The major opcode of its instructions. The region markers take all of custom-3."`
+	Blocking    bool          `yaml:"blocking" default:"false" help:"Whether the core issues nothing more until each of its instructions has finished."`
+	Early       *event.Cycles `yaml:"early" min:"0" max:"1000" help:"On minor, cycles before its sources are ready at which an instruction may issue. Unless given, it is core.minor.integer.early, or address.early for one that uses memory."`
+	Placement   Placement     `yaml:"placement" enum:"core,coprocessor" default:"core" help:"In the execute stage, on the core's clock and L1D; or behind a queue, with its own clock and DMA."`
+	Coprocessor Coprocessor   `yaml:"coprocessor" when:"placement=coprocessor" help:"The clock and the queue of a coprocessor."`
+	Physical    *Physical     `yaml:"physical" help:"Area, delay and power. They are inputs to reports and are never simulated."`
 }
 
 // Settings returns c, so that the keys of any unit can be reached.

@@ -2,6 +2,7 @@
 units:
   keccak:
     opcode: custom-0
+    early: 0 # it takes no source early, as in the gem5 model that it is checked against
     blocking: false
     placement: core
     coprocessor: {clock: 1GHz, queue: 8, crossing: 2, dma_lines: 4} # used if the placement is changed

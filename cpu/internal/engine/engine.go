@@ -50,7 +50,7 @@ func (e *Engine) Advance(n int) {
 	}
 	e.available += n
 	e.machine.NoteEvents()
-	for e.available > segmentInstructions {
+	for e.available > lookahead {
 		if e.machine.Plain || e.observer != nil {
 			e.restore()
 			e.runSegment(nil)

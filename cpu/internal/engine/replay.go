@@ -68,7 +68,7 @@ func (w *World) replay(s *step) (last *step, surprised bool) {
 			if end.replays++; end.replays == 1 || w.auditor != nil {
 				w.noteReplay(s)
 			}
-			if end.next == 0 || w.available <= segmentInstructions {
+			if end.next == 0 || w.available <= lookahead {
 				return s, false
 			}
 			s = &w.memo.steps[end.next]

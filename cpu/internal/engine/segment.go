@@ -12,6 +12,10 @@ const (
 	maxIssue            = 2 // in a cycle
 )
 
+// lookahead is how many instructions must be waiting before a segment starts, outside a drain. An Auditor can then
+// always see 16 past the last to issue, whatever the size of a batch.
+const lookahead = segmentInstructions + 16
+
 // segment is the one that the pipeline is working out.
 type segment struct {
 	known     []knownAnswer // those that a replay has already had, last first

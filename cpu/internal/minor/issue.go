@@ -90,7 +90,7 @@ func (p *Pipeline) start(s *slot) (started bool, hold engine.Cause) {
 		if o.unit = p.freeUnit(o.unit); o.unit == noUnit {
 			return false, engine.Base
 		}
-		if producer := p.unreadyProducer(inst, engine.Timer(timing.Early)); producer != nil {
+		if producer := p.unreadyProducer(inst, p.early(inst)); producer != nil {
 			return false, waitBetween(producer.inst, inst)
 		}
 	}

@@ -68,6 +68,21 @@ func (p *Pipeline) freeUnit(u unit) unit {
 	return noUnit
 }
 
+// early returns how long before its sources are ready an instruction may issue. That stands for forwarding: it
+// needs them only in a later stage of its unit.
+func (p *Pipeline) early(inst *engine.Inst) engine.Timer {
+	switch {
+	case inst.Class != isa.Unit:
+		return engine.Timer(p.operations[inst.Class].Early)
+	case inst.Early != isa.UsualEarly:
+		return engine.Timer(inst.Early)
+	case inst.Flags&isa.UsesMemory != 0:
+		return engine.Timer(p.config.Address.Early)
+	default:
+		return engine.Timer(p.config.Integer.Early)
+	}
+}
+
 func (p *Pipeline) enterUnit(o *operation, timing *Operation) {
 	if o.unit == noUnit {
 		return
@@ -77,14 +92,19 @@ func (p *Pipeline) enterUnit(o *operation, timing *Operation) {
 		return
 	}
 	o.left, o.ready = engine.Timer(max(timing.Latency, 1)), engine.Timer(timing.Latency)
-	for i := range p.inFlight {
-		if ahead := &p.inFlight[i]; ahead.unit == o.unit {
-			o.left = max(o.left, ahead.left+1) // a quick instruction cannot pass a slow one
-		}
-	}
+	o.stayBehind(p.inFlight)
 	if o.unit == addressUnit {
 		o.ready += engine.Timer(p.config.AssumedLoad)
 		o.after = int8(p.mustPrecede(o.inst))
+	}
+}
+
+// stayBehind keeps a quick instruction from passing a slow one in its unit.
+func (o *operation) stayBehind(older []operation) {
+	for i := range older {
+		if ahead := &older[i]; ahead.unit == o.unit {
+			o.left = max(o.left, ahead.left+1)
+		}
 	}
 }
 
@@ -111,7 +131,7 @@ func (p *Pipeline) advanceUnits() {
 		}
 	}
 	for i := range p.inFlight {
-		if o := &p.inFlight[i]; (!before[o.unit].frozen || o.unit >= computePort) && countDown(&o.left) {
+		if o := &p.inFlight[i]; (!before[o.unit].frozen || o.unit >= computePort && p.early(o.inst) == 0) && countDown(&o.left) {
 			p.units[o.unit].frozen = true
 		}
 	}
@@ -151,10 +171,15 @@ func (p *Pipeline) blocker(inst *engine.Inst) *operation {
 	return nil
 }
 
+// receiveResults ends the latency of a plug-in unit. Its instruction still has the stages by which it issued early.
 func (p *Pipeline) receiveResults(raised engine.Signals) {
 	for i := range p.inFlight {
 		if o := &p.inFlight[i]; o.signal != 0 && raised.Has(o.signal) {
-			o.signal, p.units[o.unit].frozen = 0, true
+			if o.signal, o.left, o.ready = 0, p.early(o.inst), p.early(o.inst); o.left > 0 {
+				o.stayBehind(p.inFlight[:i])
+			} else {
+				p.units[o.unit].frozen = true
+			}
 		}
 	}
 }

@@ -37,7 +37,7 @@ type span struct {
 }
 
 func (s *Set) decode(in *instruction, word uint32) (riscv.CustomInstruction, error) {
-	d := &decoded{instruction: in, set: s, word: word, imm: in.Imm(word), shape: isa.Shape{Class: isa.Unit}}
+	d := &decoded{instruction: in, set: s, word: word, imm: in.Imm(word), shape: isa.Shape{Class: isa.Unit, Early: isa.UsualEarly}}
 	if in.Legal != nil && !in.Legal(d.imm) {
 		return nil, fmt.Errorf("units.%s has no %q: an operand is out of range for this machine", in.unit.name, d)
 	}
@@ -52,6 +52,9 @@ func (s *Set) decode(in *instruction, word uint32) (riscv.CustomInstruction, err
 			d.shape.Results[len(d.results)] = register
 			d.results = append(d.results, values[i])
 		}
+	}
+	if early := in.unit.settings.Early; early != nil {
+		d.shape.Early = int16(*early)
 	}
 	if in.unit.settings.Blocking {
 		d.shape.Flags |= isa.Blocking
