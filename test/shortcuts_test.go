@@ -1,6 +1,7 @@
 package test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -123,6 +124,28 @@ func TestShortcutsWarmTheSameBehindAPrefetch(t *testing.T) {
 	job := newJob(t, compile(t, "mixed.c"), "l1d.size=1KiB", "l1d.prefetcher.degree=4")
 	job.Regions = regions("stream")
 	assertExact(t, job)
+}
+
+func TestShortcutsChangeNoAttribution(t *testing.T) {
+	unreached := workloadJob(t, "mlkem-optimized")
+	unreached.Regions, unreached.InstructionLimit = regions("inverse_ntt"), 100_000
+	jobs := []cyclesweep.Job{unreached}
+	for _, settings := range [][]string{
+		{"os.slice=5000", "l1d.size=128B", "l1d.line=16B", "l1d.data_latency=9", "l1i.line=16B", "l2=none"},
+		{"os.slice=331"},
+		{"os.slice=1000", "core.minor.store_buffer=32", "memory.model=fixed", "memory.latency=400"},
+	} {
+		jobs = append(jobs, newJob(t, compile(t, "preempted.c"), append(settings, "offload.w={symbol: work, latency: 50}")...))
+	}
+	for i, job := range jobs {
+		var quick, plain bytes.Buffer
+		job.Outputs.Profile = &quick
+		_, quickRecord := run(t, job)
+		job.Outputs.Profile, job.NoShortcuts = &plain, true
+		_, plainRecord := run(t, job)
+		assert.Equal(t, plainRecord, quickRecord, "job %d", i)
+		assert.True(t, bytes.Equal(plain.Bytes(), quick.Bytes()), "the profiles of job %d differ", i)
+	}
 }
 
 func TestTimeRunsOutBeforeItOverflows(t *testing.T) {

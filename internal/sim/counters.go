@@ -6,6 +6,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
+	"github.com/cyclesweep/cyclesweep/internal/sim/profile"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/results"
 )
@@ -58,6 +59,10 @@ func (p *processor) Collect(visit func(elffile.Symbol, *cpu.Site)) []uint64 {
 			c.counts[cause] += uint64(n)
 		}
 		c.counts[firstClass+int(site.Class)] += site.Instructions
+		if n := site.Cycles[cpu.FastForward]; n > 0 {
+			visit(profile.FastForwarded, &cpu.Site{Cycles: [cpu.Causes]event.Cycles{cpu.FastForward: n}})
+			site.Cycles[cpu.FastForward] = 0
+		}
 		function, _ := p.program.Symbols.At(site.PC)
 		visit(function, site)
 	})

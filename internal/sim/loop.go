@@ -22,6 +22,7 @@ func (p *processor) execute(instructions uint64, deadline event.Cycles) riscv.St
 	stop := p.outputs.execute(int(budget))
 	p.retired += uint64(stop.Retired)
 	p.spend(stop.Retired, stop.Steps)
+	p.outputs.endBatch()
 	p.calls.followUnwinding()
 	return stop
 }

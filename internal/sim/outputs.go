@@ -112,6 +112,12 @@ func (o *outputs) timeBatch(instructions int) {
 	}
 }
 
+func (o *outputs) endBatch() {
+	if o.profiler != nil {
+		o.profiler.EndBatch()
+	}
+}
+
 // finish writes what is left, once the record is complete.
 func (o *outputs) finish(b *bench, now event.Picoseconds) error {
 	var problems []error

@@ -122,16 +122,23 @@ func (p *Pipeline) leaveUnit(o *operation) {
 
 func (o *operation) atEnd() bool { return o.left == 0 && o.signal == 0 }
 
-// advanceUnits moves every unit that is not frozen on by a cycle.
+// advanceUnits moves every unit that is not frozen on by a cycle. A plug-in unit may finish out of order, so there
+// only an older instruction holds one back, and only in the stages by which it issued early.
 func (p *Pipeline) advanceUnits() {
-	before := p.units
+	var frozen [unitCount]bool
 	for u := range p.units {
-		if !before[u].frozen {
+		if frozen[u] = p.units[u].frozen; !frozen[u] {
 			countDown(&p.units[u].gap)
 		}
 	}
+	frozen[computePort], frozen[transferPort] = false, false
 	for i := range p.inFlight {
-		if o := &p.inFlight[i]; (!before[o.unit].frozen || o.unit >= computePort && p.early(o.inst) == 0) && countDown(&o.left) {
+		o := &p.inFlight[i]
+		held := frozen[o.unit]
+		if o.unit >= computePort {
+			frozen[o.unit], held = held || o.atEnd(), held && p.early(o.inst) > 0
+		}
+		if !held && countDown(&o.left) {
 			p.units[o.unit].frozen = true
 		}
 	}

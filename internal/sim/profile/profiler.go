@@ -1,10 +1,12 @@
 package profile
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -14,10 +16,14 @@ type Profiler struct {
 	path
 	timed     []*location // the last few that the core has committed, and then all that it has yet to
 	committed int         // of timed
+	standing  context     // of the hart, as far as the core has been told
 
 	samples Samples
 	sites   map[*cpu.Site]*siteState
 }
+
+// FastForwarded stands for all code that was not timed. Its cycles come a batch at a time, so they are no function's.
+var FastForwarded = elffile.Symbol{Name: "(fast-forwarded)", Address: math.MaxUint64}
 
 // siteState follows one store.
 type siteState struct {
@@ -36,8 +42,12 @@ func New(code isa.Code, trace *isa.Trace, framed bool) *Profiler {
 // BeginBatch comes before the hart runs a batch from pc.
 func (p *Profiler) BeginBatch(pc uint64, stack Place) {
 	p.switchTo(stack.Owner)
-	p.begin(call{p.current(), pc})
+	p.standing = p.current()
+	p.begin(call{p.standing, pc})
 }
+
+// EndBatch comes once the core has been given the batch, or has passed over it.
+func (p *Profiler) EndBatch() { p.standing = p.current() }
 
 // Turn follows a turn in the batch, which has left the pc and the stack pointer as given.
 func (p *Profiler) Turn(turn isa.Turn, pc uint64, stack Place) {
@@ -85,7 +95,11 @@ func (p *Profiler) Miss(site *cpu.Site, fetches, data uint64) {
 
 // Charge implements cpu.Auditor.
 func (p *Profiler) Charge(site *cpu.Site, cause cpu.Cause, n event.Cycles) {
-	p.costs(p.nearest(site.PC)).cycles[cause] += n
+	if cause == cpu.FastForward {
+		p.costs(p.location(call{pc: FastForwarded.Address})).cycles[cause] += n
+	} else {
+		p.costs(p.nearest(site.PC)).cycles[cause] += n
+	}
 }
 
 // nearest finds the execution of pc that is nearest to the point of commit. A pc with none is on a wrong path,
@@ -102,7 +116,7 @@ func (p *Profiler) nearest(pc uint64) *location {
 	if p.committed < len(p.timed) {
 		return p.location(call{p.timed[p.committed].caller, pc})
 	}
-	return p.location(call{p.current(), pc})
+	return p.location(call{p.standing, pc})
 }
 
 func (p *Profiler) costs(at *location) *costs {

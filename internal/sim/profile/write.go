@@ -76,7 +76,9 @@ func (b *builder) location(pc uint64) *pprof.Location {
 // function names code that has no symbol by its address.
 func (b *builder) function(pc uint64) *pprof.Function {
 	symbol, ok := b.symbols.At(pc)
-	if !ok {
+	if pc == FastForwarded.Address {
+		symbol = FastForwarded
+	} else if !ok {
 		symbol = elffile.Symbol{Name: fmt.Sprintf("%#x", pc), Address: pc}
 	}
 	if b.functions[symbol.Address] == nil {
