@@ -175,7 +175,7 @@ func TestEveryAccessIsAnsweredOnAnyMachine(t *testing.T) {
 }
 
 func TestMissesAllocateNothing(t *testing.T) {
-	r, request := newRigOn(t, dram.Default(), nil), storeTo(0)
+	r, request := newRigOn(t, dram.Default(), func(c *Config) { c.L2.Prefetcher = &fourAhead }), storeTo(0)
 	stream := func() {
 		for range 10000 {
 			request.Address = (request.Address + 64) % (4 << 20)

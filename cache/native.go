@@ -8,10 +8,10 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/native/hit"
 )
 
-// Native lets package cpu compile ReadHit and WriteHit.
+// Native lets package cpu compile ReadHit and WriteHit, and warm with them.
 func (c *Cache) Native() hit.Cache {
 	return hit.Cache{
-		Hints: native.AddressOf(&c.hints), NoHints: native.AddressOf(noHints()), Uses: &c.uses, Blocked: &c.blocked,
+		Hints: native.AddressOf(&c.hints), NoHints: native.AddressOf(noHints()), Uses: &c.uses, Quiet: &c.quietUses, Blocked: &c.blocked,
 		Block: unsafe.Offsetof(c.none.block), Used: unsafe.Offsetof(c.none.used), Dirty: unsafe.Offsetof(c.none.dirty),
 		LineBits: c.shift, WritesNeverHit: c.writeThrough,
 	}

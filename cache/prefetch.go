@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"iter"
-
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
@@ -14,6 +12,7 @@ type prefetcher struct {
 	// interval counts from 1, and askedIn has the one in which each line was prefetched: 0 for warming.
 	interval uint64
 	askedIn  []uint64
+	scratch  []uint64
 }
 
 // A stream keeps its stride both ways. Only the first access to each line is seen, so a stride within a line is steady
@@ -52,26 +51,26 @@ func (p *prefetcher) observe(pc, address uint64, lineBits uint8) int64 {
 	return stride
 }
 
-// expected shows the prefetcher an access, and yields the addresses that it expects whose lines are neither here nor
+// expected shows the prefetcher an access, and returns the addresses that it expects whose lines are neither here nor
 // on their way. It stays within the page, since the next frame is anybody's.
-func (c *Cache) expected(address, pc uint64) iter.Seq[uint64] {
-	address = c.wanted(address)
-	stride := c.prefetcher.observe(c.streamOf(pc), address, c.shift)
-	return func(yield func(uint64) bool) {
-		for i, next := 0, address; i < c.prefetcher.config.Degree && stride != 0; i++ {
-			if next += uint64(stride); next>>isa.PageBits != address>>isa.PageBits {
-				return
-			}
-			if block := c.block(next); c.find(block) == nil && c.findMiss(block) == nil && !yield(next) {
-				return
-			}
+func (c *Cache) expected(address, pc uint64) []uint64 {
+	p, address := c.prefetcher, c.wanted(address)
+	stride := p.observe(c.streamOf(pc), address, c.shift)
+	p.scratch = p.scratch[:0]
+	for i, next := 0, address; i < p.config.Degree && stride != 0; i++ {
+		if next += uint64(stride); next>>isa.PageBits != address>>isa.PageBits {
+			break
+		}
+		if block := c.block(next); c.find(block) == nil && c.findMiss(block) == nil {
+			p.scratch = append(p.scratch, next)
 		}
 	}
+	return p.scratch
 }
 
 // prefetch asks at the given time for the lines expected after an access. It leaves one MSHR for a real miss.
 func (c *Cache) prefetch(at event.Picoseconds, address, pc uint64) {
-	for next := range c.expected(address, pc) {
+	for _, next := range c.expected(address, pc) {
 		if c.awaited+1 >= len(c.misses) {
 			return
 		}

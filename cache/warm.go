@@ -25,10 +25,14 @@ func (c *Cache) WarmFrom(pc, address uint64, write bool) {
 	if l.ready <= c.queue.Now() {
 		c.hint(l)
 	}
-	if !seen || c.prefetcher == nil {
-		return
+	if seen && c.prefetcher != nil {
+		c.warmPrefetches(pc, address, awaited)
 	}
-	for next := range c.expected(address, pc) {
+}
+
+// warmPrefetches is prefetch, with so many MSHRs taken.
+func (c *Cache) warmPrefetches(pc, address uint64, awaited int) {
+	for _, next := range c.expected(address, pc) {
 		if awaited++; awaited >= len(c.misses) {
 			return
 		}

@@ -47,6 +47,7 @@ type Core struct {
 	engine    *engine.Engine
 	predictor *predict.Predictor
 	view      *view
+	warmer    warmer
 }
 
 // New returns a core that is about to fetch from entry.
@@ -62,7 +63,9 @@ func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 	default:
 		return nil, fmt.Errorf("core.pipeline: %q does not run RISC-V programs", config.Pipeline)
 	}
-	return &Core{engine: engine.New(pipeline, world, entry), predictor: predictor}, nil
+	c := &Core{engine: engine.New(pipeline, world, entry), predictor: predictor}
+	c.warmer = warmer{engine: c.engine, machine: c.engine.Machine(), predictor: predictor, line: noLine}
+	return c, nil
 }
 
 // Advance takes in the n instructions that the hart has just retired, and counts their steps in n too.
@@ -71,6 +74,7 @@ func (c *Core) Advance(n int) {
 	if c.view != nil {
 		c.view.follow(c.engine, n)
 	}
+	c.warmer.line = noLine
 	c.engine.Advance(n)
 }
 
@@ -88,7 +92,10 @@ func (c *Core) Settle() { c.engine.Settle() }
 func (c *Core) Resume(pc uint64) { c.engine.Resume(pc) }
 
 // Forget tells a drained core that the code has changed. Resume must follow.
-func (c *Core) Forget() { c.engine.Forget() }
+func (c *Core) Forget() {
+	c.engine.Forget()
+	c.warmer.forget()
+}
 
 // Stall holds a drained core for n cycles, charged to the instruction at pc. The event queue goes on meanwhile.
 func (c *Core) Stall(pc uint64, cause Cause, n event.Cycles) { c.engine.Stall(pc, cause, n) }

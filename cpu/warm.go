@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"iter"
+
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"
@@ -17,43 +19,77 @@ func (c *Core) Warm(n int) {
 	for m.Queue.Next() != event.Never {
 		e.Stall(pc, FastForward, max(0, m.Clock.Cycle(m.Queue.Next())-e.Now()))
 	}
-	lineSize := uint64(m.L1I.Line())
-	inst, line := e.At(pc), ^uint64(0)
-	for range n {
-		if last := (inst.End() - 1) &^ (lineSize - 1); last != line {
-			line = last
-			if address, ok := m.Code.Physical(line); ok {
-				m.L1I.WarmFrom(address, address, false)
-			}
-		}
-		here := inst
-		for _, step := range here.Steps {
-			if step.Class.Traced() { // it is a load or a store
-				m.L1D.WarmFrom(step.PC, m.Access(word).Address(), step.Writes())
-				word++
-			}
-		}
-		if here.Control() {
-			inst = c.warmBranch(here, m.Successor(here, word))
-		} else {
-			inst = e.After(here)
-		}
-		if here.Class.Traced() {
-			if here.Class <= isa.Atomic {
-				m.L1D.WarmFrom(here.PC, m.Access(word).Address(), here.Writes())
-			}
-			word++
-		}
+	left := n
+	if !m.Plain {
+		pc, word, left = c.warmer.warmStretches(pc, word, n)
+	}
+	inst := e.At(pc)
+	for range left {
+		inst, word = c.warmer.warmOne(inst, word)
 	}
 	e.Resume(inst.PC)
 	e.Skip(n)
 }
 
-func (c *Core) warmBranch(branch *engine.Inst, next uint64) *engine.Inst {
-	if next == branch.End() {
-		c.predictor.Warm(branch.PC, branch.Size, predict.KindOf(&branch.Shape), branch.Target, predict.FallThrough)
-		return c.engine.After(branch)
+// warmer shows retired instructions to the caches and the predictor, in no time.
+type warmer struct {
+	engine    *engine.Engine
+	machine   *engine.Machine
+	predictor *predict.Predictor
+	line      uint64 // the last one fetched, or noLine
+	stretches
+}
+
+const noLine = 1
+
+// lineOf returns the line that holds the end of an instruction.
+func (w *warmer) lineOf(inst *engine.Inst) uint64 {
+	return (inst.End() - 1) & -uint64(w.machine.L1I.Line())
+}
+
+// warmOne returns the next instruction, and its place in the trace.
+func (w *warmer) warmOne(inst *engine.Inst, word engine.Word) (*engine.Inst, engine.Word) {
+	m := w.machine
+	if line := w.lineOf(inst); line != w.line {
+		w.line = line
+		if address, ok := m.Code.Physical(line); ok {
+			m.L1I.WarmFrom(address, address, false)
+		}
 	}
-	c.predictor.Warm(branch.PC, branch.Size, predict.KindOf(&branch.Shape), branch.Target, next)
-	return c.engine.At(next)
+	for step := range stepsOf(inst) {
+		if accesses(step) {
+			m.L1D.WarmFrom(step.PC, m.Access(word).Address(), step.Writes())
+		}
+		if step.Class.Traced() {
+			word++
+		}
+	}
+	if !inst.Control() {
+		return w.engine.After(inst), word
+	}
+	next := m.Successor(inst, word-1)
+	w.predictor.Warm(inst.PC, inst.Size, predict.KindOf(&inst.Shape), inst.Target, outcome(next, inst.End()))
+	return w.engine.At(next), word
+}
+
+// stepsOf yields an instruction's earlier micro-ops, and then itself.
+func stepsOf(inst *engine.Inst) iter.Seq[*engine.Inst] {
+	return func(yield func(*engine.Inst) bool) {
+		for _, step := range inst.Steps {
+			if !yield(step) {
+				return
+			}
+		}
+		yield(inst)
+	}
+}
+
+func accesses(inst *engine.Inst) bool { return inst.Class >= isa.Load && inst.Class <= isa.Atomic }
+
+// outcome says where a branch went as a predictor would.
+func outcome(next, end uint64) uint64 {
+	if next == end {
+		return predict.FallThrough
+	}
+	return next
 }

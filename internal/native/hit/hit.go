@@ -10,6 +10,7 @@ const Slots = 1 << 12
 type Cache struct {
 	Hints, NoHints uint64  // the addresses of its table, and of one in which nothing hits
 	Uses           *uint64 // the count that stamps a line
+	Quiet          *uint64 // those of the uses that are no hits
 	Blocked        *bool
 	Block, Used    uintptr // within a line
 	Dirty          uintptr
