@@ -129,3 +129,6 @@ func (c *Core) Stats() *Stats { return &c.predictor.Stats }
 
 // Audit tells a of every cycle, commit and miss from now on.
 func (c *Core) Audit(a Auditor) { c.engine.Audit(a) }
+
+// Close gives back at once the memory of any native code. The core is not used again.
+func (c *Core) Close() { c.warmer.forget() }

@@ -98,7 +98,14 @@ func (p *processor) Settle() {
 }
 
 func (p *processor) Where() string { return p.program.Symbols.Place(p.hart.PC) }
-func (p *processor) Close()        { p.hart.UseNative(false); p.memory.Release() }
+
+func (p *processor) Close() {
+	if p.core != nil {
+		p.core.Close()
+	}
+	p.hart.UseNative(false)
+	p.memory.Release()
+}
 
 func (p *processor) Finish(record *results.Run) error {
 	record.UnitsUsed, record.Caveats = p.units.Used(), p.units.Caveats()
