@@ -27,8 +27,9 @@ const (
 	opBreakpoint                     // no instruction: a block of its own, before its target
 	opPause                          // stands in for the op at which the budget ends
 	opCustom
-	opSteps // its target is the first of imm ops that stand for it
-	opSpin  // a jump to itself, of which machine mode wants to know
+	opSteps       // its target is the first of imm ops that stand for it
+	opCheckedJump // its target is the jump itself
+	opSpin        // a jump to itself, of which machine mode wants to know
 
 	// See quickCode. All but the last are in double precision.
 	opQuickFADD
@@ -170,7 +171,7 @@ func (h *Hart) translate(start uint64) *op {
 // mayPrecedeData reports whether what follows an instruction need not be code, or may be about to change.
 func mayPrecedeData(code decode.Op) bool {
 	switch code {
-	case decode.JAL, decode.JALR, decode.ECALL, decode.EBREAK, decode.FENCEI, decode.M5Op, decode.MRET, decode.Illegal, opSpin:
+	case decode.JAL, decode.JALR, decode.ECALL, decode.EBREAK, decode.FENCEI, decode.M5Op, decode.MRET, decode.Illegal, opCheckedJump, opSpin:
 		return true
 	}
 	return false
@@ -184,7 +185,12 @@ func (h *Hart) newOp(pc uint64, word uint32) op {
 		return op{code: opCustom, size: 4, pc: pc, imm: uint64(entry.index)}
 	}
 	i, _ := decode.Decode(word, h.usable)
-	return h.opOf(pc, i)
+	p := h.opOf(pc, i)
+	if h.mayMisalign(pc, i) {
+		jump := p
+		return op{code: opCheckedJump, size: i.Size, pc: pc, target: &jump}
+	}
+	return p
 }
 
 func (h *Hart) opOf(pc uint64, i decode.Instruction) op {

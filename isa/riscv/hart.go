@@ -183,6 +183,8 @@ func (h *Hart) advance(from *op, budget int, nothingRetired bool) (*op, int) {
 		return p.target, remaining
 	case p.code == opSteps:
 		return h.executeSteps(p, remaining)
+	case p.code == opCheckedJump:
+		return h.checkedJump(p, remaining)
 	case p.code == opSpin:
 		return h.spin(p, remaining)
 	}

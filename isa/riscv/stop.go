@@ -66,7 +66,7 @@ type Signal int
 const (
 	SIGILL  Signal = 4
 	SIGTRAP Signal = 5  // ebreak
-	SIGBUS  Signal = 7  // a misaligned atomic
+	SIGBUS  Signal = 7  // a misaligned atomic or jump
 	SIGKILL Signal = 9  // the guest ran out of memory, or a unit failed: no handler may take it
 	SIGSEGV Signal = 11 // Err is an *AccessError
 )
@@ -109,7 +109,7 @@ func (h *Hart) fault(pc uint64, err error) {
 		f.Signal, f.Err = own.Signal, own.Err
 	case errors.Is(err, errEbreak):
 		f.Signal = SIGTRAP
-	case errors.Is(err, errMisaligned):
+	case errors.Is(err, errMisaligned) || errors.Is(err, errMisalignedTarget):
 		f.Signal = SIGBUS
 	case errors.Is(err, ErrOutOfMemory):
 		f.Signal = SIGKILL

@@ -76,7 +76,7 @@ type traps struct {
 const mostRepeats = 1000
 
 // mostNested is for a handler that traps after it has changed a register, such as sp, and never reaches an mret.
-const mostNested = 100_000
+const mostNested = 10_000
 
 // Ecall deals with that stop. Until a program sets a handler, the host answers the simplest of Linux's calls.
 func (b *Board) Ecall() {
