@@ -45,7 +45,7 @@ func TestMistakesAreNamedWithTheirPlaceAndFix(t *testing.T) {
 		"model: loads.c, " + justMix:                       `units.mine.transfer: missing, and mix calls model_load`,
 		"model: mine.c":                                    `units.mine.instructions: missing`,
 		"model: mine.c, latency: 1":                        `did you mean units.mine.instructions.NAME.latency\?`,
-		"model: mine.c, paramters: {N: 1}":                 `did you mean units.mine.parameters\?`,
+		"model: mine.c, parameter: {N: 1}":                 `did you mean units.mine.parameters\?`,
 		"model: mine.c, parameters: {-o x: 1}":             `"-o x" is no name`,
 		"model: mine.c, parameters: {N: \"1\\n2\"}":        `units.mine.parameters.N: write the value on one line`,
 		"model: mine.v, synthesis: {}":                     `units.mine.synthesis: give either liberty or fpga`,

@@ -98,6 +98,7 @@ func (m *Machine) Call(function uint64, c *units.Call) error {
 	}
 }
 
+// explain wraps no error, or the guest could take the model's fault for one of its own.
 func (m *Machine) explain(stop riscv.Stop) error {
 	where := "its own code"
 	for _, pc := range []uint64{m.hart.X[riscv.RA] - 1, m.hart.PC} { // the caller, if it has jumped to nowhere
@@ -115,9 +116,9 @@ func (m *Machine) explain(stop riscv.Stop) error {
 	case fault.Signal == riscv.SIGSEGV && m.hart.X[riscv.SP] < stackBottom:
 		return fmt.Errorf("the model overflowed its stack of %d MiB in %s", stackSize/isa.MiB, where)
 	case fault.Signal == riscv.SIGSEGV:
-		return fmt.Errorf("the model faulted in %s: %v; it reaches the guest's memory only through model_load and model_store", where, fault.Err)
+		return fmt.Errorf("the model faulted in %s: %s; it reaches the guest's memory only through model_load and model_store", where, fault.Err.Error())
 	}
-	return fmt.Errorf("the model failed in %s: %v", where, cmp.Or(errors.Unwrap(stop.Fault.Err), stop.Fault.Err))
+	return fmt.Errorf("the model failed in %s: %s", where, cmp.Or(errors.Unwrap(stop.Fault.Err), stop.Fault.Err).Error())
 }
 
 // Save copies the static variables and the heap, and returns a function that puts the copy back.
