@@ -59,7 +59,7 @@ func newRunCommand() *cobra.Command {
 		return fmt.Errorf("%w (see cyclesweep run --help; the program's own flags go after --)", err)
 	})
 	flags := c.Flags()
-	flags.StringVar(&f.machine, "machine", "", "a preset's `NAME`, or a YAML file (default "+configs.DefaultMachine+", or atmega128 for an AVR program)")
+	flags.StringVar(&f.machine, "machine", "", "a preset's `NAME`, or a YAML file (default "+configs.DefaultMachine+", or ibex for an RV32 program, or atmega128 for an AVR one)")
 	flags.StringArrayVar(&f.set, "set", nil, "change a key of the machine: `KEY=VALUE`")
 	countFlag(flags, &f.seed, "seed", 0, "draw random bytes, page placement and refresh phase from `N`")
 	flags.StringArrayVar(&f.env, "env", nil, "give the program an environment variable: `NAME=VALUE`")

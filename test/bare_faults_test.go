@@ -69,6 +69,8 @@ func TestABareProgramThatCannotGoOnEndsWithItsCauseAndPC(t *testing.T) {
 		{withHandler([]uint32{ebreak}, nop, illegal), 133, "its handler traps again and again, with illegal instruction (mcause 0x2) at pc 0x80000014"},
 		{withHandler([]uint32{ebreak}, addi(sp, sp, -16), illegal), 133, "its handler traps again and again"},
 		{withHandler([]uint32{illegal}, csrRead(a0, mcause), mret), 132, "a trap loop: illegal instruction (mcause 0x2) at pc 0x8000000c"},
+		{withHandler([]uint32{illegal}, addi(a0, a0, 1), mret), 132, "does not step mepc past it"},
+		{withHandler([]uint32{li(a0, 128), csrWrite(mie, a0), 0x30046073, spin}, mret), 159, "its handler returns with it still pending"},
 		{withHandler([]uint32{ecall}, mret), 159, "a trap loop: ecall from machine mode (mcause 0xb) at pc 0x8000000c"},
 		{withHandler([]uint32{illegal}, spin), 132, "a trap whose handler never returns: illegal instruction (mcause 0x2) at pc 0x8000000c"},
 		{[]uint32{nop, wfi}, 137, "nothing can wake the wfi at pc 0x80000004: mie enables no interrupt"},
@@ -79,8 +81,34 @@ func TestABareProgramThatCannotGoOnEndsWithItsCauseAndPC(t *testing.T) {
 			_, record := run(t, bareJob(t, "rv"+width+"imac", c.words...))
 			assert.Contains(t, record.Reason, string(bytes.ReplaceAll([]byte(c.want), []byte("XX"), []byte(width))))
 			assert.Equal(t, c.status, record.ExitStatus, record.Reason)
-			assert.Less(t, record.Instructions, uint64(25_000), record.Reason)
+			assert.Less(t, record.Instructions, uint64(110_000), record.Reason)
 		}
+	}
+}
+
+func TestAProgramMayTrapAsOftenAsItLikes(t *testing.T) {
+	const mepc, a2, loop = 0x341, 12, 0xfe061ce3 // bnez a2, -8
+	body := []uint32{0x00002637, ecall, addi(a2, a2, -1), loop, 0x001005b7, 0x00005537, addi(a0, a0, 0x555), 0x00a5a023}
+	for _, back := range [][]uint32{{csrWrite(mepc, a0), mret}, {0x00050067}} { // the second is jr a0
+		_, record := succeed(t, bareJob(t, "rv32ic", withHandler(body, append([]uint32{csrRead(a0, mepc), addi(a0, a0, 4)}, back...)...)...))
+		assert.EqualValues(t, 0x2000, record.Counters["bare.exceptions"])
+	}
+}
+
+func TestCountersCanBeSetAndStopped(t *testing.T) {
+	const minstret, minstreth, mcycle, inhibit, a2 = 0xb02, 0xb82, 0xb00, 0x320, 12
+	for _, c := range []struct {
+		words []uint32
+		want  int
+	}{
+		{[]uint32{nop, nop, csrRead(a0, minstret)}, 2},
+		{[]uint32{li(a2, 40), csrWrite(minstret, a2), nop, csrRead(a0, minstret)}, 41},
+		{[]uint32{addi(a2, 0, -1), csrWrite(minstret, a2), nop, csrRead(a0, minstreth)}, 1},
+		{[]uint32{li(a2, 5), csrWrite(inhibit, a2), csrWrite(mcycle, a2), nop, nop, csrRead(a0, mcycle)}, 5},
+		{[]uint32{li(a2, 4), csrWrite(inhibit, a2), csrWrite(minstret, a2), nop, csrWrite(inhibit, 0), nop, csrRead(a0, minstret)}, 5},
+	} {
+		_, record := run(t, bareJob(t, "rv32i", append(c.words, li(a7, 93), ecall)...))
+		assert.Equal(t, c.want, record.ExitStatus, "%x", c.words)
 	}
 }
 

@@ -63,7 +63,9 @@ func (b *Board) Interrupt() event.Picoseconds {
 	for _, i := range interrupts {
 		if pending>>i.number&1 != 0 {
 			b.Stats.Interrupts++
-			b.enter(trap{cause: 1<<(8*b.wordSize()-1) | i.number, pc: b.hart.PC, name: i.name}, b.vector&1*4*i.number)
+			t := trap{cause: 1<<(8*b.wordSize()-1) | i.number, pc: b.hart.PC, name: i.name}
+			b.checkStorm(&t, i.number)
+			b.enter(t, b.vector&1*4*i.number)
 			return b.next
 		}
 	}

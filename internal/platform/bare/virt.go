@@ -49,6 +49,7 @@ type clint struct {
 	core              Core
 	software, compare uint64
 	origin            uint64 // mtime at time zero
+	written           bool   // since checkStorm last looked
 }
 
 // The CLINT's registers, and the period of its clock of 10 MHz.
@@ -95,7 +96,7 @@ func (c *clint) Load(offset uint64, _ uint8) (register uint64) {
 }
 
 func (c *clint) Store(offset uint64, width uint8, value uint64) {
-	switch offset &^ 7 {
+	switch c.written = true; offset &^ 7 {
 	case msipAt:
 		c.software = stored(c.software, offset, width, value) & 1
 	case mtimecmpAt:
