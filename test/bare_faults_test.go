@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -79,7 +80,7 @@ func TestABareProgramThatCannotGoOnEndsWithItsCauseAndPC(t *testing.T) {
 	} {
 		for _, width := range []string{"32", "64"} {
 			_, record := run(t, bareJob(t, "rv"+width+"imac", c.words...))
-			assert.Contains(t, record.Reason, string(bytes.ReplaceAll([]byte(c.want), []byte("XX"), []byte(width))))
+			assert.Contains(t, record.Reason, strings.ReplaceAll(c.want, "XX", width))
 			assert.Equal(t, c.status, record.ExitStatus, record.Reason)
 			assert.Less(t, record.Instructions, uint64(110_000), record.Reason)
 		}
@@ -153,6 +154,11 @@ func TestAProgramForAnotherMachineIsToldTheFlag(t *testing.T) {
 		record, _ := cyclesweep.Run(t.Context(), cyclesweep.Job{Machine: newMachine(t, "minor", c.settings...), Program: "words", ELF: c.program})
 		assert.Contains(t, record.Reason, c.want)
 	}
+	// Its first instruction for a float needs only F, and the advice must not stop there.
+	job := newJob(t, compileBare(t, "library.c", 64, "--specs=picolibc.specs", "--oslib=semihost", "--crt0=hosted", "-march=rv64imafdc", "-mabi=lp64d"), "core.isa=rv64imac")
+	_, record := run(t, job)
+	assert.Regexp(t, `needs the F extension.*add --set core.isa=rv64imafdc$`, record.Reason)
+
 	_, err := cyclesweep.Run(t.Context(), newJob(t, compile(t, "libc.c"), "platform=bare"))
 	assert.ErrorContains(t, err, "a program for Linux, and the platform is bare: add --set platform=linux")
 }
@@ -171,6 +177,16 @@ func TestWriteAndExitWorkOnEveryCoreAndPlatform(t *testing.T) {
 			assert.Equal(t, []any{"hy!\n", results.Exit, 7, uint64(9)}, []any{output, record.Status, record.ExitStatus, record.Instructions})
 		}
 	})
+}
+
+func TestTheUARTReadsStandardInputToItsEnd(t *testing.T) {
+	const base, status, ready, wait = 0x100005b7, 0x0055c603, 0x00167613, 0xfe060ce3
+	const receive, send, again = 0x0005c503, 0x00a58023, 0xfe9ff06f
+	job := bareJob(t, "rv32i", base, status, ready, wait, receive, addi(a0, a0, 1), send, again)
+	job.Stdin = strings.NewReader("HAL")
+	output, record := run(t, job)
+	assert.Equal(t, "IBM", output)
+	assert.Contains(t, record.Reason, "it waits for input from the UART before pc 0x80000008, and standard input has ended")
 }
 
 func TestTheCommitLogHasSpikesWidths(t *testing.T) {

@@ -31,12 +31,12 @@ func compileBare(t testing.TB, source string, xlen int, flags ...string) string 
 		if specs, _ := exec.Command(compiler, "-print-file-name=picolibc.specs").Output(); !filepath.IsAbs(string(specs)) {
 			testenv.Missing(t, "picolibc-riscv64-unknown-elf is not installed")
 		}
-		flags = append(flags, fmt.Sprintf("-march=rv%dimac", xlen))
+		flags = append([]string{abi, fmt.Sprintf("-march=rv%dimac", xlen)}, flags...)
 	} else {
-		flags = append(flags, fmt.Sprintf("-march=rv%dimac_zicsr", xlen), "-nostdlib", "-ffreestanding", "-Wl,--no-relax", "-T", "testdata/bare/virt.ld")
+		flags = append(flags, abi, fmt.Sprintf("-march=rv%dimac_zicsr", xlen), "-nostdlib", "-ffreestanding", "-Wl,--no-relax", "-T", "testdata/bare/virt.ld")
 	}
 	return build(t, name, func(output string) *exec.Cmd {
-		return exec.Command(compiler, append(flags, abi, "-mcmodel=medany", "-O2", "-o", output, filepath.Join("testdata", "bare", source))...)
+		return exec.Command(compiler, append(flags, "-mcmodel=medany", "-O2", "-o", output, filepath.Join("testdata", "bare", source))...)
 	})
 }
 

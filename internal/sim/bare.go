@@ -40,13 +40,12 @@ func isRV32(program []byte) bool {
 
 // checkRISCV refuses a program for another width or platform than the machine's.
 func checkRISCV(job *Job) error {
-	isa := strings.ToLower(job.Machine.Core.ISA)
-	extensions, err := riscv.ParseExtensions(isa)
+	extensions, err := riscv.ParseExtensions(job.Machine.Core.ISA)
 	switch {
 	case err != nil || elffile.Machine(job.ELF) != elf.EM_RISCV: // later checks say so
 	case isRV32(job.ELF) && extensions.XLEN() == 64:
 		return fmt.Errorf("a 32-bit RISC-V (RV32) program, and the machine is RV64: use --machine %s, or add --set core.isa=%s",
-			rv32Preset, otherWidth(extensions))
+			rv32Preset, rv32ISA(job.ELF, extensions))
 	case !isRV32(job.ELF) && extensions.XLEN() == 32:
 		return errors.New("a 64-bit RISC-V (RV64) program, and the machine is RV32: use --machine cva6 or --machine minor")
 	case job.Machine.Platform == linuxPlatform && bare.NeedsBoard(job.ELF):
@@ -55,8 +54,12 @@ func checkRISCV(job *Job) error {
 	return nil
 }
 
-func otherWidth(extensions riscv.Extensions) string {
-	return strings.Replace(extensions.ISA(), "rv64", "rv32", 1)
+// rv32ISA is the program's own or, failing that, the machine's at the other width.
+func rv32ISA(data []byte, machine riscv.Extensions) string {
+	if program, err := elffile.Parse(data); err == nil && builtFor(program).XLEN() == 32 {
+		return builtFor(program).ISA()
+	}
+	return strings.Replace(machine.ISA(), "rv64", "rv32", 1)
 }
 
 func openBare(b *bench) (platform.Platform, error) {

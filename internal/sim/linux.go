@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/cpu"
@@ -81,7 +82,8 @@ func (k *kernel) Advance(instructions uint64, deadline event.Cycles) (platform.P
 		sliceOver = false
 	case riscv.Faulted:
 		k.drained(func() { k.process.Fault(stop.Fault) })
-		if ending := k.process.Ending(); ending != nil && k.stats.Syscalls == 0 && bare.Resembles(k.program, stop.Fault) {
+		if ending := k.process.Ending(); ending != nil && k.stats.Syscalls == 0 && bare.Resembles(k.program, stop.Fault) &&
+			!strings.Contains(ending.Reason, useBare) {
 			ending.Reason += "; it looks like a bare-metal program: " + useBare
 		}
 	default:

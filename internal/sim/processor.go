@@ -58,6 +58,7 @@ func newProcessor(b *bench, program *elffile.File, memory riscv.MemoryOptions) (
 	memory.Physical, memory.Limit, memory.Seed = machine.Memory.Size, machine.OS.MemoryLimit, job.Seed
 	p.memory = riscv.NewMemory(memory)
 	p.hart = riscv.NewHart(p.memory, p.extensions, p.units, trace)
+	p.hart.SetBuiltFor(builtFor(program))
 	p.hart.UseNative(!job.NoNative && !job.NoShortcuts)
 
 	p.dram = dram.New(machine.Memory, b.queue, b.clock, job.Seed)
@@ -75,6 +76,12 @@ func newProcessor(b *bench, program *elffile.File, memory riscv.MemoryOptions) (
 		p.Close()
 	}
 	return p, err
+}
+
+// builtFor is empty if the program does not say.
+func builtFor(program *elffile.File) riscv.Extensions {
+	extensions, _ := riscv.ParseExtensions(program.ISA)
+	return extensions
 }
 
 // watch follows the regions' functions before the offloads', so that a region includes the charge for an offload

@@ -186,7 +186,7 @@ func TestAnIllegalInstructionNamesItsExtensionOrWidth(t *testing.T) {
 		word uint32
 		want string
 	}{
-		{"rv32imc", 0x81c8, "add --set core.isa=rv32imc_zcb"}, {"rv32ic_zcb", 0x9d65, "the Zbb extension"}, {"rv32imc", 0xb842, "the Zcmp extension"},
+		{"rv32imc", 0x81c8, "add --set core.isa=rv32imc_zcb"}, {"rv32ic_zcb", 0x9d65, "the Zbb extension"}, {"rv32imc", 0xb842, "D or Zcmp extension, which core.isa does not list: add --set core.isa=rv32imc_zcmp"},
 		{"rv64gc", named("fli.d", 0), "the Zfa extension"}, {"rv64if_zfa", named("fround.d", 0), "the D extension"},
 		{"rv64gc", named("cbo.zero", 0), "the Zicboz extension"}, {"rv64gc", named("sm4ed", 0), "the Zksed extension"},
 		{"rv64gc", csrrw(a0, decode.Seed, zero), "the Zkr extension"}, {"rv64i_zkr", csrrs(a0, decode.Seed, zero), "also writes it"},

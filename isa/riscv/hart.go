@@ -48,6 +48,7 @@ type Hart struct {
 	memory      memory.Port
 	extensions  Extensions
 	usable      Extensions // those, less floating point while machine mode has it off
+	builtFor    Extensions
 	pcMask      uint64
 	machine     MachineMode // nil if there is only user mode
 	devices     []mappedDevice

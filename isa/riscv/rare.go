@@ -2,6 +2,7 @@ package riscv
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
@@ -79,8 +80,14 @@ func (h *Hart) whyIllegal(pc uint64) error {
 		return entry.err
 	}
 	_, err := decode.Decode(word, h.extensions)
+	if lack, ok := errors.AsType[*decode.Lack](err); ok {
+		lack.Prefer(h.extensions, h.builtFor)
+	}
 	return cmp.Or(err, errFloatIsOff)
 }
+
+// SetBuiltFor names the program's own extensions, so that one message can ask for all that the machine lacks.
+func (h *Hart) SetBuiltFor(extensions Extensions) { h.builtFor = extensions }
 
 func (h *Hart) callM5(function M5Function) {
 	h.stop.Reason, h.stop.M5 = M5Op, M5Call{function, h.Unsigned(h.X[A0]), h.Unsigned(h.X[A0+1])}

@@ -18,6 +18,7 @@ type File struct {
 	Class       elf.Class
 	Type        elf.Type
 	Flags       uint32
+	ISA         string // that a RISC-V program was built for, if it says
 	Entry       uint64
 	Segments    []Segment // the loadable ones
 	Interpreter string    // the path of its dynamic linker, if it asks for one

@@ -1,6 +1,7 @@
 package elffile
 
 import (
+	"bytes"
 	"cmp"
 	"debug/elf"
 	"fmt"
@@ -36,6 +37,9 @@ func (f *File) readSymbols(r reader, header elf.Header64) error {
 			return damaged("its section headers are too short")
 		}
 		sections = append(sections, section)
+		if attributes, ok := r.slice(section.Off, section.Size); ok && elf.SectionType(section.Type) == elf.SHT_RISCV_ATTRIBUTES && f.ISA == "" {
+			f.ISA = isaIn(attributes)
+		}
 	}
 	i := slices.IndexFunc(sections, func(s elf.Section64) bool { return elf.SectionType(s.Type) == elf.SHT_SYMTAB })
 	if i < 0 { // stripped, but for what it exports
@@ -53,6 +57,15 @@ func (f *File) readSymbols(r reader, header elf.Header64) error {
 	f.table = symbolTable{r, entries, string(names)}
 	f.Symbols = codeSymbols(r, entries, f.table.names, sections).ordered()
 	return nil
+}
+
+// isaIn finds Tag_RISCV_arch.
+func isaIn(attributes []byte) string {
+	_, rest, found := bytes.Cut(attributes[:min(len(attributes), maxName)], []byte("\x05rv"))
+	if text, _, _ := bytes.Cut(rest, []byte{0}); found {
+		return "rv" + string(text)
+	}
+	return ""
 }
 
 // symbolTable is the file's own, of which Symbols keeps only the code.

@@ -29,10 +29,10 @@ func (i Instruction) check(machine Extensions) error {
 	case i.zcb && machine&Zcb == 0:
 		return needs(Zcb, machine)
 	case i.Size == 2 && d.op == SD && machine&D == 0 && i.Rs2 >= FloatRegister && matchSequence(i.Word, machine).definition != nil:
-		if machine&F == 0 { // the likelier of its two meanings comes first
-			return fmt.Errorf("%w; or, if it is c.fsdsp, it needs D", needs(Zcmp, machine))
+		if machine&F == 0 { // it may be c.fsdsp too, but a push or a pop is likelier
+			return &Lack{D | Zcmp, machine | meanings["zcmp"]}
 		}
-		return fmt.Errorf("%w; or, if it is a push or a pop, it needs Zcmp", needs(D, machine))
+		return needs(D|Zcmp, machine)
 	case i.Size == 2 && machine&C == 0:
 		return needs(C, machine)
 	case d.double && machine&D == 0:
@@ -69,17 +69,35 @@ func (i Instruction) usesUpperRegisters() bool {
 // ErrExtension is wrapped by the error for an instruction whose extension the machine lacks.
 var ErrExtension = errors.New("extension")
 
+// Lack is an instruction of a simulated extension that the machine does not have.
+type Lack struct {
+	choices Extensions // any one would do
+	mended  Extensions // the machine to suggest
+}
+
+func (l *Lack) Unwrap() error { return ErrExtension }
+
+func (l *Lack) Error() string {
+	names := l.choices.Names()
+	for n, name := range names {
+		names[n] = strings.ToUpper(name[:1]) + name[1:]
+	}
+	return fmt.Sprintf("it needs the %s extension, which core.isa does not list: add --set core.isa=%s", strings.Join(names, " or "), l.mended.ISA())
+}
+
+// Prefer suggests all the extensions that the program was built for, if the missing one is among them.
+func (l *Lack) Prefer(machine, built Extensions) {
+	if built&l.choices != 0 {
+		l.mended = machine | built&^E
+	}
+}
+
 // needs returns an error unless the machine has one of some extensions.
 func needs(choices, machine Extensions) error {
 	if machine&choices != 0 {
 		return nil
 	}
-	names := choices.Names()
-	mended := machine | meanings[names[0]]
-	for n, name := range names {
-		names[n] = strings.ToUpper(name[:1]) + name[1:]
-	}
-	return fmt.Errorf("it needs the %s %w, which core.isa does not list: add --set core.isa=%s", strings.Join(names, " or "), ErrExtension, mended.ISA())
+	return &Lack{choices, machine | meanings[choices.Names()[0]]}
 }
 
 // CustomOpcode returns n if a word is on the opcode custom-n.
