@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -221,4 +222,31 @@ func TestOnRV32AUnitMovesHalfALane(t *testing.T) {
 	}
 	_, record := run(t, bareJob(t, "rv64i", moves...))
 	assert.Contains(t, record.Reason, "illegal instruction (mcause 0x2) at pc 0x80000004")
+}
+
+// Random words meet traps, devices, steps and self-modifying code in ways that no written program does.
+func TestRandomWordsRunAlikeWithoutShortcuts(t *testing.T) {
+	const mepc, gp = 0x341, 3
+	for seed := range uint64(24) {
+		random := rand.New(rand.NewPCG(seed, 15))
+		c := cores(t)[int(seed)%len(cores(t))]
+		body := []uint32{0x02004437, 0x100004b7, 0x80001137, li(a0, 0x88), csrWrite(0x304, a0)} // s0, s1 and sp point to the CLINT, the UART and RAM
+		for len(body) < 400 {
+			word := random.Uint32()
+			if opcode := []uint32{0x03, 0x23, 0x13, 0x33, 0x73, 0x2f, 0x0f, 0, 0}[random.IntN(9)]; opcode != 0 {
+				word = word&^(0x7f<<25|31<<15|0x7f) | []uint32{2, 8, 9, 10}[random.IntN(4)]<<15 | opcode
+			} else if word&0xe003 != 0xa001 { // no jump, to keep the run among these words
+				word = word&0xfffe | 0x0001<<16
+			}
+			body = append(body, word)
+		}
+		body = append(body, 0x800001b7, 0x00018067) // back to the start
+		isa := fmt.Sprintf("core.isa=rv%dimafd_zca_zcb_zcmp_zk_zks_zicbom_zicboz", c.xlen)
+		job := cyclesweep.Job{Machine: newMachine(t, c.preset, "platform=bare", isa), Program: "words", InstructionLimit: 8000}
+		job.ELF = bareWords(c.xlen, withHandler(body, csrRead(gp, mepc), addi(gp, gp, 4), csrWrite(mepc, gp), mret)...)
+		output, record := run(t, job)
+		job.NoShortcuts = true
+		plainOutput, plain := run(t, job)
+		require.Equal(t, []any{plainOutput, plain}, []any{output, record}, "seed %d", seed)
+	}
 }

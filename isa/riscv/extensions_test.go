@@ -210,3 +210,23 @@ func TestRV32ReadsACounterInHalves(t *testing.T) {
 	}
 	assert.Equal(t, []uint64{ones - 1, 5}, g.X[a0:a2])
 }
+
+// latch is a device that gives back what it was last given, plus the offset.
+type latch struct{ value uint64 }
+
+func (l *latch) Load(offset uint64, _ uint8) uint64    { return l.value + offset }
+func (l *latch) Store(_ uint64, _ uint8, value uint64) { l.value = value }
+
+func TestADeviceTakesOnlyItsOwnBytesOfAPage(t *testing.T) {
+	const lw, physical = 2, 0x7000_0000
+	g, device := on(t, "rv64ia", sw(a1, a0, 4), sw(a1, a0, 8), iType(3, lw, a2, a0, 16), iType(3, lw, a2, a0, 12), ld(a2, a0, 4)), new(latch)
+	g.MapDevice(dataAddress+8, 8, physical, device)
+	g.X[a0], g.X[a1] = dataAddress, 0x1_8000_0000
+	for range 2 {
+		require.Equal(t, riscv.Stop{Reason: riscv.Deferred, Retired: 2}, g.Run(9))
+		g.Complete()
+	}
+	assert.Equal(t, []uint64{0x8000_0000, minWord + 4}, []uint64{device.value, g.X[a2]})
+	assert.Equal(t, []uint64{g.physical(t, dataAddress+4), physical, g.physical(t, dataAddress+16), physical + 4}, g.traced())
+	assert.ErrorContains(t, g.Run(1).Fault, "lies within a device")
+}
