@@ -69,7 +69,7 @@ func (c *calls) stopAt(entry uint64, w watched) {
 // Loaded takes in a library's symbols, and forgets what was known of its addresses before.
 func (k *kernel) Loaded(library *elffile.File) {
 	c := k.calls
-	c.program.Symbols = c.program.Symbols.With(library.Symbols)
+	c.program.Link(library)
 	maps.DeleteFunc(c.entries, func(entry uint64, _ []*platform.Function) bool { return library.Holds(entry) })
 	maps.DeleteFunc(k.code.offloaded, func(entry uint64, _ bool) bool { return library.Holds(entry) })
 	for _, w := range c.watched {

@@ -32,6 +32,9 @@ type File struct {
 	Symbols   Symbols
 	table     symbolTable
 	sections  []elf.Section64
+	bias      uint64
+	source    *source // nil until it is needed
+	libraries []*File
 }
 
 // Segment is a range of memory that starts with Data and is zero from there on.
@@ -162,6 +165,7 @@ func (f *File) Holds(address uint64) bool {
 // Move adds a bias to every address, as loading a position-independent executable does.
 func (f *File) Move(bias uint64) {
 	f.Entry += bias
+	f.bias += bias
 	for i := range f.Segments {
 		f.Segments[i].Address += bias
 	}

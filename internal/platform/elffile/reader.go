@@ -35,7 +35,7 @@ func (r reader) header() (elf.Header64, bool) {
 	return elf.Header64{
 		Type: h.Type, Machine: h.Machine, Entry: uint64(h.Entry), Flags: h.Flags,
 		Phoff: uint64(h.Phoff), Phentsize: h.Phentsize, Phnum: h.Phnum,
-		Shoff: uint64(h.Shoff), Shentsize: h.Shentsize, Shnum: h.Shnum,
+		Shoff: uint64(h.Shoff), Shentsize: h.Shentsize, Shnum: h.Shnum, Shstrndx: h.Shstrndx,
 	}, ok
 }
 
@@ -56,7 +56,7 @@ func (r reader) section(entry []byte) (elf.Section64, bool) {
 	}
 	s, ok := decode[elf.Section32](entry)
 	return elf.Section64{
-		Type: s.Type, Flags: uint64(s.Flags), Addr: uint64(s.Addr), Off: uint64(s.Off), Size: uint64(s.Size), Link: s.Link,
+		Name: s.Name, Type: s.Type, Flags: uint64(s.Flags), Addr: uint64(s.Addr), Off: uint64(s.Off), Size: uint64(s.Size), Link: s.Link,
 	}, ok
 }
 
