@@ -89,7 +89,9 @@ func (b *block) openGroup(first *op) {
 	}
 	highest, fits := int64(s.last.imm), unsafe.Offsetof(memory.Window{}.Fits)+2*uintptr(s.last.scale)
 	b.Op(native.Add, scratch, register(first.rs1), native.Const(highest))
-	b.Op32(native.RotateRight, window, scratch, native.Const(isa.PageBits-bits.TrailingZeros(uint(size))))
+	b.Op32(native.ShiftRight, window, scratch, native.Const(memory.Fold))
+	b.Op32(native.Xor, window, window, scratch)
+	b.Op32(native.ShiftRight, window, window, native.Const(isa.PageBits-bits.TrailingZeros(uint(size))))
 	b.Op32(native.And, window, window, native.Const((count-1)*size))
 	b.Op(native.Sub, scratch, scratch, field(unsafe.Offsetof(memory.Window{}.Start)))
 

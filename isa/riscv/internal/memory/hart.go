@@ -33,8 +33,15 @@ func (m *Memory) Release() {
 // Windows is one half of a TLB.
 type Windows [tlbEntries]Window
 
+// Fold is how far down the top of a 32-bit address is moved into the index of its window. Otherwise the stack and
+// the libraries, which begin a round distance apart, would keep taking one another's.
+const Fold = 14
+
 // For returns the only window that may hold an address.
-func (w *Windows) For(address uint64) *Window { return &w[address/PageSize%tlbEntries] }
+func (w *Windows) For(address uint64) *Window {
+	low := uint32(address)
+	return &w[(low^low>>Fold)/PageSize%tlbEntries]
+}
 
 // Window is a stretch of one page that may be accessed directly: all of it, unless stores must keep clear of
 // instructions. An access of 1<<n bytes lies within it if address-Start < Fits[n], so one comparison checks the
@@ -118,7 +125,7 @@ func (port *Port) Refill(address uint64, need Permission) (uint64, error) {
 // Exclude keeps every window clear of a range, so that the hart sees each access to it.
 func (port *Port) Exclude(start, end uint64) {
 	port.holes = append(port.holes, Mapping{Start: start, End: end})
-	for n := range min((end-1)/PageSize-start/PageSize+1, tlbEntries) {
+	for n := range min((end-1)/PageSize-start/PageSize+1, 2*tlbEntries) {
 		port.TLB.forget(start + n*PageSize)
 	}
 }
