@@ -47,7 +47,7 @@ type Core struct {
 	engine    *engine.Engine
 	predictor *predict.Predictor
 	view      *view
-	warmer    warmer
+	warmer    *warmer
 }
 
 // New returns a core that is about to fetch from entry.
@@ -64,7 +64,7 @@ func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 		return nil, fmt.Errorf("core.pipeline: %q does not run RISC-V programs", config.Pipeline)
 	}
 	c := &Core{engine: engine.New(pipeline, world, entry), predictor: predictor}
-	c.warmer = warmer{engine: c.engine, machine: c.engine.Machine(), predictor: predictor, line: noLine}
+	c.warmer = &warmer{engine: c.engine, machine: c.engine.Machine(), predictor: predictor, line: noLine}
 	return c, nil
 }
 
