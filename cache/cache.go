@@ -13,6 +13,7 @@ type Cache struct {
 	direct       bool
 	simple       bool // see alone.go
 	intruded     bool // since no line was awaited, one has come by another way than a fill
+	bypassed     bool // it is absent, or there are regions
 	tags
 
 	config                                   DataConfig
@@ -20,6 +21,7 @@ type Cache struct {
 	queue                                    *event.Queue
 	clock                                    event.Clock
 
+	regions    []Region
 	below      station
 	bypass     uncached
 	misses     []miss // the first `awaited` are in use
@@ -43,6 +45,7 @@ type waiter struct {
 
 func newCache(config DataConfig, below *bus) *Cache {
 	clock := below.clock
+	config = orAbsent(config)
 	c := &Cache{
 		config: config, queue: below.queue, clock: clock, writeThrough: config.WritePolicy == WriteThrough,
 		tagTime:     clock.Time(config.TagLatency),
@@ -52,6 +55,7 @@ func newCache(config DataConfig, below *bus) *Cache {
 		misses:      make([]miss, config.MSHRs),
 		lastAnswer:  -1,
 		direct:      below.direct(),
+		bypassed:    config.Size == 0,
 	}
 	c.init(config.LevelConfig)
 	c.simple = !c.queue.Plain && !c.writeThrough && config.Prefetcher == nil && config.MSHRs > 1 && config.Targets > 1
@@ -112,6 +116,9 @@ func (c *Cache) WriteHit(address, size uint64) bool {
 // Access implements Port. A write-through cache answers every write as a Hit, once it is in the write buffer.
 func (c *Cache) Access(now event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
 	start, l := c.clock.Edge(now), c.find(c.block(r.Address))
+	if l == nil && c.passes(r.Address) {
+		return c.pass(start, r)
+	}
 	if l == nil && c.idle() && !r.Unkept {
 		c.missAlone(now, start, r)
 		return 0, Pending

@@ -9,8 +9,8 @@ import (
 
 // Config holds the sections of a machine that lie between the core and memory. All run on the core's clock.
 type Config struct {
-	L1I       LevelConfig `yaml:"l1i" omit:"prefetcher.entries" help:"The instruction cache."`
-	L1D       DataConfig  `yaml:"l1d" help:"The data cache."`
+	L1I       LevelConfig `yaml:"l1i" omit:"prefetcher.entries" or:"none" help:"The instruction cache, or none."`
+	L1D       DataConfig  `yaml:"l1d" or:"none" help:"The data cache, or none."`
 	L2        *DataConfig `yaml:"l2" default:"{ways: 8, tag_latency: 20, data_latency: 20, response_latency: 20, mshrs: 20, targets: 12}" help:"A second level for both, which need not hold what they hold."`
 	L2Bus     *BusConfig  `yaml:"l2_bus" when:"l2" help:"The bus that the first level shares to reach the L2. Without it they are wired directly."`
 	MemoryBus *BusConfig  `yaml:"memory_bus" help:"The bus from the last level to memory. Without it they are wired directly."`

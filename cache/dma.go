@@ -56,6 +56,9 @@ func newDMA(data *Cache) *dma {
 }
 
 func (d *dma) Access(now event.Picoseconds, r *Request) (event.Picoseconds, Outcome) {
+	if d.data.regionOf(r.Address) != nil {
+		return d.data.sendDirectly(now, r.Address, r.Size, r.Write), Hit
+	}
 	if l := d.data.find(d.data.block(r.Address)); l != nil {
 		if l.dirty {
 			now += d.data.readTime

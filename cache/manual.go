@@ -10,14 +10,20 @@ import (
 // Config returns the cache's description.
 func (c *Cache) Config() DataConfig { return c.config }
 
-// Holds reports whether the line is present, and changes nothing.
-func (c *Cache) Holds(address uint64) bool { return c.findLikely(c.block(address)) != nil }
+// Holds reports whether the line is present, and changes nothing. A Region's is, unless it is too slow to fetch from at that pace.
+func (c *Cache) Holds(address uint64) bool {
+	if c.findLikely(c.block(address)) != nil {
+		return true
+	}
+	r := c.regionOf(address)
+	return r != nil && (!c.readOnly || r.Latency <= c.ReadLatency())
+}
 
 // Keep takes in the line that an Unkept read has just been answered with.
 //
 // Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) Keep(now event.Picoseconds, address uint64) {
-	if block := c.block(address); c.find(block) == nil {
+	if block := c.block(address); c.find(block) == nil && !c.passes(address) {
 		c.intruded = true
 		c.hint(c.install(now, block))
 	}
@@ -45,7 +51,7 @@ func (c *Cache) Direct() bool { return c.direct }
 // Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) Fetch(now event.Picoseconds, address uint64, keep bool) (event.Picoseconds, bool) {
 	block := c.block(address)
-	if !c.direct || !c.writeThrough && !c.readOnly || c.prefetcher != nil || c.awaited > 0 || c.find(block) != nil {
+	if !c.direct || !c.writeThrough && !c.readOnly || c.prefetcher != nil || c.awaited > 0 || c.find(block) != nil || c.passes(address) {
 		return 0, false
 	}
 	arrival := c.sendDirectly(now+c.tagTime, c.address(block), c.config.Line, false)
@@ -67,7 +73,7 @@ func (c *Cache) Bypass(at event.Picoseconds, r *Request) (event.Picoseconds, Out
 	if r.Write {
 		c.countWrite(r.Address)
 	}
-	if !c.direct {
+	if !c.direct && c.regionOf(r.Address) == nil {
 		return c.bypass.Access(at, r)
 	}
 	return c.sendDirectly(at, r.Address, r.Size, r.Write), Hit
@@ -82,6 +88,9 @@ func (c *Cache) WriteDirectly(at event.Picoseconds, address uint64, size isa.Byt
 }
 
 func (c *Cache) countWrite(address uint64) {
+	if c.passes(address) {
+		return
+	}
 	c.stats.Writebacks++
 	if l := c.findLikely(c.block(address)); l != nil {
 		c.touch(l)
@@ -91,6 +100,9 @@ func (c *Cache) countWrite(address uint64) {
 }
 
 func (c *Cache) sendDirectly(at event.Picoseconds, address uint64, size isa.Bytes, write bool) event.Picoseconds {
+	if r := c.regionOf(address); r != nil {
+		return at + c.clock.Time(r.Latency)
+	}
 	b := c.below.bus
 	b.request.Address, b.request.Size, b.request.Write, b.request.BusDelay = address, size, write, 0
 	done, _ := b.memory.Send(at, &b.request)

@@ -55,7 +55,7 @@ func mark(block uint64) uint64 {
 
 func (t *tags) init(config LevelConfig) {
 	t.shift = uint8(bits.TrailingZeros64(uint64(config.Line)))
-	t.empty, t.ways = int(config.Size/config.Line), uint64(config.Ways)
+	t.empty, t.ways = max(1, int(config.Size/config.Line)), uint64(config.Ways)
 	t.lines, t.marks = make([]line, t.empty+marksAtOnce), make([]byte, t.empty+marksAtOnce)
 	t.sets = uint64(t.empty) / t.ways
 	t.random, t.generator = config.Replacement == Random, 0xFF

@@ -10,6 +10,11 @@ func (c *Cache) WarmFrom(pc, address uint64, write bool) {
 	if l != nil {
 		c.touch(l)
 		c.quietUses++
+	} else if c.passes(address) {
+		if next := c.below.bus.cache; next != nil && c.regionOf(address) == nil {
+			next.WarmFrom(pc, address, write)
+		}
+		return
 	}
 	if write && c.writeThrough {
 		if next := c.below.bus.cache; next != nil {

@@ -61,7 +61,9 @@ func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
 	}
 	row("CPI stack", shares(m.CPIStack, m.Cycles))
 	row("mix", shares(m.Mix, m.Instructions))
-	row("misses", missRates(m.Counters))
+	if rates := missRates(m.Counters); rates != "" {
+		row("misses", rates)
+	}
 	if m.CodeBytes > 0 {
 		row("code", count(m.CodeBytes)+" bytes in the functions that ran")
 	}

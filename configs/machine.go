@@ -25,12 +25,13 @@ import (
 type Machine struct {
 	Core         cpu.Config `yaml:"core" help:"The core."`
 	cache.Config `yaml:",inline" when:"core.pipeline!=avr"`
-	Memory       dram.Config           `yaml:"memory" when:"core.pipeline!=avr" help:"Main memory."`
-	Platform     string                `yaml:"platform" when:"core.pipeline!=avr" kind:"behaviour" default:"auto" enum:"auto,linux,bare" help:"What the program runs on. auto is bare for a program with tohost or semihosting calls, and for any on RV32."`
-	OS           linux.Config          `yaml:"os" when:"core.pipeline!=avr" help:"The operating system that the guest sees."`
-	Units        map[string]units.Unit `yaml:"units" when:"core.pipeline!=avr" help:"Custom instructions and accelerators."`
-	Offload      map[string]Offload    `yaml:"offload" when:"core.pipeline!=avr" help:"Functions that are priced as hardware, each under a name of your choice."`
-	AVR          atmega.Config         `yaml:"avr" when:"core.pipeline=avr" help:"The memories of the ATmega128."`
+	Memory       dram.Config             `yaml:"memory" when:"core.pipeline!=avr" help:"Main memory."`
+	Map          map[string]cache.Region `yaml:"map" when:"core.pipeline!=avr" help:"Memory that bypasses the caches, such as a scratchpad or flash, each under a name of your choice."`
+	Platform     string                  `yaml:"platform" when:"core.pipeline!=avr" kind:"behaviour" default:"auto" enum:"auto,linux,bare" help:"What the program runs on. auto is bare for a program with tohost or semihosting calls, and for any on RV32."`
+	OS           linux.Config            `yaml:"os" when:"core.pipeline!=avr" help:"The operating system that the guest sees."`
+	Units        map[string]units.Unit   `yaml:"units" when:"core.pipeline!=avr" help:"Custom instructions and accelerators."`
+	Offload      map[string]Offload      `yaml:"offload" when:"core.pipeline!=avr" help:"Functions that are priced as hardware, each under a name of your choice."`
+	AVR          atmega.Config           `yaml:"avr" when:"core.pipeline=avr" help:"The memories of the ATmega128."`
 }
 
 // Offload prices each call of a function as hardware. The function still computes its true result.
@@ -56,6 +57,9 @@ func (m *Machine) Validate() error {
 			return fmt.Errorf("offload.%s.symbol: offload.%s prices %s too; keep one of the two", name, other, symbol)
 		}
 		named[symbol] = name
+	}
+	if err := m.ValidateMap(m.Map); err != nil {
+		return fmt.Errorf("map.%w", err)
 	}
 	return cmp.Or(m.Config.Validate(), attach.Check(m.Units))
 }

@@ -3,10 +3,12 @@
 package cpu
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/cyclesweep/cyclesweep/cpu/internal/cva6"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
+	"github.com/cyclesweep/cyclesweep/cpu/internal/ibex"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/minor"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"
@@ -53,13 +55,15 @@ type Core struct {
 // New returns a core that is about to fetch from entry.
 func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 	var pipeline engine.Pipeline
-	predictor := predict.New(config.Predictor)
+	predictor := predict.New(cmp.Or(config.Predictor, predict.Unused))
 	world := engine.NewWorld(wiring, config.Clock.Clock())
 	switch config.Pipeline {
 	case "minor":
 		pipeline = minor.New(config.Minor, config.Width, world, predictor)
 	case "cva6":
 		pipeline = cva6.New(config.CVA6, world, predictor)
+	case "ibex":
+		pipeline = ibex.New(config.Ibex, world)
 	default:
 		return nil, fmt.Errorf("core.pipeline: %q does not run RISC-V programs", config.Pipeline)
 	}

@@ -52,6 +52,9 @@ func newRig(t testing.TB, preset string, settings []string, program []inst, plai
 	}
 	r.memory = dram.New(machine.Memory, r.queue, r.clock, 0)
 	r.caches = cache.New(machine.Config, r.queue, r.clock, r.memory)
+	for _, region := range machine.Map {
+		r.caches.Map(region)
+	}
 	wiring := cpu.Wiring{Queue: r.queue, Code: r, Trace: r.trace, L1I: r.caches.L1I, L1D: r.caches.L1D, Units: r, Plain: plain}
 	r.Core, err = cpu.New(machine.Core, wiring, r.pc)
 	require.NoError(t, err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -117,9 +118,13 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 			settings = append(settings, key+"="+pick(random, values...))
 		}
 	}
-	preset = pick(random, "minor", "cva6")
+	preset = pick(random, "minor", "minor", "cva6", "cva6", "ibex", "ibex-maxperf")
+	if strings.HasPrefix(preset, "ibex") {
+		settings = []string{"l1i.size=512B", "l1d.size=2KiB"}
+	} else {
+		set("core.predictor.kind", "tournament", "bimodal")
+	}
 	set("core.clock", "333MHz", "3GHz")
-	set("core.predictor.kind", "tournament", "bimodal")
 	set("l1i.size", "256B", "1KiB")
 	set("l1d.size", "1KiB", "4KiB")
 	set("l1d.mshrs", "1", "2")
@@ -152,6 +157,12 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 		set("core.minor.address.latency", "4")
 		set("core.minor.crypto.latency", "1", "7")
 		set("core.minor.float_div.latency", "300")
+	} else if preset != "cva6" {
+		set("core.ibex.writeback_stage", "true", "false")
+		set("core.ibex.branch_target_alu", "true", "false")
+		set("l1i.data_latency", "1", "40")
+		set("l1d.tag_latency", "1", "40")
+		settings = append(settings, pick(random, nil, []string{"l1i=none", "l1d=none"}, []string{"l1i=none", "l1d=none", "l2=none"})...)
 	} else {
 		set("l1d.tag_latency", "2", "5")
 		set("l1d.response_latency", "0", "3")
@@ -173,6 +184,14 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 			set("core.cva6.latency.float_"+class, "4", "5", "40")
 		}
 		set("memory_bus", "{request_latency: 0, response_latency: 0, width: 4B}", "{request_latency: 8, response_latency: 2, width: 64B}")
+	}
+	for _, sometimes := range []string{
+		"l1i=none", "l1d=none", fmt.Sprintf("map.code={base: %d, size: 256B, latency: %d}", textStart, pick(random, 1, 3, 50)),
+		fmt.Sprintf("map.data={base: %d, size: 512B, latency: %d}", dataStart, pick(random, 1, 3, 50)),
+	} {
+		if random.IntN(8) == 0 {
+			settings = append(settings, sometimes)
+		}
 	}
 	return preset, settings
 }
@@ -263,7 +282,7 @@ func TestAFullMemoStartsAgainAndChangesNothing(t *testing.T) {
 }
 
 func TestNothingAllocatesInASteadyLoop(t *testing.T) {
-	for _, preset := range []string{"minor", "cva6"} {
+	for _, preset := range []string{"minor", "cva6", "ibex"} {
 		for _, plain := range []bool{false, true} {
 			address := uint64(0)
 			stream := access(isa.Load, 0, 5)

@@ -36,4 +36,5 @@ func (f *fixed) Send(at event.Picoseconds, r *Request) (event.Picoseconds, Outco
 
 func (*fixed) AwaitRoom(event.Handler, uint64) {}
 func (*fixed) Immediate() bool                 { return true }
+func (f *fixed) Latency() event.Picoseconds    { return f.latency }
 func (f *fixed) Stats() Stats                  { return f.stats }

@@ -5,6 +5,9 @@ package isa
 // Bytes is a size.
 type Bytes int64
 
+// Address is a place in memory that a machine's description names.
+type Address int64
+
 // Binary multiples.
 const (
 	KiB Bytes = 1 << (10 * (iota + 1))
@@ -76,6 +79,7 @@ const (
 	Carryless                      // a Crypto that multiplies
 	WritesCSR                      // a CSR instruction that does not only read
 	SyncsCode                      // fence.i
+	HighHalf                       // an IntMul that gives the upper half of its product
 )
 
 // Shape is all that timing may know of an instruction before it runs.

@@ -60,7 +60,7 @@ func randomSettings(random *rand.Rand, preset string, byKey [][]string) (setting
 		}
 	}
 	for _, change := range []string{
-		"l1i.size=1KiB", "l1d.size=1KiB", "l2.size=4KiB", "l2=none", "l2_bus=none", "memory_bus=none",
+		"l1i.size=1KiB", "l1d.size=1KiB", "l2.size=4KiB", "l2=none", "l2_bus=none", "core.pipeline=ibex", "memory_bus=none",
 		"memory.model=fixed", "memory.model=ddr3", "l1d.write_policy=write_back", "l1d.write_policy=write_through",
 		"l1i.prefetcher.confidence=1", "l1d.prefetcher.confidence=1", "units.keccak.placement=coprocessor",
 	} {

@@ -43,6 +43,8 @@ func (e encoder) encode(f *Field, value reflect.Value) *Node {
 			written = filepath.ToSlash(host)
 		}
 		return &Node{Text: written, Quoted: true}
+	case f.Shape == Section && f.word != "" && value.IsZero():
+		return &Node{Text: f.word, Quoted: true}
 	case f.Shape == Leaf:
 		text := f.format(value)
 		return &Node{Text: text, Quoted: f.Reading(text).isText()}

@@ -101,6 +101,7 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 	case t.Kind() == reflect.Struct:
 		shared := section(t)
 		f.Shape, f.Fields, f.source = Section, shared.Fields, shared.source
+		f.word = tag.Get("or")
 		if path := tag.Get("omit"); path != "" {
 			f.omit(path)
 		}
@@ -121,6 +122,9 @@ func describe(name string, t reflect.Type, tag reflect.StructTag) *Field {
 	}
 	return f
 }
+
+// removable reports whether "none" takes the key away. A section with that word for zero must still be given.
+func (f *Field) removable() bool { return f.optional || f.Shape == Section && f.word != "" }
 
 // omit takes a key away from f, and from no other section of its type.
 func (f *Field) omit(path string) {

@@ -52,9 +52,9 @@ func (n normalizer) normalize(f *Field, node *Node, path string) (*Node, error) 
 		return nil, node.At.Errorf(path, "it has no value; give it %s, or remove it", f.expected())
 	case f.Shape == Free:
 		return node, nil
-	case isNull(node) && !f.optional:
+	case isNull(node) && !f.removable():
 		return nil, node.At.Errorf(path, "it cannot be %s; give it %s", node.Text, f.expected())
-	case f.optional && (isNull(node) || isNone(node)):
+	case f.removable() && (isNull(node) || isNone(node)):
 		out.Kind = Empty
 		return out, nil
 	case f.Shape == Repeated:

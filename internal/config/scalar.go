@@ -42,6 +42,8 @@ func scalarOf(t reflect.Type) (scalar, bool) {
 		return frequency, true
 	case reflect.TypeFor[isa.Bytes]():
 		return size, true
+	case reflect.TypeFor[isa.Address]():
+		return address, true
 	}
 	switch zero := reflect.Zero(t); {
 	case zero.CanInt() || zero.CanUint():
@@ -107,8 +109,9 @@ type multiple struct {
 }
 
 var (
-	count  = &quantity{expected: "a whole number", aliases: map[string]int64{"": 1}}
-	cycles = &quantity{
+	count   = &quantity{expected: "a whole number", aliases: map[string]int64{"": 1}}
+	address = &quantity{expected: "an address, such as 0x80000000", aliases: map[string]int64{"": 1}}
+	cycles  = &quantity{
 		expected: "a whole number of cycles", base: "cycles",
 		aliases: map[string]int64{"": 1, "cycle": 1, "cycles": 1},
 	}
@@ -179,6 +182,9 @@ func (q *quantity) parseCanonical(s string) (Value, bool) {
 // value writes n in the largest multiple that holds it exactly: 1536B, but 13.75ns.
 func (q *quantity) value(n int64) Value {
 	value := Value{Text: strconv.FormatInt(n, 10), Number: float64(n), Numeric: true, Unit: q.base, whole: n}
+	if q == address {
+		value.Text = fmt.Sprintf("%#x", n)
+	}
 	for _, m := range q.multiples {
 		if m.scale == 1 || n >= m.scale && n%m.scale == 0 {
 			value.Text = strconv.FormatInt(n/m.scale, 10) + m.suffix

@@ -71,7 +71,7 @@ func (f *Field) Schema() *Schema {
 			s = &Schema{AnyOf: []*Schema{s, f.child(f.short).Schema()}}
 		}
 	}
-	if f.optional && f.Shape != Free {
+	if f.removable() && f.Shape != Free {
 		s = &Schema{AnyOf: []*Schema{s, {Enum: []any{"none", nil}}}}
 	}
 	s.Description = f.help

@@ -34,9 +34,15 @@ func (c *counters) include(prefix string, stats any) {
 
 // eachStats visits the Stats struct of every component that has one.
 func (p *processor) eachStats(visit func(prefix string, stats any)) {
-	visit("predictor", p.core.Stats())
-	visit("l1i", p.caches.L1I.Stats().LevelStats)
-	visit("l1d", p.caches.L1D.Stats())
+	if p.predicts() {
+		visit("predictor", p.core.Stats())
+	}
+	if !p.caches.L1I.Absent() {
+		visit("l1i", p.caches.L1I.Stats().LevelStats)
+	}
+	if !p.caches.L1D.Absent() {
+		visit("l1d", p.caches.L1D.Stats())
+	}
 	if p.caches.L2 != nil {
 		visit("l2", p.caches.L2.Stats())
 	}

@@ -30,9 +30,6 @@ type kernelStats struct {
 	ContextSwitches uint64 `stat:"context_switches" help:"times that the core went to another thread"`
 }
 
-// clockCalls are clock_gettime, times, getrusage and gettimeofday.
-var clockCalls = []uint64{113, 153, 165, 169}
-
 func openLinux(b *bench) (platform.Platform, error) {
 	job, k := b.job, &kernel{threads: map[linux.ThreadID]*attach.Thread{}}
 	program, err := linux.Check(job.ELF)
@@ -75,7 +72,7 @@ func (k *kernel) Advance(instructions uint64, deadline event.Cycles) (platform.P
 	sliceOver := k.process.Retire(stop.Retired)
 	switch stop.Reason {
 	case riscv.Ecall: // it schedules by itself
-		if k.stats.Syscalls++; slices.Contains(clockCalls, k.hart.X[riscv.A7]) {
+		if k.stats.Syscalls++; k.process.ReadsClock() {
 			k.readClock()
 		}
 		k.drained(k.process.Syscall)

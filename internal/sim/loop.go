@@ -78,7 +78,7 @@ func (p *processor) spend(instructions, steps int) {
 	case outside == FastForwardOff || p.bench.regions.Measuring():
 		p.outputs.timeBatch(instructions)
 		p.core.Advance(instructions + steps)
-	case outside == FastForwardWarm:
+	case outside == FastForwardWarm && p.learns():
 		p.clockReads.fastForwarded = true
 		p.core.Warm(instructions)
 	default:

@@ -63,6 +63,10 @@ func newProcessor(b *bench, program *elffile.File, memory riscv.MemoryOptions) (
 
 	p.dram = dram.New(machine.Memory, b.queue, b.clock, job.Seed)
 	p.caches = cache.New(machine.Config, b.queue, b.clock, p.dram)
+	for _, region := range machine.Map {
+		p.caches.Map(region)
+		p.memory.Pin(uint64(region.Base), uint64(region.Size))
+	}
 	p.units.Connect(attach.Wiring{Queue: b.queue, Clock: b.clock, L1D: p.caches.L1D, DMA: p.caches.DMA, PC: &p.hart.PC})
 	p.code = timedCode{p.hart, map[uint64]bool{}}
 	p.core, err = cpu.New(machine.Core, cpu.Wiring{
@@ -97,6 +101,13 @@ func (p *processor) watch() (err error) {
 		}
 	}
 	return p.watchOffloads()
+}
+
+func (p *processor) predicts() bool { return p.bench.job.Machine.Core.Predictor.Kind != "" }
+
+// learns reports whether the machine has anything to warm.
+func (p *processor) learns() bool {
+	return p.predicts() || !p.caches.L1I.Absent() || !p.caches.L1D.Absent() || p.caches.L2 != nil
 }
 
 func (p *processor) Settle() {

@@ -50,3 +50,6 @@ func powersOfTwo(tables ...table) error {
 	}
 	return nil
 }
+
+// Unused stands in for the predictor of a pipeline that has none. Only warming ever looks at it.
+var Unused = Config{Kind: "bimodal", Bimodal: BimodalConfig{Counters: 2, Targets: 2, ReturnStack: 1}}

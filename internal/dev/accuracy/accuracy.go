@@ -1,4 +1,4 @@
-// Package accuracy runs the reference programs and sets their cycles beside those measured on CVA6's RTL and on
+// Package accuracy runs the reference programs and sets their cycles beside those measured on RTL and on
 // gem5. Its test enforces the bounds, and keeps the tables in docs/accuracy.md current.
 package accuracy
 
@@ -93,7 +93,11 @@ func (r *row) run(ctx context.Context, folder, preset string) error {
 		return err
 	}
 	name := r.program + ".elf"
-	elf, err := os.ReadFile(filepath.Join(folder, "programs", "elf", name))
+	programs := "elf"
+	if strings.HasPrefix(machine.Core.ISA, "rv32") {
+		programs = "elf32"
+	}
+	elf, err := os.ReadFile(filepath.Join(folder, "programs", programs, name))
 	if err != nil {
 		return err
 	}

@@ -38,6 +38,8 @@ var tables = []table{
 	{name: "cva6", preset: "cva6", title: "CVA6 RTL", bounds: rtlBounds},
 	{name: "cva6_heldout", preset: "cva6", title: "CVA6 RTL, more kernels", bounds: rtlBounds},
 	{name: "cva6_extensions", preset: "cva6", title: "CVA6 RTL, extensions", bounds: rtlBounds},
+	{name: "ibex", preset: "ibex", title: "Ibex RTL, small"}, // to the cycle
+	{name: "ibex_maxperf", preset: "ibex-maxperf", title: "Ibex RTL, maxperf"},
 
 	{name: "minor", preset: "minor", title: "gem5 Minor", bounds: gem5Bounds},
 	{name: "minor_heldout", preset: "minor", title: "gem5 Minor, more kernels", bounds: gem5Bounds},

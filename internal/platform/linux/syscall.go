@@ -87,6 +87,17 @@ func (p *Process) Syscall() {
 	p.schedule()
 }
 
+// ReadsClock reports whether the call at which the hart has stopped reads the time, or a count of cycles.
+func (p *Process) ReadsClock() bool {
+	const read, clockGettime, times, getrusage, gettimeofday = 63, 113, 153, 165, 169
+	number, fd := p.hart.X[riscv.A7], p.hart.X[riscv.A0]
+	if number == read && fd < uint64(len(p.descriptors)) && p.descriptors[fd].open != nil {
+		_, isCounter := p.descriptors[fd].open.file.(*perfCounter)
+		return isCounter
+	}
+	return number == clockGettime || number == times || number == getrusage || number == gettimeofday
+}
+
 // refuse answers a call, or a form of one, that is not implemented.
 func (p *Process) refuse(number uint64, name string) result {
 	const mostReported = 1000 // a wild program may try every number

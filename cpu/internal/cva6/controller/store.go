@@ -159,7 +159,9 @@ func (c *Controller) sendWrite(now event.Cycles) {
 	at := c.takePort(now, false)
 	if !c.direct {
 		c.describe(address, size, 0, c, writeEvent+flight).Write = true
-		c.l1d.Bypass(c.clock.Time(at), &c.request)
+		if done, outcome := c.l1d.Bypass(c.clock.Time(at), &c.request); outcome == cache.Hit { // in a scratchpad
+			c.queue.Schedule(done, event.CorePriority, c, writeEvent+flight)
+		}
 		return
 	}
 	trip := &c.roundTrip

@@ -132,6 +132,8 @@ func (i Instruction) Shape(pc uint64) isa.Shape {
 		shape.Flags = flagIf(i.Width == 4, isa.Single) | flagIf(i.Op >= FROUND && i.Op <= FCVTFF, isa.Converts)
 	case isa.Crypto:
 		shape.Flags = flagIf(i.Op >= CLMUL && i.Op <= CLMULR || i.Op >= CLMULW && i.Op <= CLMULRW, isa.Carryless)
+	case isa.IntMul:
+		shape.Flags = flagIf(i.Op == MULHU || i.Op == MULH || i.Op == MULHSU || i.Op >= MULHW && i.Op <= MULHUW, isa.HighHalf)
 	case isa.CSR:
 		shape.Flags, shape.Offset = flagIf(i.WritesCSR(), isa.WritesCSR), int16(i.CSR)
 	case isa.System:

@@ -74,6 +74,7 @@ type Memory struct {
 	tlb      *TLB
 	regions  *regionTree
 	pages    pageTable
+	pinned   []Mapping
 	frames   frameAllocator
 	spare    []*[PageSize]byte // host pages to use again
 	touched  int
@@ -189,6 +190,9 @@ func (m *Memory) populate(address uint64, need Permission) (*page, error) {
 		if frame, ok = m.frames.take(); !ok {
 			return nil, fmt.Errorf("%w: the machine's memory is full", ErrOutOfMemory)
 		}
+	}
+	if m.isPinned(uint64(frame)*PageSize) && !m.isPinned(address) {
+		frame |= farAway
 	}
 	m.touched++
 	return m.pages.insert(address, page{data: m.zeroedPage(), touchedAt: *m.progress, frame: frame, permission: r.Permission}), nil

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cyclesweep/cyclesweep/isa"
 )
@@ -85,8 +86,21 @@ func (r region) continuesInto(next region) bool {
 	return r.End == next.Start && r.Permission == next.Permission && !r.placed && !next.placed
 }
 
+// Pin makes each page that a range reaches its own frame, and keeps other pages out of those frames.
+// It must come before they are touched.
+func (m *Memory) Pin(address, size uint64) {
+	m.pinned = append(m.pinned, Mapping{Start: address &^ (PageSize - 1), End: roundUp(address + size)})
+}
+
+func (m *Memory) isPinned(address uint64) bool {
+	return slices.ContainsFunc(m.pinned, func(p Mapping) bool { return p.Start <= address && address < p.End })
+}
+
+// farAway moves a frame to the top half of physical memory, which changes neither its set in a cache nor its DRAM bank.
+const farAway = 1 << (isa.PhysicalBits - isa.PageBits - 1)
+
 func (m *Memory) placedFrame(r *region, address uint64) (uint32, bool) {
-	if m.untranslated {
+	if m.untranslated || m.isPinned(address) {
 		return uint32(address % (1 << isa.PhysicalBits) / PageSize), true
 	}
 	if !r.placed {
@@ -98,7 +112,7 @@ func (m *Memory) placedFrame(r *region, address uint64) (uint32, bool) {
 func (m *Memory) dropPages(start, end uint64) {
 	m.pages.each(start, end, func(at uint64, p *page) {
 		m.retire(at, p)
-		if !m.regionAt(at).placed {
+		if !m.regionAt(at).placed && !m.isPinned(uint64(p.frame)*PageSize) {
 			m.frames.release(p.frame)
 		}
 		m.spare = append(m.spare, p.data)
