@@ -23,41 +23,6 @@ type Design struct {
 
 const mostCells = 200_000
 
-// sources are a design's files as Yosys is given them: from the first one's folder, so that where
-// that is changes neither a message nor a result.
-type sources struct {
-	folder   string
-	files    []string
-	frontEnd string
-}
-
-// Yosys expands these in the name of any file that it reads, even when there is no shell.
-var wildcards = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
-
-func (d Design) sources() (sources, error) {
-	s := sources{frontEnd: "verilog -defer -noblackbox"}
-	for _, file := range d.Sources {
-		path, err := filepath.Abs(file)
-		if err != nil {
-			return s, err
-		}
-		if _, err := os.Stat(path); err != nil {
-			return s, err
-		}
-		if s.folder == "" {
-			s.folder = filepath.Dir(path)
-		}
-		if relative, err := filepath.Rel(s.folder, path); err == nil {
-			path = "./" + relative
-		}
-		if strings.ContainsAny(path, "\r\n") {
-			return s, fmt.Errorf("%q has a line break in its name, which Yosys cannot read: rename it", file)
-		}
-		s.files = append(s.files, wildcards.Replace(filepath.ToSlash(path)))
-	}
-	return s, nil
-}
-
 // An outline names a design's modules, each with its parameters, and those that something instantiates.
 type outline struct {
 	parameters   map[string][]string
@@ -70,7 +35,7 @@ var treeLine = regexp.MustCompile(`(?m)^ *AST_(MODULE|PARAMETER|CELLTYPE) .* str
 // and one that is not may use SystemVerilog's keywords as names.
 func (s *sources) outline() (outline, error) {
 	parse := func() (string, error) {
-		return yosys(s.folder, readingLimit, append([]string{"-Q", "-T", "-f", s.frontEnd + " -dump_ast1", "-p", "design -reset"}, s.files...)...)
+		return s.run(" -dump_ast1", "-Q", "-T", "-p", "design -reset")
 	}
 	tree, err := "", errors.ErrUnsupported
 	if !slices.ContainsFunc(s.files, func(file string) bool { return strings.EqualFold(filepath.Ext(file), ".sv") }) {
@@ -171,7 +136,7 @@ var flattening = fmt.Sprintf("hierarchy -check -top cyclesweep_wrapper; delete c
 // elaborate flattens the design, runs a script on it, and writes it to a file whose extension gives its format.
 // It returns the files that it read.
 func (d Design) elaborate(script, output string) (files []string, err error) {
-	s, err := d.sources()
+	s, err := d.sources(filepath.Dir(output))
 	if err != nil {
 		return nil, err
 	}
@@ -183,30 +148,11 @@ func (d Design) elaborate(script, output string) (files []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	wrapper, dependencies := filepath.Join(filepath.Dir(output), "parameters.v"), output+".d"
+	wrapper := filepath.Join(s.scratch, "parameters.v")
 	if err := os.WriteFile(wrapper, []byte(text), 0o600); err != nil {
 		return nil, err
 	}
-	arguments := []string{"-q", "-e", "Driver-driver conflict", "-f", s.frontEnd, "-p", flattening + "; " + script, "-o", output, "-E", dependencies}
-	if _, err := yosys(s.folder, readingLimit, slices.Concat(arguments, s.files, []string{wildcards.Replace(filepath.ToSlash(wrapper))})...); err != nil {
-		return nil, err
-	}
-	rule, err := os.ReadFile(dependencies)
-	return slices.DeleteFunc(prerequisites(string(rule), s.folder), func(file string) bool { return file == wrapper }), err
-}
-
-var ruleWord = regexp.MustCompile(`(\\ |[^ \r\n])+`)
-
-// prerequisites returns the files after the colon of a rule for make.
-func prerequisites(rule, folder string) (files []string) {
-	_, list, _ := strings.Cut(rule, ": ")
-	for _, word := range ruleWord.FindAllString(list, -1) {
-		file := filepath.Clean(strings.ReplaceAll(word, `\ `, " "))
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(folder, file)
-		}
-		files = append(files, file)
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	s.files = append(s.files, argument(wrapper))
+	_, err = s.run("", "-q", "-e", "Driver-driver conflict", "-p", flattening+"; "+script, "-o", output)
+	return s.read, err
 }

@@ -9,7 +9,7 @@ import (
 // The limits of a circuit.
 const (
 	MostNets        = 4_000_000
-	MostOperations  = 2_000_000
+	MostOperations  = 1_000_000
 	MostMemoryWords = 1 << 20 // of 64 bits or fewer, in all memories together
 )
 

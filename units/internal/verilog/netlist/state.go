@@ -21,14 +21,14 @@ func (c *cell) memoryName() string { return strings.TrimPrefix(c.Parameters["MEM
 
 func (n *Netlist) memoryOf(c *cell) *memory { return n.Memories[c.memoryName()] }
 
-// cellsOf returns the writers of one type, with the one that wins last.
-func (m *memory) cellsOf(cellType, order string) []*cell {
-	cells := slices.DeleteFunc(slices.Clone(m.writers), func(c *cell) bool { return c.Type != cellType })
+// cellsOf returns the writers of one kind, in any of its versions, with the one that wins last.
+func (m *memory) cellsOf(kind, order string) []*cell {
+	cells := slices.DeleteFunc(slices.Clone(m.writers), func(c *cell) bool { return !strings.HasPrefix(c.Type, kind) })
 	slices.SortStableFunc(cells, func(a, b *cell) int { return cmp.Compare(a.Parameters.number(order), b.Parameters.number(order)) })
 	return cells
 }
 
-func (m *memory) writePorts() []*cell { return m.cellsOf("$memwr_v2", "PORTID") }
+func (m *memory) writePorts() []*cell { return m.cellsOf("$memwr", "PORTID") }
 
 // compileState makes room for the registers and memories, and then works out what the clock's edge puts in them.
 func (c *compiler) compileState(p *Program) error {
@@ -86,7 +86,7 @@ func (c *compiler) fill(m *memory) error {
 			c.variable(0, ones(wordBits))
 		}
 	}
-	for _, init := range m.cellsOf("$meminit_v2", "PRIORITY") {
+	for _, init := range m.cellsOf("$meminit", "PRIORITY") {
 		address, data, enabled := init.Pins["ADDR"], init.Pins["DATA"], init.Pins["EN"]
 		if slices.Max(slices.Concat(address, data, enabled)) >= firstNet {
 			return fmt.Errorf("%sthe initial values of %s are not constants", init.Attributes.place(), init.memoryName())
@@ -94,7 +94,7 @@ func (c *compiler) fill(m *memory) error {
 		first := c.values[c.address(m, init)]
 		for i, n := range data {
 			row, bit := first+uint64(i/m.Width), i%m.Width
-			if row < uint64(m.Size) && enabled[bit] == high {
+			if row < uint64(m.Size) && (enabled == nil || enabled[bit] == high) {
 				word := &c.values[m.columns[bit/wordBits]+Slot(row)]
 				*word &^= 1 << (bit % wordBits)
 				if n == high {
