@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
@@ -18,7 +19,11 @@ type design struct {
 	area, nanoseconds, milliwatts float64
 	areaUnit                      string
 	onFront                       bool
+	synthesised                   bool
 }
+
+// estimated ends the source of every figure that comes from a unit's `synthesis`.
+const estimated = "an estimate before place and route"
 
 // newDesign adds up the units' areas and powers, and takes the longest of their delays.
 func newDesign(row *Row, units []results.Hardware) *design {
@@ -32,6 +37,7 @@ func newDesign(row *Row, units []results.Hardware) *design {
 		}
 		d.nanoseconds = max(d.nanoseconds, float64(unit.Delay)/float64(event.Nanosecond))
 		d.milliwatts += unit.PowerMilliwatts
+		d.synthesised = d.synthesised || strings.HasSuffix(unit.Source, estimated)
 	}
 	d.area, d.nanoseconds, d.milliwatts = cmp.Or(d.area, math.NaN()), cmp.Or(d.nanoseconds, math.NaN()), cmp.Or(d.milliwatts, math.NaN())
 	return d
@@ -70,12 +76,16 @@ func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Tabl
 	derived := func(header string, of func(*design) float64) column {
 		return column{header, func(row *Row) doc.Cell { return doc.Number(of(designs[row])) }}
 	}
+	origin, origins := "input", "Area, delay and power are inputs"
+	if slices.ContainsFunc(rows, func(row *Row) bool { return designs[row].synthesised }) {
+		origin, origins = "estimate", "Synthesised area and delay are estimates before place and route, and any other figures are inputs"
+	}
 	shown := a.sample(rows, mostSummaryRows/2)
 	table := a.tabulate(shown, a.varied(), []column{
-		{"area (input)", func(row *Row) doc.Cell {
+		{"area (" + origin + ")", func(row *Row) doc.Cell {
 			return doc.Number(designs[row].area).Suffixed(around(" ", designs[row].areaUnit, ""))
 		}},
-		derived("delay (ns, input)", func(d *design) float64 { return d.nanoseconds }),
+		derived("delay (ns, "+origin+")", func(d *design) float64 { return d.nanoseconds }),
 		derived("power (mW, input)", func(d *design) float64 { return d.milliwatts }),
 		derived("area × delay", func(d *design) float64 { return d.area * d.nanoseconds }),
 		derived("time ("+name+")", time),
@@ -94,7 +104,7 @@ func (a *Analysis) hardwareTable(rows []*Row, designs map[*Row]*design) doc.Tabl
 		}},
 	})
 	table.Name = "area-energy"
-	table.Caption = "Area, delay and power are inputs, for the units that the workload uses; only time is simulated. " +
+	table.Caption = origins + ", for the units that the workload uses; only time is simulated. " +
 		"The area-delay product is given with the unit's own delay and with the program's time. " +
 		"Energy is the units' power over that whole time, and leaves out the core and memory." + sampled(len(shown), len(rows), "row")
 	return withoutEmptyColumns(table)

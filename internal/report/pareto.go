@@ -114,13 +114,17 @@ func (a *Analysis) frontFigure(c contest, fixed []int) doc.Figure {
 		series[s].Points = points
 	}
 	first := c.designs[0]
-	caption := "Speed against area" + a.placePhrase(first.Row, fixed) + ". Area is an input; speed is simulated."
+	origin := "an input"
+	if first.synthesised {
+		origin = estimated
+	}
+	caption := "Speed against area" + a.placePhrase(first.Row, fixed) + ". Area is " + origin + "; speed is simulated."
 	if len(rows) > 0 {
 		caption += around(" The named designs have ", a.where(rows[0], common), ".")
 	}
 	return doc.Figure{
 		Name:    join("-", "pareto", a.unlabelled().label(first.Row, fixed), a.unlabelled().regionName(first.Row)),
 		Caption: caption, Heading: a.heading(first.Row, fixed),
-		Chart: doc.Curves{X: doc.Scale{Label: "area (" + join(", ", strings.ReplaceAll(first.areaUnit, "um2", "µm²"), "an input") + ")"}, Y: doc.Scale{Label: speed}, Series: series},
+		Chart: doc.Curves{X: doc.Scale{Label: "area (" + join(", ", strings.ReplaceAll(first.areaUnit, "um2", "µm²"), origin) + ")"}, Y: doc.Scale{Label: speed}, Series: series},
 	}
 }

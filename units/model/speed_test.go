@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -28,13 +29,17 @@ uint64_t mix(uint64_t constant) {
 // BenchmarkCalls times whole runs on minor of a guest that does nothing but call the model.
 func BenchmarkCalls(b *testing.B) {
 	const calls = 200_000
-	for _, model := range []struct{ name, file, source string }{
-		{"one line of C", "mine.c", mixer},
-		{"Keccak round in C", "mine.c", keccakRound},
+	keccakCircuit, err := os.ReadFile("../keccak/keccak.v") // its command 0 is a round
+	require.NoError(b, err)
+	for _, model := range []struct{ name, file, source, instructions string }{
+		{"one line of C", "mine.c", mixer, justMix},
+		{"Keccak round in C", "mine.c", keccakRound, justMix},
+		{"one line of Verilog", "mine.v", "module m(input [63:0] rs1, rs2, output [63:0] rd); assign rd = rs1 * 3 ^ rs2; endmodule", justMix},
+		{"Keccak round in Verilog", "mine.v", string(keccakCircuit), `instructions: {mix: {encoding: "0000000 ttttt sssss 000 ddddd"}}`},
 	} {
 		b.Run(model.name, func(b *testing.B) {
 			d := newDesk(b, model.file, model.source)
-			machine := d.machine("model: " + model.file + ", " + justMix)
+			machine := d.machine("model: " + model.file + ", " + model.instructions)
 			program := d.guest(machine, `void _start(void) {
 				unsigned long x = 1;
 				for (long i = 0; i < 200000; i++) x = mine_mix(x, i);

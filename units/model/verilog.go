@@ -69,7 +69,7 @@ func checkReach(module *verilog.Module, e encoding) error {
 func (s *synthesis) run(source verilog.Design, job toolcache.Job) (*units.Physical, error) {
 	var target verilog.Target
 	target.Liberty, target.FPGA = s.target()
-	job.Options = append(slices.Clip(job.Options), "synthesis", target.FPGA)
+	job.Options = append(slices.Clip(job.Options), "synthesis", target.Script())
 	if target.Liberty != "" {
 		job.Files, job.Options = append(slices.Clip(job.Files), target.Liberty), append(job.Options, filepath.Base(target.Liberty))
 	}

@@ -40,6 +40,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 	expansion, expansionErr := expansionTable(all.Where("workload", "aes-keyunit").First(blocksKey))
 	throughput, throughputErr := throughputTable(engine.Prefer(scheduleKey, "forkjoin").Prefer(keyBitsKey, "128"))
 	avalanche, avalancheErr := avalancheTable(all)
+	circuits, circuitsErr := circuitsSection()
 	curves := engine.Prefer(keyBitsKey, "128").Curves(blocksKey, "blocks for each key", standard)
 	curves.Y.Log = false
 	return view.Prune([]doc.Section{
@@ -52,12 +53,13 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 			doc.Paragraph("The paper's 56,140 Mbit/s is one block in each cycle of 2.28 ns, with no key to expand and no block to move."),
 			throughput,
 		}},
+		circuits,
 		{Title: "What the faster schedules cost in quality", Blocks: []doc.Block{
 			doc.Paragraph("The pipelined and forkjoin schedules are not AES, and the paper's claim of equal security does not follow from its design: " +
 				"some key bits reach the last subkey without passing an S-box, or never reach it. The cipher's rounds hide that in the ciphertext, which shows nothing about related-key attacks."),
 			avalanche,
 		}},
-	}), errors.Join(expansionErr, throughputErr, avalancheErr)
+	}), errors.Join(expansionErr, throughputErr, avalancheErr, circuitsErr)
 }
 
 func expansionTable(keyUnit view.View) (doc.Table, error) {

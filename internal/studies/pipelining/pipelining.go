@@ -115,6 +115,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 		}
 	}
 
+	circuits, err := circuitsSection()
 	return []doc.Section{
 		{Title: "Against the paper's Table 8", Blocks: []doc.Block{
 			doc.Paragraph(fmt.Sprintf("The table assumes 24 cycles a block. A two-stage round takes 48 for a permutation, so it holds only with two "+
@@ -126,5 +127,6 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 			program,
 			doc.Figure{Name: "keccak-throughput", Caption: "Throughput of " + charted + ".", Chart: bars},
 		}},
-	}, nil
+		circuits,
+	}, err
 }

@@ -56,7 +56,7 @@ func studyCode(module fs.FS, study string) ([]byte, error) {
 }
 
 func packageSource(module fs.FS, folder string) ([]byte, error) {
-	files, err := fs.Glob(module, folder+"/*.go")
+	files, err := fs.Glob(module, folder+"/*.*")
 	var source []byte
 	for _, file := range files {
 		if strings.HasSuffix(file, "_test.go") {

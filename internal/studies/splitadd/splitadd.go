@@ -69,6 +69,10 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 	if err != nil {
 		return nil, err
 	}
+	circuits, err := circuitsSection()
+	if err != nil {
+		return nil, err
+	}
 	curves := engine.Curves(transferKey, "transfer latency (cycles)", ordinary)
 	curves.X.Log, curves.Y.Log = false, false
 	return view.Prune([]doc.Section{
@@ -84,6 +88,7 @@ func study(a *report.Analysis) ([]doc.Section, error) {
 			engine.Pivot("splitadd-transfer", "The engine's speed-up over 32-bit adders, by transfer latency. Below 32 bits it is not SHA-256.", transferKey, ordinary),
 			doc.Figure{Name: "splitadd-transfer", Caption: "The engine's speed-up over 32-bit adders, for each width.", Chart: curves},
 		}},
+		circuits,
 		quality,
 	}), nil
 }

@@ -116,7 +116,7 @@ func TestFileNamesStayTextAndEveryFileReadIsListed(t *testing.T) {
 
 	save("sub/n.vh", "\ufeff`define N 1\n")
 	_, _, err = verilog.Read(d)
-	assert.ErrorContains(t, err, "n.vh starts with a byte-order mark")
+	assert.Regexp(t, "n.vh starts with a byte-order mark|n.vh:1: syntax error", err, "by Yosys's version")
 }
 
 func TestEachInstanceAndEachSavedCopyHasItsOwnState(t *testing.T) {

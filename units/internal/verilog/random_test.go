@@ -88,8 +88,8 @@ func (g *generator) logic() {
 	case 0:
 		g.line("always @* casez (rs1[2:0]) 3'b00?: %s = %s; 3'b?10: %[1]s = %[3]s; 3'd7: %[1]s = %[4]s; default: %[1]s = %[5]s; endcase",
 			s.name, g.expression(1), g.expression(1), g.leaf(), g.leaf())
-	case 1:
-		g.line("always @* begin %s = %s; %[1]s[rs1[15:0] %% %[3]d +: %[4]d] = %[5]s; end", s.name, g.expression(1), s.width-part+1, part, g.leaf())
+	case 1: // Yosys 0.23 does not extend the sign of what goes into such a part, so it has none
+		g.line("always @* begin %s = %s; %[1]s[rs1[15:0] %% %[3]d +: %[4]d] = {%[5]s}; end", s.name, g.expression(1), s.width-part+1, part, g.leaf())
 	case 2: // gates of one bit, some of which read the bit before
 		a, b := pick(g, g.signals...), pick(g, g.signals...)
 		for bit := range s.width {
@@ -100,11 +100,7 @@ func (g *generator) logic() {
 			g.line("assign %s[%d] = %s[%d] %s %s;", s.name, bit, a.name, bit%a.width, pick(g, "^", "^", "& ~", "|", "? rs1[0] :"), other)
 		}
 	case 3:
-		exponent := "rs2[3:0]"
-		if s.width <= 64 { // past that, Icarus takes a negative power of -1 for 0
-			exponent = pick(g, exponent, "$signed(rs2[3:0])")
-		}
-		g.line("assign %s = $signed({%s, 1'b1}) ** %s;", s.name, pick(g, "rs1[1:0]", "rs2[20:0]"), exponent)
+		g.line("assign %s = $signed(%s) ** rs2[3:0];", s.name, pick(g, "rs1[2:0]", "rs2[20:0]"))
 	case 4: // Icarus can hang on a division of more than 64 bits
 		g.line("wire %s [%d:0] %s_a = %s, %[3]s_b = %[5]s;", pick(g, "", "signed"), g.IntN(64), s.name, g.expression(1), g.leaf())
 		g.line("assign %s = %[1]s_b == 0 ? 0 : {%[1]s_a %[2]s %[1]s_b};", s.name, pick(g, "/", "%"))
@@ -196,6 +192,16 @@ func TestWideDivisionAgreesWithMathBig(t *testing.T) {
 		rd, _, err := instance.Call(call)
 		require.NoError(t, err)
 		require.Equal(t, want.Uint64(), rd, "%+v", call)
+	}
+}
+
+// Icarus 11 gets some of these wrong. The values are those of IEEE 1364's table 5-6.
+func TestNegativePowers(t *testing.T) {
+	instance := load(t, write(t, "module m(input signed [63:0] rs1, rs2, output [63:0] rd); assign rd = rs1 ** rs2; endmodule")).Start()
+	for _, c := range []struct{ base, exponent, want int64 }{{1, -1, 1}, {-1, -1, -1}, {-1, -2, 1}, {3, -1, 0}, {-3, -2, 0}} {
+		rd, _, err := instance.Call(verilog.Operands{Rs1: uint64(c.base), Rs2: uint64(c.exponent)})
+		require.NoError(t, err)
+		require.Equal(t, c.want, int64(rd), "%+v", c)
 	}
 }
 

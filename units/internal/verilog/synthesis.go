@@ -30,8 +30,8 @@ type Estimate struct {
 	Source    string // the tool, its version and the library
 }
 
-// Caveat ends the Source of every estimate.
-const Caveat = "an estimate before place and route"
+// caveat ends the Source of every estimate. Reports know one by it.
+const caveat = "an estimate before place and route"
 
 // cellScript maps for delay, buffers and sizes the gates, and has ABC time the logic between ports and registers.
 const cellScript = "synth -noabc -noshare; dfflibmap -liberty cells.lib; " +
@@ -78,7 +78,7 @@ func Synthesise(d Design, t Target) (e Estimate, err error) {
 		}
 		return err
 	})
-	e.Source = fmt.Sprintf("%s %s; %s", shortVersion.FindString(tool), e.Source, Caveat)
+	e.Source = fmt.Sprintf("%s %s; %s", shortVersion.FindString(tool), e.Source, caveat)
 	return e, err
 }
 

@@ -12,7 +12,7 @@ func init() { // a lowering asks for its inputs, which may need another
 	lowerings = map[string]lowering{
 		"$add": arithmetic((*builder).add), "$sub": arithmetic((*builder).subtract), "$mul": arithmetic((*builder).multiply),
 		"$neg": arithmetic(func(b *builder, x, _ number) number { return b.negate(x) }),
-		"$div": division(false), "$mod": division(true), "$pow": power,
+		"$div": division(false), "$mod": division(true), "$pow": power, "$bwmux": chooseEachBit,
 
 		"$shl": shiftLeft, "$sshl": shiftLeft, "$shr": shiftRight, "$sshr": shiftRight, "$shift": shiftEitherWay, "$shiftx": shiftEitherWay,
 
@@ -70,6 +70,11 @@ func power(c *compiler, cell *cell, width int) number {
 	// A negative power of anything but 1 or -1 rounds to zero.
 	isUnit := c.equal(c.chooseNumber(c.sign(cell, "A"), base, c.negate(base)), one)
 	return c.chooseNumber(c.do(opLess, isUnit, c.sign(cell, "B")), result, make(number, words))
+}
+
+func chooseEachBit(c *compiler, cell *cell, _ int) number {
+	a, b, by := c.words(cell.Pins["A"]), c.words(cell.Pins["B"]), c.words(cell.Pins["S"])
+	return byWord(len(a), func(i int) Slot { return c.do(opXor, a[i], c.do(opAnd, by[i], c.do(opXor, a[i], b[i]))) })
 }
 
 func shiftLeft(c *compiler, cell *cell, width int) number {

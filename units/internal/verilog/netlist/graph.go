@@ -155,7 +155,7 @@ func (d driver) inputs() bus {
 	case d.Type == "$dff":
 		return nil
 	}
-	return slices.Concat(d.Pins["A"], d.Pins["B"], d.Pins["ADDR"])
+	return slices.Concat(d.Pins["A"], d.Pins["B"], d.Pins["S"], d.Pins["ADDR"])
 }
 
 // trace follows a net back to inputs and registers. It goes through gates bit by bit, so that a bus may feed
