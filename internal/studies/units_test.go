@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cyclesweep/cyclesweep/internal/studies/synthesised"
 	"github.com/cyclesweep/cyclesweep/internal/sweep"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 )
@@ -85,4 +86,28 @@ func TestAPinnedAxisLeavesNoEmptyTable(t *testing.T) {
 	summary := summaryOf(t, "splitadd-width", experiment.Flags{Set: []string{"form=instruction", "units.splitadd.bits=8"}})
 	assert.NotContains(t, summary, "Gains of the engine")
 	assert.Len(t, numbersUnder(t, summary, "Strict avalanche"), 1)
+}
+
+// The pages and paragraphs say these things in words, which new figures must not leave behind.
+func TestTheSynthesisedFiguresBearOutWhatIsSaidOfThem(t *testing.T) {
+	adders, err := synthesised.Circuits("splitadd", "32", "16", "8", "4", "2", "1")
+	require.NoError(t, err)
+	for i, narrower := range adders[1:] {
+		assert.Less(t, narrower.Nanoseconds, adders[i].Nanoseconds)
+		assert.Less(t, narrower.Area, adders[i].Area)
+	}
+	summary := summaryOf(t, "splitadd-width", experiment.Flags{Set: []string{"form=instruction", "units.splitadd.bits=8"}})
+	assert.Regexp(t, `our clock is within 5% of the paper's at every width but k = 8, [^;]*\. Relative`, summary)
+	for _, row := range numbersUnder(t, summary, "Our synthesised engine")[1:] {
+		assert.Greater(t, row[5], row[6], "the area saved at k = %v", row[0])
+	}
+
+	schedules, err := synthesised.Circuits("aeskey", "standard", "forkjoin")
+	require.NoError(t, err)
+	assert.InEpsilon(t, schedules[0].Nanoseconds, schedules[1].Nanoseconds, 0.02)
+
+	cuts, err := synthesised.Circuits("keccak", "theta", "pi")
+	require.NoError(t, err)
+	assert.InEpsilon(t, cuts[0].Nanoseconds, cuts[1].Nanoseconds, 0.02)
+	assert.InEpsilon(t, cuts[0].LUTs, cuts[1].LUTs, 0.02)
 }

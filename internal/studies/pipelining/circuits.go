@@ -30,7 +30,7 @@ func circuitsSection() (doc.Section, error) {
 	return doc.Section{Title: "The paper's circuits, and ours", Blocks: []doc.Block{
 		doc.Paragraph(fmt.Sprintf("On Virtex-7 the paper's register after θ has %s the clock and %s the slices of its register after π. "+
 			"Ours has %s the clock and %s the LUTs. We disagree that one place is the better circuit: only ρ and π lie between the two, and they are "+
-			"wires, so both have the same gates on each side of the register. What differs here is the mapper's noise. The paper's gain would have to come "+
+			"wires, so both have the same gates on each side of the register. Any difference here is the mapper's noise. The paper's gain would have to come "+
 			"from placement and routing, which we do not do.",
 			doc.Times(publishedClock), doc.Times(publishedSlices), doc.Times(pi.Nanoseconds/theta.Nanoseconds), doc.Times(theta.LUTs/pi.LUTs))),
 		table,

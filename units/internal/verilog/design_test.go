@@ -1,10 +1,26 @@
 package verilog
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 )
+
+func TestALoopThatNeverEndsIsStopped(t *testing.T) {
+	testenv.Tool(t, "yosys")
+	defer func(usual limit) { readingLimit = usual }(readingLimit)
+	readingLimit = limit{2 * time.Second, 100 << 20}
+	path := filepath.Join(t.TempDir(), "m.v")
+	require.NoError(t, os.WriteFile(path, []byte("module m(output reg rd); integer i; always @* for (i = 0; i < 1; i = i) rd = i; endmodule"), 0o600))
+	_, _, err := Read(Design{Sources: []string{path}})
+	assert.ErrorContains(t, err, "look for a loop that never ends")
+}
 
 // Whatever a parameter's value is, it becomes one token of Verilog.
 func FuzzLiteral(f *testing.F) {

@@ -14,11 +14,18 @@ import (
 	"time"
 )
 
-// How long Yosys may take. A loop that never ends is found by nothing else.
-const (
-	readingLimit   = time.Minute
-	synthesisLimit = 2 * time.Hour
+// A limit is what Yosys may take. Nothing else stops it from unrolling a loop that never ends.
+type limit struct {
+	time  time.Duration
+	bytes uint64
+}
+
+var (
+	readingLimit   = limit{time.Minute, 2 << 30}
+	synthesisLimit = limit{2 * time.Hour, 32 << 30}
 )
+
+const runaway = "look for a loop that never ends, a module that contains itself, or a circuit that is far too large"
 
 // Version returns the name and version of the Yosys on the PATH, as in "Yosys 0.23 (git sha1 7ce5011c24b)".
 func Version() (string, error) { return version() }
@@ -30,17 +37,24 @@ var version = sync.OnceValues(func() (string, error) {
 
 // yosys runs Yosys in a folder and returns its log. Nothing that a user wrote is ever part of a script:
 // file names are arguments of their own, and parameters are literals in a Verilog file.
-func yosys(folder string, limit time.Duration, arguments ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
+func yosys(folder string, most limit, arguments ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), most.time)
 	defer cancel()
 	command := exec.CommandContext(ctx, "yosys", arguments...)
-	command.Dir, command.WaitDelay = folder, time.Second
-	output, err := command.CombinedOutput()
-	switch log := strings.ReplaceAll(string(output), "\r\n", "\n"); {
+	var output strings.Builder
+	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = folder, &output, &output, time.Second
+	err := command.Start()
+	if err == nil {
+		limitMemory(command.Process.Pid, most.bytes)
+		err = command.Wait()
+	}
+	switch log := strings.ReplaceAll(output.String(), "\r\n", "\n"); {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("a Verilog model needs yosys on the PATH: install it with `apt install yosys`, `brew install yosys` or `conda install -c conda-forge yosys`")
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("yosys did not finish within %v: look for a loop that never ends, or a module that contains itself", limit)
+		return "", fmt.Errorf("yosys did not finish within %v: %s", most.time, runaway)
+	case err != nil && strings.Contains(log, "bad_alloc"):
+		return "", fmt.Errorf("yosys needs more than %d GiB of memory: %s", most.bytes>>30, runaway)
 	case err != nil:
 		return "", complaint(log, err)
 	default:
@@ -55,7 +69,7 @@ func complaint(log string, exit error) error {
 	match := errorLine.FindStringSubmatch(log)
 	switch {
 	case match == nil:
-		return fmt.Errorf("yosys failed: %w", exit)
+		return fmt.Errorf("yosys failed (%w): %s", exit, runaway)
 	case strings.Contains(match[2], "more than the maximum number"):
 		return fmt.Errorf("the circuit is too large: it has more than %d cells", mostCells)
 	}
