@@ -1,6 +1,7 @@
 package verilog
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -95,6 +96,7 @@ func toCells(folder, liberty string) (Estimate, error) {
 	if err != nil {
 		return Estimate{}, err
 	}
+	library = bytes.TrimPrefix(library, byteOrderMark)
 	name := libraryName.FindSubmatch(library)
 	if name == nil {
 		return Estimate{}, fmt.Errorf("%s is not a Liberty file: it has no library group", liberty)
@@ -104,7 +106,7 @@ func toCells(folder, liberty string) (Estimate, error) {
 	}
 	log, err := yosys(folder, synthesisLimit, "-p", cellScript, "design.il")
 	if err != nil {
-		return Estimate{}, fmt.Errorf("with the cells of %s: %w", liberty, err)
+		return Estimate{}, fmt.Errorf("the design cannot be mapped to %s, which needs an inverter, a buffer, gates and flip-flops with areas and timing tables: %w", liberty, err)
 	}
 	e := Estimate{
 		Area: sumOf(chipArea, log), AreaUnit: "um2", FlipFlops: int(sumOf(mappedFlops, log)),

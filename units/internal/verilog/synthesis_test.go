@@ -18,7 +18,7 @@ func TestCellsHaveTheLibrarysAreas(t *testing.T) {
 	library, err := os.ReadFile(liberty(t))
 	require.NoError(t, err)
 	target := verilog.Target{Liberty: filepath.Join(t.TempDir(), "my cells; stat.lib")}
-	require.NoError(t, os.WriteFile(target.Liberty, library, 0o600))
+	require.NoError(t, os.WriteFile(target.Liberty, append([]byte("\ufeff"), library...), 0o600))
 
 	e, err := verilog.Synthesise(write(t, eightNands), target)
 	require.NoError(t, err)
