@@ -100,7 +100,7 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 	if job.Kanata != nil {
 		job.Kanata.Output = files.create("--kanata", f.kanata)
 	}
-	job.Outputs = f.outputs.create(&files)
+	job.Outputs, job.Lines = f.outputs.create(&files), json != nil || !f.quiet && f.outputs.functions > 0
 	if files.err != nil {
 		return files.close()
 	}
@@ -118,6 +118,7 @@ func (f *runFlags) run(c *cobra.Command, args []string) error {
 	if err == nil && !f.quiet {
 		printRun(c.ErrOrStderr(), record, f.outputs.functions)
 	}
+	fmt.Fprint(c.ErrOrStderr(), &f.outputs.listing)
 	if record.Status == results.Fault || record.Status == results.Limit {
 		fmt.Fprintf(c.ErrOrStderr(), "cyclesweep: %s: %s\n", record.Program, record.Reason)
 	}

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,8 @@ import (
 // outputFlags ask for files that other tools read, and size the table of functions.
 type outputFlags struct {
 	profile, commitLog, stats string
+	annotate                  string
+	listing                   bytes.Buffer // kept to follow the summary
 	statsPrefixes             map[string]string
 	functions                 int
 }
@@ -24,14 +27,20 @@ func (f *outputFlags) register(c *cobra.Command) {
 	flags.StringVar(&f.commitLog, "commit-log", "", "write every instruction to `FILE`, as Spike's --log-commits does")
 	flags.StringVar(&f.stats, "stats", "", "write the counters to `FILE`, as gem5's stats.txt")
 	flags.StringToStringVar(&f.statsPrefixes, "stats-prefix", nil, "rename core, l1i, l1d, l2, memory or other in --stats: `PART=PREFIX`")
-	countFlag(flags, &f.functions, "functions", 8, "list the `N` costliest functions in the summary")
+	flags.StringVar(&f.annotate, "annotate", "", "list the instructions of the function `SYMBOL`, with their counts, cycles and main stall")
+	countFlag(flags, &f.functions, "functions", 8, "list the `N` costliest functions, and lines of source, in the summary")
 }
 
 func (f *outputFlags) create(files *outputFiles) cyclesweep.Outputs {
 	if len(f.statsPrefixes) > 0 && f.stats == "" {
 		files.note("--stats-prefix", errors.New("it has no effect without --stats FILE"))
 	}
+	var listing io.Writer
+	if f.annotate != "" {
+		listing = &f.listing
+	}
 	return cyclesweep.Outputs{
+		Listing: listing, Annotate: f.annotate,
 		Profile: files.create("--profile", f.profile), CommitLog: files.create("--commit-log", f.commitLog),
 		Stats: files.create("--stats", f.stats), StatsPrefixes: f.statsPrefixes,
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -75,7 +76,13 @@ func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
 		offload := m.Offloads[name]
 		row("offload", fmt.Sprintf("%s: %s calls, %s cycles", name, count(offload.Calls), count(offload.Cycles)))
 	}
-	printFunctions(w, m, functions)
+	printShares(w, "function", m.Functions[:min(len(m.Functions), functions)], m.Cycles)
+	var lines []results.Function
+	for _, line := range m.Lines[:min(len(m.Lines), functions)] {
+		line.Name = fmt.Sprintf("%s:%d %s", path.Base(line.File), line.Line, line.Name)
+		lines = append(lines, line.Function)
+	}
+	printShares(w, "line", lines, m.Cycles)
 }
 
 func count[N event.Cycles | uint64](n N) string { return doc.Count(float64(n)).Text }
@@ -123,13 +130,12 @@ func missRates(counters map[string]uint64) string {
 	return strings.Join(rates, ", ")
 }
 
-// printFunctions writes the first rows of the table by function.
-func printFunctions(w io.Writer, m results.Measure, most int) {
+// printShares writes a table of functions or lines.
+func printShares(w io.Writer, kind string, rows []results.Function, total event.Cycles) {
 	const longestName = 60
-	if most == 0 || len(m.Functions) == 0 || m.Cycles == 0 {
+	if len(rows) == 0 || total == 0 {
 		return
 	}
-	rows := m.Functions[:min(len(m.Functions), most)]
 	stallWidth := len("main stall")
 	for _, f := range rows {
 		stallWidth = max(stallWidth, len(f.MainStall))
@@ -139,10 +145,10 @@ func printFunctions(w io.Writer, m results.Measure, most int) {
 		fmt.Fprintf(table, "%s\t  %-*s  %s\n", strings.Join(numbers, "\t"), stallWidth, stall, name)
 	}
 	fmt.Fprintln(w)
-	row("main stall", "function", "cycles", "share", "instructions", "L1I misses", "L1D misses")
+	row("main stall", kind, "cycles", "share", "instructions", "L1I misses", "L1D misses")
 	for _, f := range rows {
 		row(f.MainStall, doc.Shorten(doc.Printable(f.Name), longestName),
-			count(f.Cycles), percent(f.Cycles, m.Cycles), count(f.Instructions), count(f.InstructionMisses), count(f.DataMisses))
+			count(f.Cycles), percent(f.Cycles, total), count(f.Instructions), count(f.InstructionMisses), count(f.DataMisses))
 	}
 	table.Flush()
 }

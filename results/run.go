@@ -66,6 +66,7 @@ type Measure struct {
 	Counters     map[string]uint64       `json:"counters,omitempty"`        // by dotted name, such as l1d.misses or units.keccak.rounds
 	Offloads     map[string]Offload      `json:"offloads,omitempty"`        // by the offload's name
 	Functions    []Function              `json:"functions,omitempty"`       // the most cycles first
+	Lines        []Line                  `json:"lines,omitempty"`           // likewise, if the job asked for them
 
 	// CyclesWarm and TimeWarm are with the caches and predictors as the same region has just left them.
 	// They are zero unless the job asked for them.
@@ -98,6 +99,13 @@ type Function struct {
 	InstructionMisses uint64       `json:"l1i_misses"`
 	DataMisses        uint64       `json:"l1d_misses"`
 	MainStall         string       `json:"main_stall,omitempty"` // a cause in the CPI stack
+}
+
+// Line is the share of one line of source. Its Name is that of the function that it is written in, inlined or not.
+type Line struct {
+	Function
+	File string `json:"file"`
+	Line int    `json:"line"`
 }
 
 // Hardware is the area, delay and power that a machine states for a unit which the program used.

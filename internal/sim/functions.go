@@ -14,8 +14,11 @@ import (
 // mostFunctions keeps a record small. The rest share one last row, so the rows still add up to the region.
 const mostFunctions = 50
 
-// functionCosts is each function's own share of an interval. The zero symbol stands for code that has none.
-type functionCosts map[elffile.Symbol]*functionCost
+// costs is each part's own share of an interval.
+type costs[Part comparable] map[Part]*functionCost
+
+// In functionCosts, the zero symbol stands for code that has none.
+type functionCosts = costs[elffile.Symbol]
 
 type functionCost struct {
 	cycles                                [cpu.Causes]event.Cycles
@@ -31,28 +34,28 @@ func (c *functionCost) add(other *functionCost) {
 	c.dataMisses += other.dataMisses
 }
 
-func (f *functionCosts) charge(symbol elffile.Symbol, cost *functionCost) {
+func (f *costs[Part]) charge(part Part, cost *functionCost) {
 	if *cost == (functionCost{}) {
 		return
 	}
 	if *f == nil {
-		*f = functionCosts{}
+		*f = costs[Part]{}
 	}
-	if sum := (*f)[symbol]; sum != nil {
+	if sum := (*f)[part]; sum != nil {
 		sum.add(cost)
 	} else {
-		(*f)[symbol] = new(*cost)
+		(*f)[part] = new(*cost)
 	}
 }
 
-func (f *functionCosts) add(other functionCosts) {
-	for symbol, cost := range other {
-		f.charge(symbol, cost)
+func (f *costs[Part]) add(other costs[Part]) {
+	for part, cost := range other {
+		f.charge(part, cost)
 	}
 }
 
 // codeBytes is the size of the functions that retired an instruction.
-func (f functionCosts) codeBytes() (size uint64) {
+func codeBytes(f functionCosts) (size uint64) {
 	for symbol, cost := range f {
 		if cost.instructions > 0 {
 			size += symbol.Size
@@ -61,8 +64,8 @@ func (f functionCosts) codeBytes() (size uint64) {
 	return size
 }
 
-// rows lists the functions, the most cycles first.
-func (f functionCosts) rows() []results.Function {
+// functionRows lists the functions, the most cycles first.
+func functionRows(f functionCosts) []results.Function {
 	symbols := slices.SortedFunc(maps.Keys(f), func(a, b elffile.Symbol) int {
 		return cmp.Or(cmp.Compare(f[b].total(), f[a].total()), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Name, b.Name))
 	})

@@ -42,8 +42,10 @@ type Job struct {
 	NoShortcuts bool
 	// NoNative keeps to the portable shortcuts, and makes no machine code for the host. Every result is the same.
 	NoNative bool
-	Kanata   *Kanata
-	Outputs  Outputs
+	// Lines asks for each region's costliest lines of source, which takes reading the program's debug information.
+	Lines   bool
+	Kanata  *Kanata
+	Outputs Outputs
 }
 
 // Folder grants the guest a folder of the host.

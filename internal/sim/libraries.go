@@ -70,6 +70,7 @@ func (c *calls) stopAt(entry uint64, w watched) {
 func (k *kernel) Loaded(library *elffile.File) {
 	c := k.calls
 	c.program.Link(library)
+	k.bench.countInstructions(c.program, library)
 	maps.DeleteFunc(c.entries, func(entry uint64, _ []*platform.Function) bool { return library.Holds(entry) })
 	maps.DeleteFunc(k.code.offloaded, func(entry uint64, _ bool) bool { return library.Holds(entry) })
 	for _, w := range c.watched {

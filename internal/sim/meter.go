@@ -14,11 +14,12 @@ import (
 
 // tally is what has been counted while a region was open.
 type tally struct {
-	entries   uint64
-	depth     int      // begins that have not ended; it is open while there are any
-	counts    []uint64 // in the platform's order
-	functions functionCosts
-	samples   profile.Samples // only if there is a profiler
+	entries      uint64
+	depth        int      // begins that have not ended; it is open while there are any
+	counts       []uint64 // in the platform's order
+	functions    functionCosts
+	instructions instructionCosts // only if the meter has a program
+	samples      profile.Samples  // see meter.profiled
 
 	openedAt event.Cycles
 	calls    map[event.Cycles]uint64 // how often it stayed open for so long
@@ -27,7 +28,8 @@ type tally struct {
 func (t *tally) add(other *tally) {
 	t.entries += other.entries
 	t.functions.add(other.functions)
-	t.samples.Add(other.samples)
+	t.instructions.add(other.instructions)
+	t.samples.Add(&other.samples)
 	t.gain(nil, other.counts)
 	for cycles, n := range other.calls {
 		t.addCalls(cycles, n)
@@ -77,6 +79,9 @@ type meter struct {
 	platform platform.Platform
 	clock    event.Clock
 	profiler *profile.Profiler // or nil
+	profiled []*tally          // the first of these that is open takes the samples; if a later one is reported, no earlier one ever was
+	program  *elffile.File     // if each instruction is to be counted
+	lines    bool              // it is to give the costliest
 	whole    tally
 	open     []*tally     // the first is whole
 	now      event.Cycles // at the last sample
@@ -106,19 +111,25 @@ func (m *meter) sample() {
 			flush()
 			function, cost = in, functionCost{}
 		}
-		cost.add(&functionCost{site.Cycles, site.Instructions, site.FetchMisses, site.DataMisses})
+		own := &functionCost{site.Cycles, site.Instructions, site.FetchMisses, site.DataMisses}
+		if cost.add(own); m.program != nil && in != profile.FastForwarded {
+			for _, t := range m.open {
+				t.instructions.charge(site.PC, own)
+			}
+		}
 	})
 	flush()
-	var samples profile.Samples
-	if m.profiler != nil {
-		samples = m.profiler.Take()
-	}
 	for _, t := range m.open[1:] {
 		t.gain(m.whole.counts, counts)
-		t.samples.Add(samples)
 	}
 	m.whole.counts = append(m.whole.counts[:0], counts...)
-	m.whole.samples.Add(samples)
+}
+
+// directSamples follows any change in what is open.
+func (m *meter) directSamples() {
+	if m.profiler != nil {
+		m.profiler.ChargeTo(&m.profiled[slices.IndexFunc(m.profiled, func(t *tally) bool { return t.depth > 0 })].samples)
+	}
 }
 
 // begin enters regions.
@@ -137,6 +148,7 @@ func (m *meter) begin(regions ...*tally) {
 			m.open, t.openedAt = append(m.open, t), m.now
 		}
 	}
+	m.directSamples()
 }
 
 // end leaves regions that were begun. If that closes one, the units first finish what they were given.
@@ -152,13 +164,17 @@ func (m *meter) end(regions ...*tally) {
 		}
 	}
 	m.open = slices.DeleteFunc(m.open, func(t *tally) bool { return t.depth == 0 })
+	m.directSamples()
 }
 
 // measure turns a tally into its record.
 func (m *meter) measure(t *tally) results.Measure {
 	measure := m.platform.Describe(t.counts)
-	measure.Entries, measure.Functions = t.entries, t.functions.rows()
-	measure.Calls, measure.CodeBytes = t.spread(m.now), t.functions.codeBytes()
+	measure.Entries, measure.Functions = t.entries, functionRows(t.functions)
+	measure.Calls, measure.CodeBytes = t.spread(m.now), codeBytes(t.functions)
+	if m.lines {
+		measure.Lines = costliestLines(t.instructions, m.program)
+	}
 	for _, n := range measure.CPIStack {
 		measure.Cycles += n
 	}

@@ -18,11 +18,16 @@ type Outputs struct {
 	Profile   io.Writer // for go tool pprof, with call stacks; it covers what the record's Measure covers
 	CommitLog io.Writer // as from Spike's --log-commits; it covers the whole run
 	Stats     io.Writer // as gem5's stats.txt
+	// Listing gets the instructions of the function Annotate, with what each cost in the record's Measure.
+	Listing  io.Writer
+	Annotate string
 	// StatsPrefixes replaces gem5's usual names for the parts core, l1i, l1d, l2, memory and other.
 	StatsPrefixes map[string]string
 }
 
-func (o *Outputs) wanted() bool { return o.Profile != nil || o.CommitLog != nil || o.Stats != nil }
+func (o *Outputs) wanted() bool {
+	return o.Profile != nil || o.CommitLog != nil || o.Stats != nil || o.Listing != nil
+}
 
 // outputs writes the job's Outputs. Each of its parts is nil unless it was asked for.
 type outputs struct {
@@ -49,7 +54,15 @@ func newOutputs(b *bench, core *cpu.Core, calls *calls) (o *outputs, err error) 
 		}
 		o.hart.Follow(stackOwner, o.turn)
 		core.Audit(o.profiler)
-		b.regions.meter.profiler = o.profiler
+		r := b.regions
+		r.meter.profiler, r.meter.profiled = o.profiler, []*tally{&r.chosen, &r.window, &r.meter.whole}
+		r.meter.directSamples()
+	}
+	b.countInstructions(calls.program, calls.program)
+	if want.Listing != nil && !calls.program.LoadsLibraries() {
+		if _, err := calls.program.Symbols.Entries(want.Annotate); err != nil {
+			return nil, fmt.Errorf("the function to annotate: %w", err)
+		}
 	}
 	if want.CommitLog != nil {
 		o.commitLog = riscv.NewCommitLog(o.hart, want.CommitLog)
@@ -130,7 +143,10 @@ func (o *outputs) finish(b *bench, now event.Picoseconds) error {
 		}
 	}
 	if o.profiler != nil {
-		note("the profile", o.profiler.Write(b.job.Outputs.Profile, b.regions.reported.samples, b.record.Program, o.calls.program.Symbols))
+		note("the profile", o.profiler.Write(b.job.Outputs.Profile, &b.regions.reported.samples, b.record.Program, o.calls.program))
+	}
+	if want := &b.job.Outputs; want.Listing != nil {
+		note("the listing", annotate(want.Listing, want.Annotate, b.regions.reported.instructions, o.calls.program, o.hart))
 	}
 	if o.commitLog != nil {
 		note("the commit log", o.commitLog.Flush())

@@ -60,7 +60,7 @@ func openAVR(b *bench) (platform.Platform, error) {
 	case job.Kanata != nil:
 		return nil, errors.New("the AVR has no pipeline to log: leave out the Kanata file")
 	case job.Outputs.wanted():
-		return nil, errors.New("a profile, a commit log and stats.txt are written only for RISC-V programs: leave them out")
+		return nil, errors.New("a profile, a listing, a commit log and stats.txt are written only for RISC-V programs: leave them out")
 	case len(job.Env) > 0 || len(job.Folders) > 0:
 		return nil, errors.New("an AVR program has no operating system to give it an environment or folders: pass arguments or standard input")
 	case job.FastForward == FastForwardWarm || job.FastForward == FastForwardCold:
@@ -71,6 +71,9 @@ func openAVR(b *bench) (platform.Platform, error) {
 		if id, ok := region.workID(); ok && id > math.MaxUint8 {
 			return nil, fmt.Errorf("region %s: on the AVR a work id is one byte, and %d is over 255", region.Name, id)
 		}
+	}
+	if program, err := elffile.Parse(job.ELF); err == nil && job.Lines { // avr.Open reports the error
+		b.countInstructions(program, program)
 	}
 	return avr.Open(job.ELF, avr.Options{
 		Config: job.Machine.AVR, Queue: b.queue, Clock: b.clock, Args: job.Args, Random: linux.Random(job.Seed),

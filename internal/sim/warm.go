@@ -65,6 +65,7 @@ func (w *warmRuns) repeat(region *tally) {
 func (w *warmRuns) start(region *tally) (*follower, error) {
 	job := *w.leader.job
 	job.Stdin, job.Stdout, job.Stderr, job.Kanata, job.Outputs = w.input.replay(), io.Discard, io.Discard, nil, Outputs{}
+	job.Lines = false
 	if err := w.folders.grant(&job); err != nil {
 		return nil, err
 	}

@@ -10,17 +10,24 @@ import (
 	"slices"
 )
 
-// debugSection returns a section's contents, or nil. Go's linker compresses them.
-func (f *File) debugSection(name string) []byte {
+// HasSource reports whether the file has a table of source lines.
+func (f *File) HasSource() bool { return f.findDebugSection("line") >= 0 }
+
+func (f *File) findDebugSection(name string) int {
 	r, name := reader{f.Data, f.Class == elf.ELFCLASS64}, ".debug_"+name+"\x00"
 	header, _ := r.header()
 	if int(header.Shstrndx) >= len(f.sections) {
-		return nil
+		return -1
 	}
 	names, _ := r.slice(f.sections[header.Shstrndx].Off, f.sections[header.Shstrndx].Size)
-	i := slices.IndexFunc(f.sections, func(s elf.Section64) bool {
+	return slices.IndexFunc(f.sections, func(s elf.Section64) bool {
 		return uint64(s.Name) < uint64(len(names)) && bytes.HasPrefix(names[s.Name:], []byte(name))
 	})
+}
+
+// debugSection returns a section's contents, or nil. Go's linker compresses them.
+func (f *File) debugSection(name string) []byte {
+	r, i := reader{f.Data, f.Class == elf.ELFCLASS64}, f.findDebugSection(name)
 	if i < 0 {
 		return nil
 	}

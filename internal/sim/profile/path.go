@@ -9,11 +9,22 @@ type path struct {
 	trace     *isa.Trace
 	version   uint32 // of the code
 	changed   bool   // it will be another in the next batch
-	locations table[*location]
+	locations locations
+	steps     []step           // zero is none
+	stepAt    map[uint64]int32 // by pc
 
 	start     call
 	firstWord uint64
 	changes   []change
+}
+
+// step is what it takes to find the location after one.
+type step struct {
+	version          uint32 // of the code that the rest describes
+	traced, branches bool   // it leaves a word in the trace, which may be the next pc
+	earlierWords     uint8  // that its steps leave before that
+	onward           uint64 // the next pc, if it does not
+	committedAt      place  // most recently
 }
 
 // change is the context that holds after so many instructions.
@@ -32,25 +43,18 @@ func (p *path) begin(start call) {
 	p.start, p.firstWord, p.changes, p.changed = start, p.trace.Written, p.changes[:0], false
 }
 
-func (p *path) location(key call) *location {
-	at := p.locations.get(key)
-	if at == nil {
-		at = &location{call: key}
-		p.locations.put(key, at)
-	}
-	return at
-}
-
 // retrace appends the locations of the batch's instructions.
-func (p *path) retrace(list []*location, instructions int) []*location {
-	at, word, changes := p.location(p.start), p.firstWord, p.changes
+func (p *path) retrace(list []place, instructions int) []place {
+	here, word, changes := p.locations.find(p.start), p.firstWord, p.changes
 	for done := 1; done <= instructions; done++ {
-		if list = append(list, at); at.version != p.version {
+		at := p.locations.get(here)
+		if list = append(list, here); p.steps[at.step].version != p.version {
 			p.describe(at)
 		}
-		next := call{at.caller, at.onward}
-		if word += uint64(at.earlierWords); at.traced {
-			if at.branches {
+		step := &p.steps[at.step]
+		next := call{at.caller, step.onward}
+		if word += uint64(step.earlierWords); step.traced {
+			if step.branches {
 				next.pc = p.trace.Words[word%isa.TraceWords]
 			}
 			word++
@@ -58,33 +62,41 @@ func (p *path) retrace(list []*location, instructions int) []*location {
 		for ; len(changes) > 0 && changes[0].after <= done; changes = changes[1:] {
 			next.caller = changes[0].context
 		}
-		switch lately := &at.next; {
-		case lately[0] != nil && lately[0].call == next:
-			at = lately[0]
-		case lately[1] != nil && lately[1].call == next:
-			at = lately[1]
+		switch lately := &at.next; next {
+		case p.locations.get(lately[0]).call():
+			here = lately[0]
+		case p.locations.get(lately[1]).call():
+			here = lately[1]
 		default:
-			at = p.location(next)
-			lately[0], lately[1] = at, lately[0]
+			here = p.locations.find(next)
+			lately[0], lately[1] = here, lately[0]
 		}
 	}
 	return list
 }
 
 func (p *path) describe(at *location) {
+	if at.step = p.stepAt[at.pc]; at.step == 0 {
+		at.step, p.steps = int32(len(p.steps)), append(p.steps, step{})
+		p.stepAt[at.pc] = at.step
+	}
+	s := &p.steps[at.step]
+	if s.version == p.version {
+		return
+	}
 	shape := p.code.Shape(at.pc)
-	at.step = step{
-		version: p.version, onward: at.pc + uint64(shape.Size),
+	*s = step{
+		version: p.version, onward: at.pc + uint64(shape.Size), committedAt: s.committedAt,
 		traced: shape.Class.Traced(), branches: shape.Class == isa.Branch || shape.Class == isa.JumpIndirect,
 	}
 	if shape.Before != nil {
 		for _, earlier := range *shape.Before {
 			if earlier.Class.Traced() {
-				at.earlierWords++
+				s.earlierWords++
 			}
 		}
 	}
 	if shape.Class == isa.Jump {
-		at.onward = shape.Target
+		s.onward = shape.Target
 	}
 }

@@ -14,30 +14,27 @@ import (
 type Profiler struct {
 	stacks
 	path
-	timed     []*location // the last few that the core has committed, and then all that it has yet to
-	committed int         // of timed
-	standing  context     // of the hart, as far as the core has been told
+	timed     []place // the last few that the core has committed, and then all that it has yet to
+	committed int     // of timed
+	standing  context // of the hart, as far as the core has been told
 
-	samples Samples
-	sites   map[*cpu.Site]*siteState
+	samples *Samples
 }
 
 // FastForwarded stands for all code that was not timed. Its cycles come a batch at a time, so they are no function's.
 var FastForwarded = elffile.Symbol{Name: "(fast-forwarded)", Address: math.MaxUint64}
 
-// siteState follows one store.
-type siteState struct {
-	site        *cpu.Site
-	committedAt *location // most recently
-}
-
 // New returns a profiler for a program that has not started. framed says that every function which makes a call
 // has a stack frame, as in Go, whose scheduler abandons calls without unwinding them.
 func New(code isa.Code, trace *isa.Trace, framed bool) *Profiler {
 	return &Profiler{
-		stacks: newStacks(framed), path: path{code: code, trace: trace, version: 1}, samples: Samples{}, sites: map[*cpu.Site]*siteState{},
+		stacks: newStacks(framed),
+		path:   path{code: code, trace: trace, version: 1, locations: newLocations(), steps: make([]step, 1), stepAt: map[uint64]int32{}},
 	}
 }
+
+// ChargeTo says where costs go from now on. It must come before the first.
+func (p *Profiler) ChargeTo(samples *Samples) { p.samples = samples }
 
 // BeginBatch comes before the hart runs a batch from pc.
 func (p *Profiler) BeginBatch(pc uint64, stack Place) {
@@ -70,78 +67,47 @@ func (p *Profiler) TimeBatch(instructions int) {
 func (p *Profiler) Commit(site *cpu.Site) {
 	at := p.timed[p.committed]
 	p.committed++
-	p.costs(at).instructions++
+	p.samples.add(at, instructions, 1)
 	if site.Class == isa.Store {
-		if at.site == nil || at.site.site != site {
-			at.site = p.state(site)
-		}
-		at.site.committedAt = at
+		p.steps[p.locations.get(at).step].committedAt = at
 	}
 }
 
 // Miss implements cpu.Auditor.
 func (p *Profiler) Miss(site *cpu.Site, fetches, data uint64) {
-	var at *location
+	var at place
 	if site.Class == isa.Store && data != 0 { // it may have waited in a buffer since long before
-		at = p.state(site).committedAt
+		at = p.steps[p.stepAt[site.PC]].committedAt
 	}
-	if at == nil {
+	if at == 0 {
 		at = p.nearest(site.PC)
 	}
-	sum := p.costs(at)
-	sum.fetchMisses += fetches
-	sum.dataMisses += data
+	p.samples.add(at, fetchMisses, fetches)
+	p.samples.add(at, dataMisses, data)
 }
 
 // Charge implements cpu.Auditor.
 func (p *Profiler) Charge(site *cpu.Site, cause cpu.Cause, n event.Cycles) {
 	if cause == cpu.FastForward {
-		p.costs(p.location(call{pc: FastForwarded.Address})).cycles[cause] += n
+		p.samples.add(p.locations.find(call{pc: FastForwarded.Address}), kind(cause), uint64(n))
 	} else {
-		p.costs(p.nearest(site.PC)).cycles[cause] += n
+		p.samples.add(p.nearest(site.PC), kind(cause), uint64(n))
 	}
 }
 
 // nearest finds the execution of pc that is nearest to the point of commit. A pc with none is on a wrong path,
 // or is where the hart stands.
-func (p *Profiler) nearest(pc uint64) *location {
+func (p *Profiler) nearest(pc uint64) place {
 	for distance := range reach {
-		if i := p.committed - 1 - distance; i >= 0 && p.timed[i].pc == pc {
+		if i := p.committed - 1 - distance; i >= 0 && p.locations.get(p.timed[i]).pc == pc {
 			return p.timed[i]
 		}
-		if i := p.committed + distance; i < len(p.timed) && p.timed[i].pc == pc {
+		if i := p.committed + distance; i < len(p.timed) && p.locations.get(p.timed[i]).pc == pc {
 			return p.timed[i]
 		}
 	}
 	if p.committed < len(p.timed) {
-		return p.location(call{p.timed[p.committed].caller, pc})
+		return p.locations.find(call{p.locations.get(p.timed[p.committed]).caller, pc})
 	}
-	return p.location(call{p.standing, pc})
-}
-
-func (p *Profiler) costs(at *location) *costs {
-	if at.costs == nil {
-		at.costs = new(costs)
-		p.samples[at] = at.costs
-	}
-	return at.costs
-}
-
-func (p *Profiler) state(site *cpu.Site) *siteState {
-	state := p.sites[site]
-	if state == nil {
-		state = &siteState{site: site}
-		p.sites[site] = state
-	}
-	return state
-}
-
-// Take returns the samples since the last call.
-func (p *Profiler) Take() Samples {
-	samples := p.samples
-	for at := range samples {
-		at.costs = nil
-	}
-	p.samples = Samples{}
-	return samples
+	return p.locations.find(call{p.standing, pc})
 }

@@ -1,51 +1,81 @@
 package profile
 
-import (
-	"github.com/cyclesweep/cyclesweep/cpu"
-	"github.com/cyclesweep/cyclesweep/event"
+import "github.com/cyclesweep/cyclesweep/cpu"
+
+// Samples are costs, by call stack. A big program has millions of locations, each with two or three kinds of cost,
+// so each has a short list of them. The zero value is empty.
+type Samples struct {
+	first  column[int32] // by location: its list, as a place in counts plus one
+	counts column[count]
+}
+
+type count struct {
+	amount uint64
+	next   int32 // as in first
+	kind   kind
+}
+
+// kind is a cpu.Cause, for cycles, or one of these.
+type kind uint8
+
+const (
+	instructions kind = cpu.Causes + iota
+	fetchMisses
+	dataMisses
+	kinds
 )
 
-// Samples are costs, by call stack.
-type Samples map[*location]*costs
-
-// location is an instruction within a chain of calls. There is one for each that has been met.
-type location struct {
-	call
-	step
-	site  *siteState // of its pc, once it has committed
-	costs *costs     // since the last Take, if there are any
-}
-
-// step is what it takes to find the location after one.
-type step struct {
-	version          uint32       // of the code that the rest describes
-	traced, branches bool         // it leaves a word in the trace, which may be the next pc
-	earlierWords     uint8        // that its steps leave before that
-	onward           uint64       // the next pc, if it does not
-	next             [2]*location // what followed it lately, which spares most instructions a look-up
-}
-
-type costs struct {
-	cycles                                [cpu.Causes]event.Cycles
-	instructions, fetchMisses, dataMisses uint64
-}
-
-// Add adds other samples to these. Either may be nil.
-func (s *Samples) Add(other Samples) {
-	if *s == nil && len(other) > 0 {
-		*s = make(Samples, len(other))
+func (s *Samples) add(at place, what kind, amount uint64) {
+	if amount == 0 {
+		return
 	}
-	for at, more := range other {
-		sum := (*s)[at]
-		if sum == nil {
-			sum = new(costs)
-			(*s)[at] = sum
-		}
-		for cause, n := range more.cycles {
-			sum.cycles[cause] += n
-		}
-		sum.instructions += more.instructions
-		sum.fetchMisses += more.fetchMisses
-		sum.dataMisses += more.dataMisses
+	for s.first.length <= int32(at) {
+		s.first.append(0)
 	}
+	link := s.first.at(int32(at))
+	for *link != 0 {
+		c := s.counts.at(*link - 1)
+		if c.kind == what {
+			c.amount += amount
+			return
+		}
+		link = &c.next
+	}
+	*link = s.counts.append(count{amount: amount, kind: what}) + 1
+}
+
+func (s *Samples) of(at place) (amounts [kinds]uint64) {
+	for next := *s.first.at(int32(at)); next != 0; {
+		c := s.counts.at(next - 1)
+		amounts[c.kind], next = c.amount, c.next
+	}
+	return amounts
+}
+
+// Add adds other samples to these.
+func (s *Samples) Add(other *Samples) {
+	for at := range place(other.first.length) {
+		for what, amount := range other.of(at) {
+			s.add(at, kind(what), amount)
+		}
+	}
+}
+
+// column is a slice that grows without moving, and so without leaving copies of itself as garbage.
+type column[T any] struct {
+	chunks []*[columnChunk]T
+	length int32
+}
+
+const columnChunk = 1 << 12
+
+func (c *column[T]) at(i int32) *T { return &c.chunks[uint32(i)/columnChunk][uint32(i)%columnChunk] }
+
+func (c *column[T]) append(value T) int32 {
+	if c.length%columnChunk == 0 {
+		c.chunks = append(c.chunks, new([columnChunk]T))
+	}
+	*c.at(c.length) = value
+	c.length++
+	return c.length - 1
 }

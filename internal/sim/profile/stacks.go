@@ -34,14 +34,14 @@ type frame struct {
 type stacks struct {
 	framed   bool   // every function that makes a call has a frame
 	calls    []call // by context
-	contexts table[context]
+	contexts map[call]context
 	owner    uint64
 	frames   []frame // of that owner
 	others   map[uint64][]frame
 }
 
 func newStacks(framed bool) stacks {
-	return stacks{framed: framed, calls: make([]call, 1), others: map[uint64][]frame{}}
+	return stacks{framed: framed, calls: make([]call, 1), contexts: map[call]context{}, others: map[uint64][]frame{}}
 }
 
 func (s *stacks) current() context {
@@ -91,7 +91,7 @@ func (s *stacks) abandonUpTo(height int64) {
 // extend returns the context that a call leads to. A call from a pc that is already in the chain leads back to
 // where that one did, so that recursion cannot make contexts without end.
 func (s *stacks) extend(c call) context {
-	callee := s.contexts.get(c)
+	callee := s.contexts[c]
 	if callee != 0 {
 		return callee
 	}
@@ -101,6 +101,6 @@ func (s *stacks) extend(c call) context {
 	if callee == 0 {
 		callee, s.calls = context(len(s.calls)), append(s.calls, c)
 	}
-	s.contexts.put(c, callee)
+	s.contexts[c] = callee
 	return callee
 }

@@ -4,86 +4,75 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"math"
 	"slices"
 
-	pprof "github.com/google/pprof/profile"
-
 	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/internal/formats/pprof"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 )
 
 // Write writes samples in pprof's format. Each has the label "cause", as in the CPI stack.
-func (p *Profiler) Write(w io.Writer, samples Samples, program string, symbols elffile.Symbols) error {
-	b := builder{symbols: symbols, locations: map[uint64]*pprof.Location{}, functions: map[uint64]*pprof.Function{}}
-	b.Mapping = []*pprof.Mapping{{ID: 1, Limit: math.MaxUint64, File: program, HasFunctions: true}}
-	for _, name := range []string{"instructions", "l1i_misses", "l1d_misses", "cycles"} { // pprof shows the last
-		b.SampleType = append(b.SampleType, &pprof.ValueType{Type: name, Unit: "count"})
-	}
-	for cause := range b.labels {
-		b.labels[cause] = map[string][]string{"cause": {cpu.Cause(cause).String()}}
+func (p *Profiler) Write(out io.Writer, samples *Samples, name string, program *elffile.File) error {
+	w, written := pprof.NewWriter(out, name, "instructions", "l1i_misses", "l1d_misses", "cycles"), map[uint64]pprof.Location{}
+	locate := func(pc uint64) pprof.Location {
+		if written[pc] == 0 {
+			written[pc] = w.Location(pc, framesOf(program, pc))
+		}
+		return written[pc]
 	}
 	var within context
-	var callers []*pprof.Location
-	for _, at := range slices.SortedFunc(maps.Keys(samples), compareLocations) {
-		leaf := b.location(at.pc)
-		if at.caller != within {
-			within, callers = at.caller, callers[:0]
+	stack := make([]pprof.Location, 1)
+	for _, at := range p.inOrder(samples) {
+		l := p.locations.get(at)
+		if l.caller != within {
+			within, stack = l.caller, stack[:1]
 			for c := within; c != 0; c = p.calls[c].caller {
-				callers = append(callers, b.location(p.calls[c].pc))
+				stack = append(stack, locate(p.calls[c].pc))
 			}
 		}
-		b.addSamples(append([]*pprof.Location{leaf}, callers...), samples[at])
-	}
-	return b.Write(w)
-}
-
-func compareLocations(a, b *location) int {
-	return cmp.Or(cmp.Compare(a.caller, b.caller), cmp.Compare(a.pc, b.pc))
-}
-
-// addSamples adds one for each cause that cost anything. Instructions and misses go with the base cause.
-func (b *builder) addSamples(stack []*pprof.Location, sum *costs) {
-	for cause := range cpu.Cause(cpu.Causes) {
-		values := [4]int64{3: int64(sum.cycles[cause])}
-		if cause == cpu.Base {
-			values[0], values[1], values[2] = int64(sum.instructions), int64(sum.fetchMisses), int64(sum.dataMisses)
-		}
-		if values != [4]int64{} {
-			b.Sample = append(b.Sample, &pprof.Sample{Location: stack, Value: slices.Clone(values[:]), Label: b.labels[cause]})
+		stack[0] = locate(l.pc)
+		amounts := samples.of(at)
+		for cause := range cpu.Cause(cpu.Causes) {
+			counts := [4]uint64{3: amounts[cause]}
+			if cause == cpu.Base { // which takes what has no cause
+				copy(counts[:], amounts[instructions:])
+			}
+			if counts != [4]uint64{} {
+				w.Sample(stack, counts[:], "cause", cause.String())
+			}
 		}
 	}
+	return w.Close()
 }
 
-// builder numbers a profile's locations and functions.
-type builder struct {
-	pprof.Profile
-	symbols   elffile.Symbols
-	labels    [cpu.Causes]map[string][]string
-	locations map[uint64]*pprof.Location
-	functions map[uint64]*pprof.Function
-}
-
-func (b *builder) location(pc uint64) *pprof.Location {
-	if b.locations[pc] == nil {
-		l := &pprof.Location{ID: uint64(len(b.Location) + 1), Mapping: b.Mapping[0], Address: pc, Line: []pprof.Line{{Function: b.function(pc)}}}
-		b.locations[pc], b.Location = l, append(b.Location, l)
+// inOrder returns the locations that have samples, in an order that does not depend on when each was first met.
+func (p *Profiler) inOrder(samples *Samples) []place {
+	places := make([]place, 0, samples.first.length)
+	for at := range place(samples.first.length) {
+		if *samples.first.at(int32(at)) != 0 {
+			places = append(places, at)
+		}
 	}
-	return b.locations[pc]
+	slices.SortFunc(places, func(i, j place) int {
+		a, b := p.locations.get(i), p.locations.get(j)
+		return cmp.Or(cmp.Compare(a.caller, b.caller), cmp.Compare(a.pc, b.pc))
+	})
+	return places
 }
 
-// function names code that has no symbol by its address.
-func (b *builder) function(pc uint64) *pprof.Function {
-	symbol, ok := b.symbols.At(pc)
+// framesOf names code that has no symbol by its address.
+func framesOf(program *elffile.File, pc uint64) (frames []pprof.Frame) {
 	if pc == FastForwarded.Address {
-		symbol = FastForwarded
-	} else if !ok {
-		symbol = elffile.Symbol{Name: fmt.Sprintf("%#x", pc), Address: pc}
+		return []pprof.Frame{{Function: FastForwarded.Name}}
 	}
-	if b.functions[symbol.Address] == nil {
-		f := &pprof.Function{ID: uint64(len(b.Function) + 1), Name: symbol.PlainName(), SystemName: symbol.Name}
-		b.functions[symbol.Address], b.Function = f, append(b.Function, f)
+	for _, frame := range program.Frames(pc) {
+		frames = append(frames, pprof.Frame{Function: frame.Function, Symbol: frame.Function, File: frame.File, Line: frame.Line})
 	}
-	return b.functions[symbol.Address]
+	if len(frames) == 0 {
+		return []pprof.Frame{{Function: fmt.Sprintf("%#x", pc)}}
+	}
+	if symbol, ok := program.Symbols.At(pc); ok {
+		frames[len(frames)-1].Symbol = symbol.Name
+	}
+	return frames
 }
