@@ -23,10 +23,9 @@ const (
 	rDataCount
 )
 
-// When to compile a stretch, and how many visits to waiting code pay for a commit. Only tests lower them.
-var hotStretch, stretchCommit = 100, 1000
-
 const (
+	hotStretch       = 100  // visits before one is compiled
+	stretchCommit    = 1000 // visits to waiting code that pay for a commit
 	stretchCodeBytes = 16 << 20
 	stretchBytes     = 64 << 10 // more than any one takes
 )
@@ -73,7 +72,7 @@ func (w *warmer) isReady(s *stretch) bool {
 	c := w.compiler
 	switch {
 	case s.code == 0:
-		if s.visits++; s.visits != hotStretch {
+		if s.visits++; s.visits != native.Patience(hotStretch) {
 			return false
 		}
 		if !w.tried {
@@ -86,7 +85,7 @@ func (w *warmer) isReady(s *stretch) bool {
 	case c == nil:
 		return false
 	case s.commit > c.commits:
-		if c.waited++; c.waited < stretchCommit {
+		if c.waited++; c.waited < native.Patience(stretchCommit) {
 			return false
 		}
 		if c.commits, c.waited = c.commits+1, 0; c.Commit() != nil {

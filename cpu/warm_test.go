@@ -7,12 +7,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/cyclesweep/cyclesweep/cpu"
+	"github.com/cyclesweep/cyclesweep/internal/native"
 )
 
 // What warming has left shows in the timed runs between.
 func TestWarmingInStretchesChangesNoStatistic(t *testing.T) {
-	cpu.CompileStretchesAtOnce(t)
+	native.Eager = true
+	defer func() { native.Eager = false }()
 	statistics := func(seed uint64, plain bool) (all []string) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		preset, settings := randomMachine(random)

@@ -25,7 +25,7 @@ import (
 func compileBare(t testing.TB, source string, xlen int, flags ...string) string {
 	t.Helper()
 	compiler := testenv.Tool(t, "riscv64-unknown-elf-gcc")
-	name := fmt.Sprint(source, xlen, strings.Join(flags, ""))
+	name := fmt.Sprint(filepath.Base(source), xlen, strings.Join(flags, ""))
 	abi := map[int]string{32: "-mabi=ilp32", 64: "-mabi=lp64"}[xlen]
 	if strings.Contains(name, "picolibc") {
 		if specs, _ := exec.Command(compiler, "-print-file-name=picolibc.specs").Output(); !filepath.IsAbs(string(specs)) {

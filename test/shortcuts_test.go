@@ -106,14 +106,6 @@ func TestShortcutsChangeNothingOnExtremeMachines(t *testing.T) {
 	}
 }
 
-func assertExact(t *testing.T, job cyclesweep.Job) {
-	output, record := run(t, job)
-	job.NoShortcuts = true
-	plainOutput, plain := run(t, job)
-	assert.Equal(t, plainOutput, output)
-	assert.Equal(t, plain, record)
-}
-
 func TestShortcutsSeeTheMissThatAStoreSendsOnItsWay(t *testing.T) {
 	job := newJob(t, compile(t, "mixed.c"))
 	job.Machine = newMachine(t, "cva6", "l1d.replacement=lru", "l1d.ways=1", "l1d.prefetcher.degree=1")

@@ -10,7 +10,7 @@ import (
 // This file decides what runs as native code, and when; compile.go makes it. Native code does only the common case of
 // an op, as the fast loop does. Anything else leaves before the op has had any effect, and the fast loop goes on there.
 
-// thresholds say when compiling pays. Only tests use others.
+// thresholds say when compiling pays.
 type thresholds struct {
 	warmUp int    // instructions that only the fast loop runs, at the start and after the code has changed
 	hot    uint16 // visits to a block, or to an exit, before it is compiled
@@ -18,7 +18,9 @@ type thresholds struct {
 	bytes  int    // of code, after which it starts again
 }
 
-var worthwhile = thresholds{warmUp: 100_000, hot: 24, commit: 400, bytes: 32 << 20}
+func worthwhile() thresholds {
+	return thresholds{warmUp: native.Patience(100_000), hot: native.Patience[uint16](24), commit: native.Patience(400), bytes: 32 << 20}
+}
 
 const (
 	// blockBytes is more than the longest block takes in either section.
@@ -70,7 +72,7 @@ type jumpSlot struct {
 // Turning it off again frees the code.
 func (h *Hart) UseNative(on bool) {
 	h.compiler.code.Free()
-	h.compiler = compiler{wanted: on, when: worthwhile}
+	h.compiler = compiler{wanted: on, when: worthwhile()}
 }
 
 // forget drops all that was compiled.
