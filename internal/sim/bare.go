@@ -11,6 +11,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/internal/platform/bare"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
+	"github.com/cyclesweep/cyclesweep/internal/platform/linux"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
@@ -74,9 +75,11 @@ func openBare(b *bench) (platform.Platform, error) {
 	if m.processor, err = newProcessor(b, program, riscv.MemoryOptions{Untranslated: true}); err != nil {
 		return nil, err
 	}
+	var random [16]byte
+	_, _ = linux.Random(job.Seed).Read(random[:]) // it cannot fail
 	m.board, err = bare.Start(program, m.hart, m.memory, m, bare.Options{
 		Args: append([]string{b.record.Program}, job.Args...), Grants: job.grants(), Stdin: job.Stdin, Stdout: job.Stdout, Stderr: job.Stderr,
-		Hosted: !bare.CallsHost(job.ELF), Warn: b.warn,
+		Hosted: !bare.CallsHost(job.ELF), Random: random, Warn: b.warn,
 	})
 	if err != nil {
 		m.processor.Close()

@@ -41,6 +41,7 @@ type Options struct {
 	Stdout, Stderr io.Writer
 	// Hosted starts it as an operating system would, with a stack and with floating point on.
 	Hosted bool
+	Random [16]byte // a hosted program's AT_RANDOM
 	Warn   func(string)
 }
 

@@ -106,23 +106,29 @@ func (b *Board) load() error {
 		return fmt.Errorf("cannot load the program (see os.memory_limit and memory.size): %w", err)
 	}
 	if b.options.Hosted {
-		top := (stackTop - uint64(len(b.arguments(0, b.wordSize())))) &^ 15
-		b.store(top, b.arguments(top, b.wordSize()))
+		const atRandom = 25
+		random := uint64(stackTop - len(b.options.Random))
+		top := (random - uint64(len(b.arguments(0, b.wordSize(), atRandom, random)))) &^ 15
+		b.store(random, b.options.Random[:])
+		b.store(top, b.arguments(top, b.wordSize(), atRandom, random))
 		b.hart.X[riscv.SP] = top
 	}
 	return nil
 }
 
-// arguments lays out argc, argv, an empty environment and auxiliary vector, and then the strings, to lie at an address.
-func (b *Board) arguments(address, wordSize uint64) []byte {
+// arguments lays out argc, argv, an empty environment, the auxiliary vector, and then the strings, to lie at an address.
+func (b *Board) arguments(address, wordSize uint64, auxiliary ...uint64) []byte {
 	args := b.options.Args
-	table, tableSize := appendWord(nil, uint64(len(args)), wordSize), uint64(len(args)+5)*wordSize
+	table, tableSize := appendWord(nil, uint64(len(args)), wordSize), uint64(len(args)+len(auxiliary)+5)*wordSize
 	var texts []byte
 	for _, arg := range args {
 		table = appendWord(table, address+tableSize+uint64(len(texts)), wordSize)
 		texts = append(append(texts, arg...), 0)
 	}
-	return slices.Concat(table, make([]byte, 4*wordSize), texts)
+	for _, word := range slices.Concat([]uint64{0, 0}, auxiliary, []uint64{0, 0}) {
+		table = appendWord(table, word, wordSize)
+	}
+	return append(table, texts...)
 }
 
 // occupies reports whether the program has memory of its own in a range, at load time or later.
