@@ -13,6 +13,7 @@ import (
 	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/results"
+	"github.com/cyclesweep/cyclesweep/workloads"
 )
 
 func init() { register(newRunCommand) }
@@ -146,6 +147,11 @@ func (f *runFlags) job(program string, args []string, stderr io.Writer) (cyclesw
 		return job, err
 	}
 	job.Machine = *machine
+	if workload, bundled := workloads.Lookup(program); bundled {
+		if job.ELF, err = workload.ELFFor(machine.Core.ISA); err != nil {
+			return job, err
+		}
+	}
 	if f.fastForward != "auto" {
 		job.FastForward = cyclesweep.FastForward(f.fastForward)
 	}

@@ -5,6 +5,7 @@
 #   build.sh --check [PATTERN]   changes nothing, and fails unless elf/ is exactly what the sources give
 #
 # Each folder of guest/ lists its programs in programs.txt: name | toolchain | compiler arguments | description.
+# A second row of the same name, with the toolchain rv32 and no description, is its build for RV32 machines.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -18,6 +19,8 @@ riscv() {
     -static -nostdlib -ffreestanding -fbuiltin -fno-ident -ffunction-sections -fdata-sections -Wl,--gc-sections \
     -I ../include -I ../runtime "$@" ../runtime/*.c
 }
+
+rv32() { riscv -march=rv32imc_zicsr -mabi=ilp32 "$@"; }
 
 avr() {
   avr-gcc -std=gnu11 -O2 -Wall -Wextra -Werror -mmcu=atmega128 \
@@ -34,7 +37,8 @@ for table in guest/*/programs.txt; do
     name=${name// /} toolchain=${toolchain// /}
     # shellcheck disable=SC2053 # the pattern is meant to be one
     [[ -n $name && $name != \#* && $name == $pattern ]] || continue
-    [[ $toolchain == riscv || $toolchain == avr ]] || fail "$table: $name: the toolchain must be riscv or avr"
+    [[ $toolchain =~ ^(riscv|rv32|avr)$ ]] || fail "$table: $name: the toolchain must be riscv, rv32 or avr"
+    [[ $toolchain != rv32 ]] || name+=.rv32
     # Relative paths and a fixed locale keep the checkout's place and the host out of the file.
     # shellcheck disable=SC2086 # the arguments are meant to be split
     (cd "$(dirname "$table")" && LC_ALL=C && "$toolchain" $arguments -o "$built/$name.elf")

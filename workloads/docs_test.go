@@ -12,14 +12,18 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 )
 
-// assertDocumented checks the figure that ends a workload's row in a page's table.
-func assertDocumented(t *testing.T, page, workload string, measured uint64) {
+// assertDocumented checks the figures that end a workload's row in a page's table.
+func assertDocumented(t *testing.T, page, workload string, measured ...uint64) {
 	t.Helper()
 	text, err := os.ReadFile(testenv.Path(t, "docs/"+page))
 	require.NoError(t, err)
 	_, row, _ := strings.Cut(string(text), "\n| `"+workload+"` |")
 	row, _, _ = strings.Cut(row, "\n")
-	row = strings.TrimRight(row, " |\r")
-	figure := strings.ReplaceAll(row[strings.LastIndex(row, " ")+1:], ",", "")
-	assert.Equal(t, strconv.FormatUint(measured, 10), figure, "%s in docs/%s", workload, page)
+	cells := strings.Split(strings.TrimRight(row, " |\r"), "|")
+	require.GreaterOrEqual(t, len(cells), len(measured), "%s in docs/%s", workload, page)
+	for i, cell := range cells[len(cells)-len(measured):] {
+		cell = strings.TrimSpace(cell)
+		figure := strings.ReplaceAll(cell[strings.LastIndex(cell, " ")+1:], ",", "")
+		assert.Equal(t, strconv.FormatUint(measured[i], 10), figure, "%s in docs/%s", workload, page)
+	}
 }

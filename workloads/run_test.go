@@ -20,7 +20,9 @@ func newJob(t testing.TB, name, preset string, settings ...string) cyclesweep.Jo
 	require.True(t, found, "no workload is named %s", name)
 	machine, err := configs.LoadMachine(preset, settings...)
 	require.NoError(t, err)
-	return cyclesweep.Job{Machine: *machine, Program: name, ELF: workload.ELF(), InstructionLimit: 1e9}
+	program, err := workload.ELFFor(machine.Core.ISA)
+	require.NoError(t, err)
+	return cyclesweep.Job{Machine: *machine, Program: name, ELF: program, InstructionLimit: 1e9}
 }
 
 // execute runs a job with more arguments, however it ends, and returns what it printed on both streams.

@@ -6,6 +6,7 @@ import (
 	"hash"
 	"hash/fnv"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,13 +15,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep"
+	"github.com/cyclesweep/cyclesweep/configs"
 )
 
 var (
 	mainSHA3Builds = []string{"sha3-reference", "sha3-optimized", "sha3-zbb", "sha3-shatr"}
-	allSHA3Builds  = append([]string{"sha3-reference-shatr", "sha3-optimized-shatr"}, mainSHA3Builds...)
+	allSHA3Builds  = append([]string{"sha3-reference-shatr", "sha3-optimized-shatr", "sha3-zbkb"}, mainSHA3Builds...)
 
-	// The other ways to use the unit: a workload, its options, and KEY=VALUE settings of the machine.
+	rv32SHA3Builds = []string{
+		"sha3-reference ibex", "sha3-optimized ibex", "sha3-zbb ibex core.isa=rv32imc_zbb", "sha3-zbkb ibex core.isa=rv32imc_zbkb",
+		"sha3-shatr ibex", "sha3-reference-shatr ibex", "sha3-optimized-shatr ibex",
+	}
+
+	// The other ways to use the unit: a workload, its options, a preset other than minor, and KEY=VALUE settings of the machine.
 	shatrPlacements = []string{
 		"sha3-shatr --step permutation units.keccak.unroll=4",
 		"sha3-shatr --state permutation",
@@ -33,6 +40,8 @@ var (
 		"sha3-shatr --state permutation --moves block --step permutation units.keccak.placement=coprocessor",
 		"sha3-reference-shatr",
 		"sha3-optimized-shatr",
+		"sha3-shatr ibex-maxperf --state round",
+		"sha3-shatr ibex --state permutation --moves block --step permutation units.keccak.placement=coprocessor",
 	}
 )
 
@@ -42,15 +51,17 @@ func forEach(t *testing.T, lines []string, test func(t *testing.T, job cycleswee
 		t.Run(line, func(t *testing.T) {
 			t.Parallel()
 			var args, settings []string
-			words := strings.Fields(line)
+			words, preset := strings.Fields(line), "minor"
 			for _, word := range words[1:] {
 				if strings.Contains(word, "=") {
 					settings = append(settings, word)
+				} else if slices.Contains(configs.Presets(), word) {
+					preset = word
 				} else {
 					args = append(args, word)
 				}
 			}
-			job := newJob(t, words[0], "minor", settings...)
+			job := newJob(t, words[0], preset, settings...)
 			job.Args, job.FastForward = args, cyclesweep.FastForwardCold
 			test(t, job)
 		})
@@ -79,6 +90,7 @@ func TestSHA3GivesThePublishedVectors(t *testing.T) {
 		}
 	}
 	forEach(t, mainSHA3Builds, untimed(check(200)))
+	forEach(t, rv32SHA3Builds, untimed(check(10)))
 	forEach(t, shatrPlacements, check(3))
 }
 
@@ -96,7 +108,7 @@ func lengthsToTry(random *rand.Rand, rate int) []int {
 }
 
 func TestSHA3AgreesWithGo(t *testing.T) {
-	forEach(t, allSHA3Builds, untimed(func(t *testing.T, job cyclesweep.Job) {
+	forEach(t, slices.Concat(allSHA3Builds, rv32SHA3Builds), untimed(func(t *testing.T, job cyclesweep.Job) {
 		random := rand.New(rand.NewPCG(1, 202))
 		for _, digest := range []hash.Hash{sha3.New224(), sha3.New256(), sha3.New384(), sha3.New512()} {
 			algorithm := "sha3-" + strconv.Itoa(8*digest.Size())
@@ -112,7 +124,7 @@ func TestSHA3AgreesWithGo(t *testing.T) {
 }
 
 func TestSHAKEAndCSHAKEAgreeWithGo(t *testing.T) {
-	forEach(t, allSHA3Builds, untimed(func(t *testing.T, job cyclesweep.Job) {
+	forEach(t, slices.Concat(allSHA3Builds, rv32SHA3Builds), untimed(func(t *testing.T, job cyclesweep.Job) {
 		random := rand.New(rand.NewPCG(2, 185))
 		for bits, newXOF := range map[string]func(name, customization []byte) *sha3.SHAKE{"128": sha3.NewCSHAKE128, "256": sha3.NewCSHAKE256} {
 			lengths := lengthsToTry(random, newXOF(nil, nil).BlockSize())
@@ -141,15 +153,24 @@ func TestMessagesOfSeveralMebibytes(t *testing.T) {
 	assert.Greater(t, record.Counters["units.keccak.rounds"], uint64(12*3000001/168))
 }
 
-func TestInstructionsPerSHA3Block(t *testing.T) {
+// instructionsPerBlock is for SHA3-256.
+func instructionsPerBlock(t *testing.T, name, preset string, settings ...string) uint64 {
 	const rate, blocks = 136, 10
-	for name, most := range map[string]uint64{"sha3-reference": 40000, "sha3-optimized": 5700, "sha3-zbb": 4100, "sha3-shatr": 70} {
-		// One byte short of a block boundary leaves the padding in the last block.
-		_, short := run(t, name, nil, "--bytes", strconv.Itoa(2*rate-1))
-		_, long := run(t, name, nil, "--bytes", strconv.Itoa((2+blocks)*rate-1))
-		perBlock := (long.Instructions - short.Instructions) / blocks
-		assert.LessOrEqual(t, perBlock, most, name)
-		assertDocumented(t, "bundled.md", name, perBlock)
+	// One byte short of a block boundary leaves the padding in the last block.
+	job := newJob(t, name, preset, settings...)
+	_, short := succeed(t, job, "--bytes", strconv.Itoa(2*rate-1))
+	_, long := succeed(t, job, "--bytes", strconv.Itoa((2+blocks)*rate-1))
+	return (long.Instructions - short.Instructions) / blocks
+}
+
+func TestInstructionsPerSHA3Block(t *testing.T) {
+	for name, most := range map[string]struct{ rv64, rv32 uint64 }{
+		"sha3-reference": {40000, 60000}, "sha3-optimized": {5700, 12600}, "sha3-zbb": {4100, 9700}, "sha3-zbkb": {4100, 9300}, "sha3-shatr": {70, 110},
+	} {
+		rv64, rv32 := instructionsPerBlock(t, name, "minor"), instructionsPerBlock(t, name, "ibex", "core.isa=rv32imc_zbb_zbkb")
+		assert.LessOrEqual(t, rv64, most.rv64, name)
+		assert.LessOrEqual(t, rv32, most.rv32, name)
+		assertDocumented(t, "bundled.md", name, rv64, rv32)
 	}
 }
 

@@ -20,6 +20,9 @@ import (
 func TestEveryFileIsListedOnceWithItsSymbols(t *testing.T) {
 	var listed []string
 	for _, workload := range workloads.All() {
+		if narrow, err := workload.ELFFor("rv32imc"); err == nil && !bytes.Equal(narrow, workload.ELF()) {
+			listed = append(listed, filepath.Join("elf", workload.Name+".rv32.elf"))
+		}
 		listed = append(listed, filepath.Join("elf", workload.Name+".elf"))
 		assert.NotEmpty(t, workload.Description, workload.Name)
 		file, err := elf.NewFile(bytes.NewReader(workload.ELF()))

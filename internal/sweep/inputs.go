@@ -35,9 +35,13 @@ type inputs struct {
 
 	sync.Mutex
 	bundled map[string]*file // nil for a name that is no bundled workload
+	builds  map[build]*file
 	files   map[string]*file
 	folders map[string]contents
 }
+
+// A build is a bundled workload for one instruction set.
+type build struct{ workload, isa string }
 
 // simulatorDigest stands for the models and the units that are compiled in.
 var simulatorDigest = sync.OnceValues(func() (store.Key, error) {
@@ -53,7 +57,7 @@ func newInputs(simulator store.Key, output string) (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &inputs{simulator: simulator, output: output, bundled: map[string]*file{}, files: map[string]*file{}, folders: map[string]contents{}}, nil
+	return &inputs{simulator: simulator, output: output, bundled: map[string]*file{}, builds: map[build]*file{}, files: map[string]*file{}, folders: map[string]contents{}}, nil
 }
 
 // read gives a point its files.
@@ -78,6 +82,25 @@ func (in *inputs) read(p *point) (err error) {
 		p.folders = append(p.folders, granted)
 	}
 	return in.readLibraries(p)
+}
+
+// chooseBuild gives a point the build of its bundled workload that its machine runs.
+func (in *inputs) chooseBuild(p *point) error {
+	in.Lock()
+	defer in.Unlock()
+	wanted := build{p.Workload.Written, p.machine.Core.ISA}
+	if in.bundled[wanted.workload] == nil {
+		return nil
+	}
+	if in.builds[wanted] == nil {
+		elf, err := workloads.Workload{Name: wanted.workload}.ELFFor(wanted.isa)
+		if err != nil {
+			return p.Workload.At.Errorf("workload", "%w", err)
+		}
+		in.builds[wanted] = newFile(elf)
+	}
+	p.elf = in.builds[wanted]
+	return nil
 }
 
 func (in *inputs) grant(folder sim.Folder) (_ grant, err error) {

@@ -78,8 +78,10 @@ func (r resolver) point(role *experiment.Role, seed int) (*point, error) {
 	if err := r.inputs.read(p); err != nil {
 		return nil, err
 	}
-	p.resolvedMachine, err = r.machine(role, sim.DefaultMachine(p.elf.data))
-	return p, err
+	if p.resolvedMachine, err = r.machine(role, sim.DefaultMachine(p.elf.data)); err != nil {
+		return nil, err
+	}
+	return p, r.inputs.chooseBuild(p)
 }
 
 func (r resolver) machine(role *experiment.Role, preset string) (*resolvedMachine, error) {

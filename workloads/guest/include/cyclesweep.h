@@ -1,4 +1,4 @@
-/* Region markers and the bundled units' instructions, for any RV64 C or C++ compiler with a stock assembler.
+/* Region markers and the bundled units' instructions, for any RISC-V C or C++ compiler with a stock assembler.
  * docs/units.md has the encodings. Arguments that name a lane, round, state, index or count go into the
  * instruction itself, so they must be constants (an unrolled loop's counter will do when optimising). */
 #ifndef CYCLESWEEP_H
@@ -23,8 +23,8 @@ static inline void roi_end(void) { __asm__ volatile(".insn r 0x33, 4, 0, x0, x1,
 
 /* Numbered regions, with gem5's work markers. Only a simulator runs these. */
 #define CYCLESWEEP_M5OP(function, argument) do { \
-    register uint64_t a0_ __asm__("a0") = (argument); \
-    register uint64_t a1_ __asm__("a1") = 0; \
+    register unsigned long a0_ __asm__("a0") = (argument); \
+    register unsigned long a1_ __asm__("a1") = 0; \
     __asm__ volatile(".insn r 0x7b, 0, %2, x0, x0, x0" : "+r"(a0_) : "r"(a1_), "i"(function) : "memory"); \
 } while (0)
 static inline void work_begin(uint64_t id) { CYCLESWEEP_M5OP(0x5a, id); }
@@ -33,10 +33,10 @@ static inline void work_end(uint64_t id) { CYCLESWEEP_M5OP(0x5b, id); }
 /* The five shapes of I-type instruction. The memory operands tell the compiler just which bytes are touched. */
 #define CYCLESWEEP_COMMAND(opcode, funct3, imm) \
     __asm__ volatile(".insn i %0, %1, x0, x0, %2" :: "i"(opcode), "i"(funct3), "i"(imm))
-#define CYCLESWEEP_WRITE(opcode, funct3, imm, value) \
-    __asm__ volatile(".insn i %0, %1, x0, %z2, %3" :: "i"(opcode), "i"(funct3), "rJ"((uint64_t)(value)), "i"(imm))
-#define CYCLESWEEP_READ(opcode, funct3, imm) __extension__({ \
-    uint64_t value_; \
+#define CYCLESWEEP_WRITE_REGISTER(opcode, funct3, imm, value) \
+    __asm__ volatile(".insn i %0, %1, x0, %z2, %3" :: "i"(opcode), "i"(funct3), "rJ"((unsigned long)(value)), "i"(imm))
+#define CYCLESWEEP_READ_REGISTER(opcode, funct3, imm) __extension__({ \
+    unsigned long value_; \
     __asm__ volatile(".insn i %1, %2, %0, x0, %3" : "=r"(value_) : "i"(opcode), "i"(funct3), "i"(imm)); \
     value_; \
 })
@@ -51,6 +51,22 @@ static inline void work_end(uint64_t id) { CYCLESWEEP_M5OP(0x5b, id); }
         : "=m"(*(char (*)[size])to_) : "i"(opcode), "i"(funct3), "r"(to_), "i"(imm)); \
 } while (0)
 
+/* Moves of 64 bits. On RV32 each is two instructions, and imm[8] picks the upper half. */
+#if __riscv_xlen == 32
+#define CYCLESWEEP_WRITE(opcode, funct3, imm, value) do { \
+    uint64_t whole_ = (value); \
+    CYCLESWEEP_WRITE_REGISTER(opcode, funct3, imm, whole_); \
+    CYCLESWEEP_WRITE_REGISTER(opcode, funct3, 0x100 | (imm), whole_ >> 32); \
+} while (0)
+#define CYCLESWEEP_READ(opcode, funct3, imm) __extension__({ \
+    uint64_t low_ = CYCLESWEEP_READ_REGISTER(opcode, funct3, imm); \
+    (uint64_t)CYCLESWEEP_READ_REGISTER(opcode, funct3, 0x100 | (imm)) << 32 | low_; \
+})
+#else
+#define CYCLESWEEP_WRITE CYCLESWEEP_WRITE_REGISTER
+#define CYCLESWEEP_READ CYCLESWEEP_READ_REGISTER
+#endif
+
 /* Keccak. A lane is x + 5y, and states count from 0. shatp(state, 12) is TurboSHAKE's permutation. */
 #define shatr(state, round) CYCLESWEEP_COMMAND(CYCLESWEEP_KECCAK_OPCODE, 0, (state) << 5 | (round))
 #define shatw(state, lane, value) CYCLESWEEP_WRITE(CYCLESWEEP_KECCAK_OPCODE, 1, (state) << 5 | (lane), value)
@@ -63,7 +79,7 @@ static inline void work_end(uint64_t id) { CYCLESWEEP_M5OP(0x5b, id); }
 /* The split adder: a + b with no carry between groups of `units.splitadd.bits` bits.
  * With fewer than 32, a hash built on it or on the engine is not SHA-256. */
 static inline uint32_t splitadd(uint32_t a, uint32_t b) {
-    int64_t sum;
+    long sum;
     __asm__(".insn r %1, 0, 0, %0, %z2, %z3" : "=r"(sum) : "i"(CYCLESWEEP_SPLITADD_OPCODE), "rJ"(a), "rJ"(b));
     if (sum != (int32_t)sum) __builtin_unreachable(); /* it is sign-extended already, as addw's result is */
     return (uint32_t)sum;

@@ -3,42 +3,8 @@
 // the fewest registers, and the options below stop GCC from reordering them until it has allocated those.
 #pragma GCC optimize("no-schedule-insns", "no-tree-ter", "no-tree-reassoc", "rename-registers")
 
+#include "chi.h"
 #include "constants.h"
-
-#ifdef __riscv_zbb
-
-// With andn, chi needs no lane to be complemented.
-enum { COMPLEMENTED = 0 };
-
-// Left to itself, GCC 12 loads most of these constants into a register and uses rol.
-INLINE uint64_t rotate(uint64_t lane, unsigned bits) {
-    if (bits) __asm__("rori %0, %1, %2" : "=r"(lane) : "r"(lane), "i"(64 - bits));
-    return lane;
-}
-
-INLINE void chi(uint64_t out[5], const uint64_t b[5], unsigned y) {
-    (void)y;
-    UNROLLED(x, 0, 5) out[x] = b[x] ^ (~b[(x + 1) % 5] & b[(x + 2) % 5]);
-}
-
-#else
-
-// Holding these six lanes complemented leaves one NOT in each row of chi instead of five.
-enum { COMPLEMENTED = 1 << 1 | 1 << 2 | 1 << 8 | 1 << 12 | 1 << 17 | 1 << 20 };
-
-INLINE uint64_t rotate(uint64_t lane, unsigned bits) { return lane << bits | lane >> (-bits & 63); }
-
-INLINE void chi(uint64_t out[5], const uint64_t b[5], unsigned y) {
-#define ROW(b0, b1, b2, b3, b4) out[0] = b0, out[1] = b1, out[2] = b2, out[3] = b3, out[4] = b4
-    uint64_t p = b[0], q = b[1], r = b[2], s = b[3], t = b[4];
-    if (y == 0) ROW(p ^ (q | r), q ^ (~r | s), r ^ (s & t), s ^ (t | p), t ^ (p & q));
-    if (y == 1) ROW(p ^ (q | r), q ^ (r & s), r ^ (s | ~t), s ^ (t | p), t ^ (p & q));
-    if (y == 2) ROW(p ^ (q | r), q ^ (r & s), r ^ (~s & t), ~s ^ (t | p), t ^ (p & q));
-    if (y == 3) ROW(p ^ (q & r), q ^ (r | s), r ^ (~s | t), ~s ^ (t & p), t ^ (p | q));
-    if (y == 4) ROW(p ^ (~q & r), ~q ^ (r | s), r ^ (s & t), s ^ (t | p), t ^ (p & q));
-}
-
-#endif
 
 INLINE void theta(uint64_t a[LANES]) {
     uint64_t parity[5];

@@ -1,5 +1,6 @@
 // The sponge a lane at a time. Whole, aligned blocks go straight between the caller's memory and the state.
 #include "home.h"
+#include "interleave.h"
 
 static void absorb_in_memory(sponge *s, const doubleword *input, size_t blocks) {
     if (s->empty) UNROLLED(lane, 0, LANES) s->state[lane] = 0;
@@ -7,7 +8,7 @@ static void absorb_in_memory(sponge *s, const doubleword *input, size_t blocks) 
         // A group's loads all come before its stores, which the compiler would otherwise have to keep in order.
 #define XOR_LANES(from, to) do { \
     uint64_t sum[MAX_RATE / 8]; \
-    UNROLLED(lane, from, to) sum[lane] = s->state[lane] ^ input[lane]; \
+    UNROLLED(lane, from, to) sum[lane] = s->state[lane] ^ to_state(input[lane]); \
     UNROLLED(lane, from, to) s->state[lane] = sum[lane]; \
 } while (0)
         OVER_RATE(rate, XOR_LANES);
@@ -15,7 +16,13 @@ static void absorb_in_memory(sponge *s, const doubleword *input, size_t blocks) 
     }
 }
 
-static void read_from_memory(const sponge *s, doubleword *out, size_t lanes) { memcpy(out, s->state, 8 * lanes); }
+static void read_from_memory(const sponge *s, doubleword *out, size_t lanes) {
+#ifdef INTERLEAVED
+    for (size_t lane = 0; lane < lanes; lane++) out[lane] = from_state(s->state[lane]);
+#else
+    memcpy(out, s->state, 8 * lanes);
+#endif
+}
 
 static void stay(sponge *s) { (void)s; }
 

@@ -1,4 +1,4 @@
-// The runtime of the bundled RISC-V guests. It needs three Linux calls (write, mmap and exit_group) and no libc.
+// The runtime of the bundled RISC-V guests. It needs three Linux calls (write, exit_group, and mmap or on RV32 brk) and no libc.
 // A guest defines main: it asks for its options, calls options_done, works between roi_begin and roi_end, and prints.
 #ifndef GUEST_H
 #define GUEST_H
@@ -34,7 +34,7 @@ int main(void);
 
 // Options are written "--name VALUE" or "--name=VALUE". A bad one ends the guest with a message and status 2.
 bool option_given(const char *name);
-uint64_t option_number(const char *name, uint64_t fallback, uint64_t least, uint64_t most);
+size_t option_number(const char *name, size_t fallback, size_t least, size_t most);
 // Returns an index into choices, which ends with NULL.
 unsigned option_choice(const char *name, const char *const choices[], unsigned fallback);
 // Returns no bytes if the option is absent.

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum { SYS_WRITE = 64, SYS_EXIT = 93, SYS_EXIT_GROUP = 94, SYS_FUTEX = 98, SYS_CLONE = 220, SYS_MMAP = 222 };
+enum { SYS_WRITE = 64, SYS_EXIT = 93, SYS_EXIT_GROUP = 94, SYS_FUTEX = 98, SYS_BRK = 214, SYS_CLONE = 220, SYS_MMAP = 222 };
 
 static inline long linux_call(long number, long first, long second, long third, long fourth, long fifth) {
     register long a0 __asm__("a0") = first, a1 __asm__("a1") = second, a2 __asm__("a2") = third,

@@ -45,7 +45,7 @@ static const char *option(const char *name) {
     return value;
 }
 
-static const char *decimal(uint64_t number) {
+static const char *decimal(size_t number) {
     enum { MAX_DIGITS = 20 };
     char *text = (char *)allocate(MAX_DIGITS + 1).data + MAX_DIGITS;
     do *--text = '0' + number % 10;
@@ -66,14 +66,14 @@ static const char *joined(const char *const words[]) {
 
 bool option_given(const char *name) { return option(name) != NULL; }
 
-uint64_t option_number(const char *name, uint64_t fallback, uint64_t least, uint64_t most) {
+size_t option_number(const char *name, size_t fallback, size_t least, size_t most) {
     const char *text = option(name);
     if (!text) return fallback;
-    uint64_t number = 0;
+    size_t number = 0;
     bool valid = *text;
     for (const char *digit = text; valid && *digit; digit++) {
         unsigned value = *digit - '0';
-        valid = value < 10 && number <= (UINT64_MAX - value) / 10;
+        valid = value < 10 && number <= (SIZE_MAX - value) / 10;
         number = number * 10 + value;
     }
     if (!valid || number < least || number > most)

@@ -4,7 +4,7 @@
 
 enum { AT_NULL = 0, AT_RANDOM = 25 };
 enum { PROT_READ_WRITE = 3, MAP_PRIVATE_ANONYMOUS = 0x22 };
-enum { LINE_SIZE = 64, ARENA_SIZE = 1 << 20 };
+enum { LINE_SIZE = 64, PAGE_SIZE = 4096, ARENA_SIZE = 1 << 20 };
 
 struct process process;
 
@@ -33,12 +33,22 @@ void start(uintptr_t *stack) {
     linux_call(SYS_EXIT_GROUP, status, 0, 0, 0, 0);
 }
 
+// Returns the address of fresh pages, or a negative number. The bare platform, where RV32 runs, has no mmap.
+INLINE long more_memory(size_t size) {
+#if __riscv_xlen == 32
+    long start = (linux_call(SYS_BRK, 0, 0, 0, 0, 0) + PAGE_SIZE - 1) & -PAGE_SIZE, end = start + size;
+    return linux_call(SYS_BRK, end, 0, 0, 0, 0) == end ? start : -1;
+#else
+    return linux_call(SYS_MMAP, 0, size, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1);
+#endif
+}
+
 bytes allocate(size_t size) {
     static bytes arena;
     size_t taken = (size + LINE_SIZE) & -(size_t)LINE_SIZE;
     if (taken > arena.size) {
         arena.size = taken > ARENA_SIZE ? taken : ARENA_SIZE;
-        long address = linux_call(SYS_MMAP, 0, arena.size, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1);
+        long address = more_memory(arena.size);
         if (address < 0) fail("out of memory: ask for fewer bytes");
         arena.data = (uint8_t *)address;
     }
