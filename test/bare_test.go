@@ -28,7 +28,7 @@ func compileBare(t testing.TB, source string, xlen int, flags ...string) string 
 	name := fmt.Sprint(filepath.Base(source), xlen, strings.Join(flags, ""))
 	abi := map[int]string{32: "-mabi=ilp32", 64: "-mabi=lp64"}[xlen]
 	if strings.Contains(name, "picolibc") {
-		if specs, _ := exec.Command(compiler, "-print-file-name=picolibc.specs").Output(); !filepath.IsAbs(string(specs)) {
+		if specs, _ := testenv.Command(t, compiler, "-print-file-name=picolibc.specs").Output(); !filepath.IsAbs(string(specs)) {
 			testenv.Missing(t, "picolibc-riscv64-unknown-elf is not installed")
 		}
 		flags = append([]string{abi, fmt.Sprintf("-march=rv%dimac", xlen)}, flags...)
@@ -36,7 +36,7 @@ func compileBare(t testing.TB, source string, xlen int, flags ...string) string 
 		flags = append(flags, abi, fmt.Sprintf("-march=rv%dimac_zicsr", xlen), "-nostdlib", "-ffreestanding", "-Wl,--no-relax", "-T", "testdata/bare/virt.ld")
 	}
 	return build(t, name, func(output string) *exec.Cmd {
-		return exec.Command(compiler, append(flags, "-mcmodel=medany", "-O2", "-o", output, filepath.Join("testdata", "bare", source))...)
+		return testenv.Command(t, compiler, append(flags, "-mcmodel=medany", "-O2", "-o", output, filepath.Join("testdata", "bare", source))...)
 	})
 }
 
@@ -83,7 +83,7 @@ func shown(t testing.TB, output, label string) uint64 {
 func TestTrapsAndInterruptsAgreeWithQEMU(t *testing.T) {
 	want := map[int]string{}
 	for _, xlen := range []int{32, 64} {
-		qemu := exec.CommandContext(t.Context(), testenv.Tool(t, fmt.Sprint("qemu-system-riscv", xlen)), "-M", "virt", "-bios", "none",
+		qemu := testenv.Command(t, testenv.Tool(t, fmt.Sprint("qemu-system-riscv", xlen)), "-M", "virt", "-bios", "none",
 			"-cpu", fmt.Sprintf("rv%d,s=false,h=false", xlen), "-nodefaults", "-display", "none", "-serial", "stdio", "-kernel", compileBare(t, "traps.c", xlen))
 		output, _ := qemu.Output()
 		require.Equal(t, 42, qemu.ProcessState.ExitCode(), "%s", output)

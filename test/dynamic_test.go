@@ -3,7 +3,6 @@ package test
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -53,7 +52,7 @@ func newSysroot(t *testing.T) sysroot {
 }
 
 func (s sysroot) gcc(args ...string) []byte {
-	output, err := exec.Command(testenv.Tool(s, "riscv64-linux-gnu-gcc"), args...).CombinedOutput()
+	output, err := testenv.Command(s, testenv.Tool(s, "riscv64-linux-gnu-gcc"), args...).CombinedOutput()
 	require.NoError(s, err, "%s", output)
 	return output
 }

@@ -62,7 +62,7 @@ func TestGoStandardLibraryTestsPass(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds ten test binaries")
 	}
-	root, err := exec.Command(testenv.Tool(t, "go"), "env", "GOROOT").Output()
+	root, err := testenv.Command(t, testenv.Tool(t, "go"), "env", "GOROOT").Output()
 	require.NoError(t, err)
 	for _, pkg := range []string{
 		"container/heap", "encoding/base64", "encoding/csv", "encoding/hex", "errors", "io/ioutil", "math/cmplx", "path",

@@ -63,7 +63,7 @@ func compile(t testing.TB, source string, flags ...string) string {
 		flags = []string{"-static"}
 	}
 	return build(t, name, func(output string) *exec.Cmd {
-		return exec.Command(compiler, append(flags, "-O2", "-pthread", "-o", output, filepath.Join("testdata", "guests", source), "-lm")...)
+		return testenv.Command(t, compiler, append(flags, "-O2", "-pthread", "-o", output, filepath.Join("testdata", "guests", source), "-lm")...)
 	})
 }
 
@@ -72,7 +72,7 @@ func compileGo(t testing.TB, pkg string, verb ...string) string {
 	t.Helper()
 	tool := testenv.Tool(t, "go")
 	return build(t, filepath.Base(pkg), func(output string) *exec.Cmd {
-		command := exec.Command(tool, append(verb, "-buildvcs=false", "-o", output, pkg)...)
+		command := testenv.Command(t, tool, append(verb, "-buildvcs=false", "-o", output, pkg)...)
 		command.Env = append(os.Environ(), "GOOS=linux", "GOARCH=riscv64", "CGO_ENABLED=0", "GOFLAGS=")
 		return command
 	})

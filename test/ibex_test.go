@@ -21,7 +21,7 @@ func cyclesOf(t *testing.T, body, preset string, settings ...string) int {
 	t.Helper()
 	compiler := testenv.Tool(t, "riscv64-unknown-elf-gcc")
 	job := newJob(t, build(t, fmt.Sprintf("timed32-%x", crc32.ChecksumIEEE([]byte(body))), func(output string) *exec.Cmd {
-		return exec.Command(compiler, "-march=rv32im_zicsr_zifencei", "-mabi=ilp32", "-nostdlib", "-DBODY="+body, "-o", output, "testdata/guests/timed32.S")
+		return testenv.Command(t, compiler, "-march=rv32im_zicsr_zifencei", "-mabi=ilp32", "-nostdlib", "-DBODY="+body, "-o", output, "testdata/guests/timed32.S")
 	}))
 	job.Machine = newMachine(t, preset, append(settings, "core.isa=rv32imc")...)
 	_, record := run(t, job)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,7 +16,7 @@ import (
 )
 
 func inExample(t *testing.T, program string, args ...string) (string, error) {
-	command := exec.CommandContext(t.Context(), program, args...)
+	command := testenv.Command(t, program, args...)
 	command.Dir = testenv.Path(t, "examples/ntt")
 	output, err := command.CombinedOutput()
 	return string(output), err

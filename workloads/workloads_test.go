@@ -3,7 +3,6 @@ package workloads_test
 import (
 	"bytes"
 	"debug/elf"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -110,7 +109,7 @@ func TestSoftwareGuestsAlsoRunOnQEMU(t *testing.T) {
 		for _, build := range []string{"reference", "optimized", "zbb"} {
 			name := family + "-" + build
 			ours, _ := run(t, name, nil, args...)
-			theirs, err := exec.Command(qemu, append([]string{"elf/" + name + ".elf"}, args...)...).Output()
+			theirs, err := testenv.Command(t, qemu, append([]string{"elf/" + name + ".elf"}, args...)...).Output()
 			require.NoError(t, err, name)
 			assert.Equal(t, ours+"\n", string(theirs), name)
 		}

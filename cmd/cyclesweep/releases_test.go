@@ -18,6 +18,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 )
 
 // Each release leaves COMMIT.zip in this folder: its names, its own YAML files, and the results of its sweeps of inputs/.
@@ -37,7 +39,7 @@ type build struct {
 func (b build) run(status int, args ...string) string {
 	b.Helper()
 	var problems bytes.Buffer
-	command := exec.CommandContext(b.Context(), b.executable, args...)
+	command := testenv.Command(b, b.executable, args...)
 	command.Dir, command.Stderr = b.folder, &problems
 	output, err := command.Output()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {

@@ -49,7 +49,7 @@ func newLab(t *testing.T) lab {
 }
 
 func (l lab) command(program string, args ...string) *exec.Cmd {
-	command := exec.CommandContext(l.Context(), program, args...)
+	command := testenv.Command(l, program, args...)
 	command.Dir, command.Env = l.folder, append(os.Environ(), l.env...)
 	return command
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -93,7 +92,7 @@ func TestHostileNamesStayText(t *testing.T) {
 
 func TestAPDFReaderFindsTheNames(t *testing.T) {
 	reader := testenv.Tool(t, "pdftotext")
-	text, err := exec.Command(reader, filepath.Join(writeReport(t, hostile()).folder, "figures/instruction-mix.pdf"), "-").CombinedOutput()
+	text, err := testenv.Command(t, reader, filepath.Join(writeReport(t, hostile()).folder, "figures/instruction-mix.pdf"), "-").CombinedOutput()
 	require.NoError(t, err)
 	assert.NotContains(t, string(text), "Error")
 	for _, name := range append([]string{"θ→π ??", "share of instructions"}, hostileNames[:6]...) {
@@ -103,7 +102,7 @@ func TestAPDFReaderFindsTheNames(t *testing.T) {
 
 func TestAShellReadsTheCommandBackWordForWord(t *testing.T) {
 	words := append([]string{"it's", "", "a=b,c", "~", "*"}, hostileNames[:5]...)
-	out, err := exec.Command(testenv.Tool(t, "sh"), "-c", `printf '%s\0' `+ShellLine(words...)).Output()
+	out, err := testenv.Command(t, testenv.Tool(t, "sh"), "-c", `printf '%s\0' `+ShellLine(words...)).Output()
 	require.NoError(t, err)
 	assert.Equal(t, strings.Join(words, "\x00")+"\x00", string(out))
 }

@@ -3,7 +3,6 @@ package studies
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,12 +29,12 @@ func typeset(t *testing.T, folder string) string {
 		paper += fmt.Sprintf("\\input{%s/%s}\n", filepath.Base(filepath.Dir(path)), filepath.Base(path))
 	}
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "paper.tex"), []byte(paper+`\end{document}`), 0o666))
-	compile := exec.Command(pdflatex, "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "paper.tex")
+	compile := testenv.Command(t, pdflatex, "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "paper.tex")
 	compile.Dir = folder
 	log, err := compile.CombinedOutput()
 	require.NoError(t, err, string(log))
 	assert.NotRegexp(t, "Overfull|Float too large", string(log))
-	text, err := exec.Command(pdftotext, filepath.Join(folder, "paper.pdf"), "-").Output()
+	text, err := testenv.Command(t, pdftotext, filepath.Join(folder, "paper.pdf"), "-").Output()
 	require.NoError(t, err)
 	return strings.Join(strings.Fields(string(text)), " ")
 }

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,7 +29,7 @@ func TestEachPointWritesInFoldersOfItsOwn(t *testing.T) {
 	for name, contents := range map[string]string{"a.c": appender, "in": "a", "data/in": "b", "shared/log": "seed "} {
 		b.write(name, []byte(contents))
 	}
-	output, err := exec.Command(compiler, "-static", "-o", b.path("a.elf"), b.path("a.c")).CombinedOutput()
+	output, err := testenv.Command(t, compiler, "-static", "-o", b.path("a.elf"), b.path("a.c")).CombinedOutput()
 	require.NoError(t, err, string(output))
 
 	_, outcome := b.sweep(noFlags)

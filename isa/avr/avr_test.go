@@ -3,7 +3,6 @@ package avr
 import (
 	"encoding/binary"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -24,7 +23,7 @@ func TestEveryWordIsLegalAndLongExactlyWhenObjdumpSaysSo(t *testing.T) {
 		words = binary.LittleEndian.AppendUint32(words, word)
 	}
 	require.NoError(t, os.WriteFile(path, words, 0o666))
-	listing, err := exec.Command(objdump, "-D", "-z", "-b", "binary", "-m", "avr:51", path).Output()
+	listing, err := testenv.Command(t, objdump, "-D", "-z", "-b", "binary", "-m", "avr:51", path).Output()
 	require.NoError(t, err)
 
 	const spmWithIncrement = 0x95f8

@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -24,7 +23,7 @@ func TestRandomProgramsAgreeWithQEMU(t *testing.T) {
 			qemu := testenv.Tool(t, "qemu-riscv"+base)
 			cpu, isa := "rv"+base, "rv"+base+"gc"
 			for _, name := range strings.Fields("zba zbb zbc zbs zbkb zbkc zbkx zkne zknd zknh zksed zksh zicond zfa zcb") {
-				if exec.Command(qemu, "-cpu", cpu+","+name+"=true", newRandomProgram(0, parse(t, isa)).write(t)).Run() != nil {
+				if testenv.Command(t, qemu, "-cpu", cpu+","+name+"=true", newRandomProgram(0, parse(t, isa)).write(t)).Run() != nil {
 					t.Logf("this QEMU lacks %s, which cases from the specification cover", name)
 					continue
 				}
@@ -35,7 +34,7 @@ func TestRandomProgramsAgreeWithQEMU(t *testing.T) {
 				program := newRandomProgram(seed, parse(t, isa))
 				program.addInstructions(60)
 				path := program.write(t)
-				want, err := exec.Command(qemu, "-cpu", cpu, path).Output()
+				want, err := testenv.Command(t, qemu, "-cpu", cpu, path).Output()
 				require.NoError(t, err, "seed %d", seed)
 				program.compare(t, path, want)
 				require.NoError(t, os.Remove(path))

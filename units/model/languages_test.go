@@ -3,7 +3,6 @@ package model_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -143,7 +142,7 @@ func TestGoCAndVerilogGiveTheSameValuesAndCyclesOnEveryPreset(t *testing.T) {
 // asconGuests builds the example's two guests, and returns a function that reads one.
 func asconGuests(t *testing.T, flags ...string) func(name string) []byte {
 	d := newDesk(t)
-	output, err := exec.CommandContext(t.Context(), testenv.Tool(t, "sh"), append([]string{ascon(t, "guest/build.sh"), d.folder}, flags...)...).CombinedOutput()
+	output, err := testenv.Command(t, testenv.Tool(t, "sh"), append([]string{ascon(t, "guest/build.sh"), d.folder}, flags...)...).CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	return func(name string) []byte { return contents(t, d.path(name)) }
 }

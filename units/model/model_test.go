@@ -3,7 +3,6 @@ package model_test
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -90,7 +89,7 @@ func (b bench) do(name string, operands units.Call) *unitstest.Result {
 // build runs a compiler in the folder, and returns what it made.
 func (d desk) build(compiler string, args ...string) []byte {
 	d.Helper()
-	command := exec.CommandContext(d.Context(), testenv.Tool(d, compiler), append(args, "-O2", "-static", "-o", "built.elf")...)
+	command := testenv.Command(d, testenv.Tool(d, compiler), append(args, "-O2", "-static", "-o", "built.elf")...)
 	command.Dir = d.folder
 	output, err := command.CombinedOutput()
 	require.NoError(d, err, "%s", output)

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -81,7 +80,7 @@ var compilers = [][]string{
 func compile(t *testing.T, compiler []string, source string) (object, output string, err error) {
 	object = filepath.Join(t.TempDir(), "calls.o")
 	args := append([]string{"-xc", "-c", "-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter", "-o", object}, append(compiler[1:], "-")...)
-	command := exec.CommandContext(t.Context(), testenv.Tool(t, compiler[0]), args...)
+	command := testenv.Command(t, testenv.Tool(t, compiler[0]), args...)
 	command.Stdin = strings.NewReader(strings.ReplaceAll(source, "#pragma once", ""))
 	printed, err := command.CombinedOutput()
 	return object, string(printed), err

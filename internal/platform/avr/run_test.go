@@ -3,7 +3,6 @@ package avr_test
 import (
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,7 +26,7 @@ func compile(t testing.TB, source string, flags ...string) []byte {
 	if !strings.Contains(strings.Join(flags, " "), "-mmcu") {
 		flags = append(flags, "-mmcu=atmega128")
 	}
-	output, err := exec.Command(compiler, flags...).CombinedOutput()
+	output, err := testenv.Command(t, compiler, flags...).CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	program, err := os.ReadFile(path)
 	require.NoError(t, err)

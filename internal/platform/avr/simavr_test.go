@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,7 +28,7 @@ type probe struct{ folder string }
 
 func newProbe(t testing.TB) probe {
 	compiler, p := testenv.Tool(t, "gcc"), probe{t.TempDir()}
-	output, err := exec.Command(compiler, "-O2", "-o", filepath.Join(p.folder, "probe"), "testdata/probe.c", "-lsimavr").CombinedOutput()
+	output, err := testenv.Command(t, compiler, "-O2", "-o", filepath.Join(p.folder, "probe"), "testdata/probe.c", "-lsimavr").CombinedOutput()
 	if strings.Contains(string(output), "simavr/avr_uart.h") {
 		testenv.Missing(t, "libsimavr-dev is not installed")
 	}
@@ -40,7 +39,7 @@ func newProbe(t testing.TB) probe {
 func (p probe) run(t testing.TB, mode string, program []byte, args ...string) (states []string, sent string) {
 	path := filepath.Join(p.folder, "program")
 	require.NoError(t, os.WriteFile(path, program, 0o666))
-	output, err := exec.Command(filepath.Join(p.folder, "probe"), append([]string{mode, path}, args...)...).Output()
+	output, err := testenv.Command(t, filepath.Join(p.folder, "probe"), append([]string{mode, path}, args...)...).Output()
 	require.NoError(t, err)
 	lines, sent, _ := strings.Cut(string(output), "\nsent ")
 	return strings.Split(lines, "\n"), sent

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,7 +33,7 @@ int main(void) {
 func compileInlined(t testing.TB, command string) string {
 	words, dir := strings.Fields(command), t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.c"), []byte(inlinedSource), 0o600))
-	build := exec.Command(testenv.Tool(t, words[0]), append(words[1:], "-O2", "-std=gnu99", "-nostdlib", "-e", "main", "-ffunction-sections", "-Wl,--gc-sections",
+	build := testenv.Command(t, testenv.Tool(t, words[0]), append(words[1:], "-O2", "-std=gnu99", "-nostdlib", "-e", "main", "-ffunction-sections", "-Wl,--gc-sections",
 		"-DTEN="+strings.Repeat("port++;", 10), "a.c", "-o", "a.elf")...)
 	build.Dir = dir
 	output, err := build.CombinedOutput()
@@ -89,7 +88,7 @@ func TestFramesOfAGoProgram(t *testing.T) {
 	dir := t.TempDir()
 	source := "package main\nvar port int\nfunc inner() {\nport *= 3\n}\nfunc main() {\ninner()\n}\n"
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.go"), []byte(source), 0o600))
-	build := exec.Command(testenv.Tool(t, "go"), "build", "-o", "a.elf", "a.go")
+	build := testenv.Command(t, testenv.Tool(t, "go"), "build", "-o", "a.elf", "a.go")
 	build.Dir, build.Env = dir, append(os.Environ(), "GOOS=linux", "GOARCH=riscv64")
 	output, err := build.CombinedOutput()
 	require.NoError(t, err, string(output))

@@ -129,7 +129,7 @@ func agreeWithIcarus(t *testing.T, d verilog.Design, m *verilog.Module, calls []
 	folder, err := filepath.Abs(filepath.Dir(d.Sources[0]))
 	require.NoError(t, err)
 	arguments := []string{"-g2012", "-gstrict-expr-width", "-s", "bench", "-I", folder, "-o", benchFile + "vp", benchFile}
-	output, err := exec.Command(testenv.Tool(t, "iverilog"), append(arguments, d.Sources...)...).CombinedOutput()
+	output, err := testenv.Command(t, testenv.Tool(t, "iverilog"), append(arguments, d.Sources...)...).CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
