@@ -41,9 +41,13 @@ func isRV32(program []byte) bool {
 
 // checkRISCV refuses a program for another width or platform than the machine's.
 func checkRISCV(job *Job) error {
+	if elffile.Machine(job.ELF) != elf.EM_RISCV {
+		return nil // the platform says what it is
+	}
 	extensions, err := riscv.ParseExtensions(job.Machine.Core.ISA)
 	switch {
-	case err != nil || elffile.Machine(job.ELF) != elf.EM_RISCV: // later checks say so
+	case err != nil:
+		return fmt.Errorf("core.isa: %w", err)
 	case isRV32(job.ELF) && extensions.XLEN() == 64:
 		return fmt.Errorf("a 32-bit RISC-V (RV32) program, and the machine is RV64: use --machine %s, or add --set core.isa=%s",
 			rv32Preset, rv32ISA(job.ELF, extensions))

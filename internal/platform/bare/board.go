@@ -39,7 +39,7 @@ type Options struct {
 	Grants         []sandbox.Grant
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// Hosted starts it as an operating system would, with a stack and with floating point on.
+	// Hosted starts it as an operating system would, with a stack, and with floating point on until it writes mtvec or mstatus.
 	Hosted bool
 	Random [16]byte // a hosted program's AT_RANDOM
 	Warn   func(string)

@@ -57,8 +57,7 @@ const (
 	statusTW    = 1 << 21
 	statusUXL64 = 2 << 32
 
-	floatInitial = 1 << 13
-	userSeed     = 1 << 8
+	userSeed = 1 << 8
 )
 
 // The privileges.
@@ -83,11 +82,8 @@ type floatState struct {
 
 func (b *Board) reset() {
 	b.privilege = machineMode
-	if b.options.Hosted {
-		b.writeStatus(floatInitial)
-	} else {
-		b.writeStatus(0)
-	}
+	b.writeStatus(0)
+	b.hart.AllowFloat(b.options.Hosted)
 }
 
 // Privilege implements riscv.MachineMode, as do the other methods that take a CSR's number.
@@ -161,7 +157,10 @@ func (b *Board) ReadCSR(number uint16) uint64 {
 
 // WriteCSR keeps as much of a value as the CSR can hold.
 func (b *Board) WriteCSR(number uint16, value uint64) {
-	b.hasVector = b.hasVector || number == mtvec
+	if number == mtvec && !b.hasVector { // from here on the host stands in for no operating system
+		b.hasVector = true
+		b.hart.AllowFloat(b.status&statusFS != 0)
+	}
 	switch register, mask := b.plain(number); {
 	case register != nil:
 		*register = value & mask

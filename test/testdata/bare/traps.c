@@ -75,6 +75,7 @@ int main(void) {
     TRY(TO_USER "rdcycle t0", "rdinstret t0");
     TRY("li t0, 1 << 21; csrs mstatus, t0;" TO_USER, "wfi");
 
+    CLEAR(mstatus, MIE); // each mret has set it
     taken = 0;
     WRITE(mie, SOFTWARE | TIMER);
     MSIP = 1;
