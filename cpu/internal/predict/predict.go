@@ -125,7 +125,9 @@ func (p *Predictor) Correct(younger uint32, next uint64) {
 }
 
 func (p *Predictor) correct(younger uint32, next uint64) {
-	p.Drop(younger)
+	if p.Drop(younger); p.Settled() { // warming has confirmed it meanwhile
+		return
+	}
 	made := &p.pending[(p.next-1)%MaxPending]
 	made.taken = bit(next != FallThrough)
 	if p.Bimodal != nil {

@@ -130,3 +130,11 @@ func TestWaysAreDrawnAsGlibcDrawsThem(t *testing.T) {
 	assert.Equal(t, []uint32{1804289383, 846930886, 1681692777}, draws[:3])
 	assert.EqualValues(t, 1143565421, draws[999])
 }
+
+// A region may end on a mispredicted return, whose report reaches the front only after the warming that follows.
+func TestALateCorrectionTeachesNoOtherBranch(t *testing.T) {
+	p := tournamentWith(func(*TournamentConfig) {})
+	p.Warm(0x1000, 4, 0, 0x2000, 0x2000)
+	p.Correct(0, 0x3000)
+	assert.Equal(t, uint64(0x2000), p.Predict(0x1000, 4, 0, 0x2000))
+}
