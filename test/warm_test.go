@@ -64,6 +64,20 @@ func TestEachCallOfEachRegionIsWarmedByItself(t *testing.T) {
 	assert.True(t, walk.Calls.Min < walk.Calls.Median && walk.Calls.Median < walk.Calls.Max, walk.Calls)
 }
 
+func TestARegionAroundOthersIsWarmedByItselfToo(t *testing.T) {
+	warmCycles := func(regions ...string) (cycles []float64) {
+		job := conditionsJob(t, regions...)
+		job.Warm, job.FastForward = true, cyclesweep.FastForwardOff
+		_, record := succeed(t, job, "walks")
+		assert.Empty(t, record.Warnings)
+		for _, region := range record.Regions {
+			cycles = append(cycles, float64(region.CyclesWarm))
+		}
+		return cycles
+	}
+	assert.InEpsilonSlice(t, slices.Concat(warmCycles("walk"), warmCycles("main"), warmCycles("sweep")), warmCycles("walk", "main", "sweep"), 0.03)
+}
+
 func TestAWarmRunHasItsEffectsOnce(t *testing.T) {
 	for _, regions := range [][]string{nil, {"journal"}, {"spin", "journal"}} {
 		job, folder, temporary := conditionsJob(t, regions...), t.TempDir(), t.TempDir()

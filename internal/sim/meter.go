@@ -21,12 +21,26 @@ type tally struct {
 	instructions instructionCosts // only if the meter has a program
 	samples      profile.Samples  // see meter.profiled
 
-	openedAt event.Cycles
+	openedAt work
 	calls    map[event.Cycles]uint64 // how often it stayed open for so long
+	warm     work                    // of the same calls, if they are repeated warm
+}
+
+// work is an amount of a run. As a place in the run, it is all that came before.
+type work struct {
+	cycles       event.Cycles
+	instructions uint64
+}
+
+func (w work) plus(other work) work {
+	return work{w.cycles + other.cycles, w.instructions + other.instructions}
+}
+func (w work) since(start work) work {
+	return work{w.cycles - start.cycles, w.instructions - start.instructions}
 }
 
 func (t *tally) add(other *tally) {
-	t.entries += other.entries
+	t.entries, t.warm = t.entries+other.entries, t.warm.plus(other.warm)
 	t.functions.add(other.functions)
 	t.instructions.add(other.instructions)
 	t.samples.Add(&other.samples)
@@ -47,7 +61,7 @@ func (t *tally) addCalls(cycles event.Cycles, n uint64) {
 func (t *tally) spread(now event.Cycles) results.Calls {
 	all := tally{calls: maps.Clone(t.calls)}
 	if t.depth > 0 {
-		all.addCalls(now-t.openedAt, 1)
+		all.addCalls(now-t.openedAt.cycles, 1)
 	}
 	lengths := slices.Sorted(maps.Keys(all.calls))
 	var total, shorter uint64
@@ -83,8 +97,8 @@ type meter struct {
 	program  *elffile.File     // if each instruction is to be counted
 	lines    bool              // it is to give the costliest
 	whole    tally
-	open     []*tally     // the first is whole
-	now      event.Cycles // at the last sample
+	open     []*tally // the first is whole
+	now      work     // at the last sample
 
 	// These are told of each region, before it opens and after it closes.
 	opening, closed func(*tally)
@@ -101,7 +115,7 @@ func (m *meter) sample() {
 	var function elffile.Symbol
 	var cost functionCost
 	flush := func() { // sites come in runs of one function
-		m.now += cost.total()
+		m.now = m.now.plus(work{cost.total(), cost.instructions})
 		for _, t := range m.open {
 			t.functions.charge(function, &cost)
 		}
@@ -159,7 +173,7 @@ func (m *meter) end(regions ...*tally) {
 	}
 	for _, t := range regions {
 		if t.depth--; t.depth == 0 {
-			t.addCalls(m.now-t.openedAt, 1)
+			t.addCalls(m.now.since(t.openedAt).cycles, 1)
 			m.closed(t)
 		}
 	}
@@ -171,7 +185,7 @@ func (m *meter) end(regions ...*tally) {
 func (m *meter) measure(t *tally) results.Measure {
 	measure := m.platform.Describe(t.counts)
 	measure.Entries, measure.Functions = t.entries, functionRows(t.functions)
-	measure.Calls, measure.CodeBytes = t.spread(m.now), codeBytes(t.functions)
+	measure.Calls, measure.CodeBytes = t.spread(m.now.cycles), codeBytes(t.functions)
 	if m.lines {
 		measure.Lines = costliestLines(t.instructions, m.program)
 	}
