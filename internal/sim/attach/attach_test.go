@@ -87,7 +87,7 @@ func TestAnR4FormWithTwoResults(t *testing.T) {
 	decoded, err := set.Decode(0x6cc5b55b) // .insn r4 0x5b, 3, 2, a0, a1, a2, a3
 	require.NoError(t, err)
 	assert.Equal(t, "mac a0, a1, a2, a3, 2", decoded.String())
-	assert.Equal(t, isa.Shape{Class: isa.Unit, Sources: [3]isa.Reg{11, 12, 13}, Results: [2]isa.Reg{10, 13}}, decoded.Shape())
+	assert.Equal(t, isa.Shape{Class: isa.Unit, Early: isa.UsualEarly, Sources: [3]isa.Reg{11, 12, 13}, Results: [2]isa.Reg{10, 13}}, decoded.Shape())
 	assert.Empty(t, set.Used(), "decoding, perhaps on a wrong path, is no use")
 
 	results, _, err := decoded.Execute([3]uint64{5, 6, 7}, nil)
