@@ -43,14 +43,18 @@ func (u *uncached) arrived(now event.Picoseconds, slot uint64, _ packetKind, _ b
 	}
 }
 
-// dma is an uncached port that keeps the data cache coherent.
+// dma is an uncached port beside the data cache.
 type dma struct {
 	uncached
 	data *Cache
+
+	// What requests that were Unsnooped have found there.
+	metDirty bool
+	outdated map[uint64]bool // blocks that they wrote, and that the program has not dropped since
 }
 
 func newDMA(data *Cache) *dma {
-	d := &dma{data: data}
+	d := &dma{data: data, outdated: map[uint64]bool{}}
 	d.init(data.below.bus, data.config.Line)
 	return d
 }
@@ -59,14 +63,52 @@ func (d *dma) Access(now event.Picoseconds, r *Request) (event.Picoseconds, Outc
 	if d.data.regionOf(r.Address) != nil {
 		return d.data.sendDirectly(now, r.Address, r.Size, r.Write), Hit
 	}
-	if l := d.data.find(d.data.block(r.Address)); l != nil {
-		if l.dirty {
-			now += d.data.readTime
-			d.data.writeBack(now, l)
-		}
-		if r.Write {
-			d.data.invalidate(l)
-		}
+	switch l := d.data.find(d.data.block(r.Address)); {
+	case l == nil:
+	case !r.Unsnooped:
+		now = d.data.giveUp(now, l, true, r.Write)
+	case l.dirty:
+		d.metDirty = true
+	case r.Write:
+		d.outdated[l.block] = true
 	}
 	return d.uncached.Access(now, r)
+}
+
+// giveUp writes a line back if it is dirty, or drops it, or both. It returns when the line has been read out.
+func (c *Cache) giveUp(now event.Picoseconds, l *line, clean, drop bool) event.Picoseconds {
+	if clean && l.dirty {
+		now += c.readTime
+		c.writeBack(now, l)
+	}
+	if drop {
+		c.invalidate(l)
+	}
+	return now
+}
+
+// Manage cleans, flushes or invalidates the L1D's line at an address, as a cbo instruction does, and returns when
+// the cache is done. A line that must be written back is Refused while every write buffer is taken.
+func (h *Hierarchy) Manage(now event.Picoseconds, operation isa.BlockOperation, address uint64) (event.Picoseconds, Outcome) {
+	c, clean, drop := h.L1D, operation != isa.InvalidateBlock, operation != isa.CleanBlock
+	if c.passes(address) {
+		return now, Hit
+	}
+	done := now + c.tagTime
+	if l := c.find(c.block(address)); l != nil {
+		if clean && l.dirty && c.writes >= c.config.WriteBuffers {
+			return 0, Refused
+		}
+		done = c.giveUp(done, l, clean, drop)
+	}
+	if drop {
+		delete(h.dma.outdated, c.block(address))
+	}
+	return done, Hit
+}
+
+// Incoherent reports whether DMA that was Unsnooped has passed a dirty line by, and whether it has overwritten a
+// line that the L1D held and that Manage has not dropped since.
+func (h *Hierarchy) Incoherent() (dirty, outdated bool) {
+	return h.dma.metDirty, len(h.dma.outdated) > 0
 }

@@ -17,7 +17,9 @@ type Request struct {
 	Write   bool
 	// Unkept leaves the line that a read misses out of the cache, unless the reader calls Cache.Keep.
 	Unkept bool
-	PC     uint64 // of the instruction, for a prefetcher
+	// Unsnooped has DMA leave the L1D as it is.
+	Unsnooped bool
+	PC        uint64 // of the instruction, for a prefetcher
 	// Reply handles Token, as an event at the instant of the answer, if the outcome is Pending. It may be nil.
 	// Of two answers due at one instant, the second comes a picosecond later, and so misses that clock edge.
 	Reply event.Handler
@@ -50,8 +52,10 @@ type Hierarchy struct {
 	L1I, L1D *Cache
 	L2       *Cache // nil if there is none
 	// DMA joins the L1s on their bus. It never refuses. The L1D first writes back a dirty line that it reads,
-	// and gives up a line that it writes.
+	// and gives up a line that it writes, unless the request is Unsnooped.
 	DMA Port
+
+	dma *dma
 }
 
 // New builds the empty caches that a valid Config describes.
@@ -71,7 +75,8 @@ func New(config Config, queue *event.Queue, clock event.Clock, memory dram.Memor
 	h.L1I = newCache(DataConfig{LevelConfig: config.L1I, Targets: math.MaxInt, WriteBuffers: math.MaxInt}, shared)
 	h.L1I.readOnly = true
 	h.L1D = newCache(config.L1D, shared)
-	h.DMA = newDMA(h.L1D)
+	h.dma = newDMA(h.L1D)
+	h.DMA = h.dma
 	return h
 }
 

@@ -18,7 +18,7 @@ func newHeaderCommand() *cobra.Command {
 		Use:   "header",
 		Short: "Print C intrinsics for every enabled unit of a machine",
 		Long: "Print a C header with a macro named UNIT_INSTRUCTION for each instruction of each enabled unit.\n" +
-			"It serves RV64 and RV32, with gcc or clang.",
+			"For a device, the macros of the same names drive its registers. It serves RV64 and RV32, with gcc or clang.",
 		Example: "  cyclesweep header --machine machine.yaml > units.h",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {

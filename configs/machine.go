@@ -61,7 +61,7 @@ func (m *Machine) Validate() error {
 	if err := m.ValidateMap(m.Map); err != nil {
 		return fmt.Errorf("map.%w", err)
 	}
-	return cmp.Or(m.Config.Validate(), attach.Check(m.Units))
+	return cmp.Or(m.Config.Validate(), attach.CheckDevices(m.Units, m.Map), attach.Check(m.Units))
 }
 
 // LoadMachine reads a preset or a file, and applies settings of the form KEY=VALUE, as --set does.

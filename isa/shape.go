@@ -93,7 +93,7 @@ type Shape struct {
 	Width   uint8 // bytes that a Load, Store or Atomic touches
 	Sources [3]Reg
 	Results [2]Reg
-	Block   BlockOperation // of a Store
+	Block   BlockOperation // of a Fence, or of the Stores of cbo.zero
 	// Before is set for an instruction that takes several steps, such as cm.push or cbo.zero. The Shape is then
 	// that of the last, and these come first, each with a Size of zero and with its own word if its class has one.
 	Before *[]Shape

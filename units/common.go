@@ -1,19 +1,23 @@
 package units
 
 import (
+	"fmt"
+
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
 // Common holds the keys that every unit takes. Embed it with the tag `yaml:",inline"`.
 type Common struct {
-	Enabled     bool          `yaml:"enabled" default:"true" kind:"behaviour" help:"Whether the unit is there. If not, its instructions are illegal."`
-	Opcode      Opcode        `yaml:"opcode" enum:"custom-0,custom-1,custom-2,custom-3" kind:"behaviour" help:"The major opcode of its instructions. The region markers take all of custom-3."`
-	Blocking    bool          `yaml:"blocking" default:"false" help:"Whether the core issues nothing more until each of its instructions has finished."`
-	Early       *event.Cycles `yaml:"early" min:"0" max:"1000" help:"On minor, cycles before its sources are ready at which an instruction may issue. Unless given, it is core.minor.integer.early, or address.early for one that uses memory."`
-	Placement   Placement     `yaml:"placement" enum:"core,coprocessor" default:"core" help:"In the execute stage, on the core's clock and L1D; or behind a queue, with its own clock and DMA."`
-	Coprocessor Coprocessor   `yaml:"coprocessor" when:"placement=coprocessor" help:"The clock and the queue of a coprocessor."`
-	Physical    *Physical     `yaml:"physical" help:"Area, delay and power. They are inputs to reports and are never simulated."`
+	Enabled       bool          `yaml:"enabled" default:"true" kind:"behaviour" help:"Whether the unit is there. If not, its instructions are illegal."`
+	Opcode        Opcode        `yaml:"opcode" enum:"custom-0,custom-1,custom-2,custom-3" kind:"behaviour" help:"The major opcode of its instructions. The region markers take all of custom-3."`
+	Blocking      bool          `yaml:"blocking" default:"false" help:"Whether the core issues nothing more until each of its instructions has finished."`
+	Early         *event.Cycles `yaml:"early" min:"0" max:"1000" help:"On minor, cycles before its sources are ready at which an instruction may issue. Unless given, it is core.minor.integer.early, or address.early for one that uses memory."`
+	Placement     Placement     `yaml:"placement" enum:"core,coprocessor,device" default:"core" help:"In the execute stage, on the core's clock and L1D; behind a queue, with its own clock and DMA; or the same on the bus, where registers take the place of its instructions."`
+	Coprocessor   Coprocessor   `yaml:"coprocessor" when:"placement=coprocessor|device" help:"The clock, the queue and the DMA of a coprocessor or a device."`
+	BackgroundDMA bool          `yaml:"background_dma" when:"placement=coprocessor" default:"false" help:"Whether the core goes on while the unit moves memory, as it does beside a device. A fence then waits for the unit."`
+	Device        Device        `yaml:"device" when:"placement=device" help:"The registers of a device."`
+	Physical      *Physical     `yaml:"physical" help:"Area, delay and power. They are inputs to reports and are never simulated."`
 }
 
 // Settings returns c, so that the keys of any unit can be reached.
@@ -41,6 +45,7 @@ type Placement string
 const (
 	InCore        Placement = "core"
 	AsCoprocessor Placement = "coprocessor"
+	AsDevice      Placement = "device"
 )
 
 // Coprocessor describes a unit outside the core, which starts its queued instructions in order, one a cycle at most.
@@ -49,6 +54,22 @@ type Coprocessor struct {
 	Queue    int          `yaml:"queue" min:"1" max:"1024" help:"Instructions that may wait to start before the core has to."`
 	Crossing event.Cycles `yaml:"crossing" min:"0" max:"1000000" help:"Cycles of the receiving clock for an instruction to reach the queue, and again for an answer to return."`
 	DMALines int          `yaml:"dma_lines" min:"1" max:"64" help:"Cache lines that its DMA may have in flight."`
+	Coherent *bool        `yaml:"coherent" default:"true" help:"Whether its DMA looks in the L1D. If not, the program must clean and flush its buffers with cbo instructions."`
+}
+
+// Device describes the page of registers through which a program drives a unit on the bus.
+type Device struct {
+	Address isa.Address  `yaml:"address" min:"0" max:"0x1ffffff000" default:"0x40000000" kind:"behaviour" help:"The page of its registers, as the program sees it."`
+	Latency event.Cycles `yaml:"latency" min:"1" max:"1000000" help:"Cycles of the core's clock for one access to them."`
+}
+
+// Validate checks that the address begins a page.
+func (d Device) Validate() error {
+	const page = 1 << isa.PageBits
+	if d.Address%page != 0 {
+		return fmt.Errorf("address: %#x lies inside a page, and each device has one to itself; use a multiple of %#x", d.Address, page)
+	}
+	return nil
 }
 
 // Physical holds figures from synthesis or from a paper.

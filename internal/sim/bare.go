@@ -89,6 +89,10 @@ func openBare(b *bench) (platform.Platform, error) {
 		m.processor.Close()
 		return nil, err
 	}
+	if err := m.mapDevices(); err != nil {
+		m.Close()
+		return nil, err
+	}
 	m.counters.include("bare", &m.board.Stats)
 	return m, nil
 }
@@ -96,11 +100,7 @@ func openBare(b *bench) (platform.Platform, error) {
 const never = event.Cycles(event.Never)
 
 func (m *metal) Advance(instructions uint64, deadline event.Cycles) (platform.Progress, error) {
-	alarm := deadline
-	if m.offloading() == nil { // hardware that stands in for a function finishes before an interrupt is taken
-		alarm = min(deadline, m.interruptAt)
-	}
-	stop := m.execute(instructions, alarm)
+	stop := m.execute(instructions, m.alarmFor(deadline))
 	switch stop.Reason {
 	case riscv.Ecall:
 		m.thenInterrupt(m.board.Ecall)
@@ -111,6 +111,7 @@ func (m *metal) Advance(instructions uint64, deadline event.Cycles) (platform.Pr
 	default:
 		m.handle(&stop)
 	}
+	m.postponeInterrupt(deadline)
 	progress := m.progress(&stop)
 	if progress.Due {
 		m.thenInterrupt(func() {})
@@ -122,6 +123,35 @@ func (m *metal) Advance(instructions uint64, deadline event.Cycles) (platform.Pr
 	return progress, m.board.Trouble()
 }
 
+func (m *metal) alarmFor(deadline event.Cycles) event.Cycles {
+	if m.offloading() != nil { // hardware that stands in for a function finishes before an interrupt is taken
+		return deadline
+	}
+	return min(deadline, m.interruptAt)
+}
+
+// postponeInterrupt moves the alarm on if it was set for a device that turns out to be still at work.
+// Letting it ring would drain the core, and so slow a program that computes while it waits.
+func (m *metal) postponeInterrupt(deadline event.Cycles) {
+	if m.retired < m.alarm.nextLook || m.interruptAt == never || len(m.units.Devices()) == 0 {
+		return
+	}
+	if m.core.Approach(); m.core.Now() < m.interruptAt {
+		return
+	}
+	if at := m.cycleOf(m.board.NextInterrupt()); min(at, deadline, m.nextOperation()) > m.core.Now() && m.offloading() == nil {
+		m.interruptAt = at
+		m.aim(m.alarmFor(deadline))
+	}
+}
+
+func (m *metal) cycleOf(t event.Picoseconds) event.Cycles {
+	if t == event.Never {
+		return never
+	}
+	return m.bench.clock.Cycle(t)
+}
+
 // thenInterrupt does something that may have raised, enabled or postponed an interrupt, and takes one if it is due.
 func (m *metal) thenInterrupt(act func()) {
 	m.drained(func() {
@@ -130,11 +160,7 @@ func (m *metal) thenInterrupt(act func()) {
 			m.interruptAt = 0
 			return
 		}
-		if at := m.board.Interrupt(); at == event.Never {
-			m.interruptAt = never
-		} else {
-			m.interruptAt = m.bench.clock.Cycle(at)
-		}
+		m.interruptAt = m.cycleOf(m.board.Interrupt())
 	})
 }
 

@@ -53,6 +53,10 @@ func openLinux(b *bench) (platform.Platform, error) {
 		k.processor.Close()
 		return nil, err
 	}
+	if err := k.mapDevices(); err != nil {
+		k.Close()
+		return nil, err
+	}
 	k.calls.thread = threadID(k.process.Thread())
 	return k, nil
 }
@@ -75,7 +79,9 @@ func (k *kernel) Advance(instructions uint64, deadline event.Cycles) (platform.P
 		if k.stats.Syscalls++; k.process.ReadsClock() {
 			k.readClock()
 		}
+		pc := k.hart.PC - 4
 		k.drained(k.process.Syscall)
+		k.guardDevices(pc)
 		sliceOver = false
 	case riscv.Faulted:
 		k.drained(func() { k.process.Fault(stop.Fault) })

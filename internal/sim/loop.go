@@ -11,10 +11,7 @@ import (
 
 // execute has the hart retire a batch, and the core time it. The platform then deals with the stop, or has handle do so.
 func (p *processor) execute(instructions uint64, deadline event.Cycles) riscv.Stop {
-	p.alarm.deadline = deadline
-	if next := min(deadline, p.nextOperation()); next != p.alarm.at {
-		p.setAlarm(next)
-	}
+	p.aim(deadline)
 	budget := min(instructions, isa.MaxBatch, p.alarm.nextLook-p.retired)
 	if p.calls.unwinding() {
 		budget = 1
@@ -50,6 +47,14 @@ type alarm struct {
 	deadline event.Cycles // the platform's
 	at       event.Cycles // that, or the time of one of gem5's operations if it is sooner
 	nextLook uint64       // in retired instructions
+}
+
+// aim gives the alarm the platform's deadline.
+func (p *processor) aim(deadline event.Cycles) {
+	p.alarm.deadline = deadline
+	if next := min(deadline, p.nextOperation()); next != p.alarm.at {
+		p.setAlarm(next)
+	}
 }
 
 // setAlarm reports whether the deadline has come already, and if so drains the core.

@@ -68,6 +68,7 @@ func newProcessor(b *bench, program *elffile.File, memory riscv.MemoryOptions) (
 		p.memory.Pin(uint64(region.Base), uint64(region.Size))
 	}
 	p.units.Connect(attach.Wiring{Queue: b.queue, Clock: b.clock, L1D: p.caches.L1D, DMA: p.caches.DMA, PC: &p.hart.PC})
+	p.connectBus()
 	p.code = timedCode{p.hart, map[uint64]bool{}}
 	p.core, err = cpu.New(machine.Core, cpu.Wiring{
 		Queue: b.queue, Code: p.code, Trace: trace, L1I: p.caches.L1I, L1D: p.caches.L1D, Units: p.units, Plain: job.NoShortcuts,
@@ -127,6 +128,7 @@ func (p *processor) Close() {
 
 func (p *processor) Finish(record *results.Run) error {
 	record.UnitsUsed, record.Caveats = p.units.Used(), p.units.Caveats()
+	p.checkCoherence()
 	for _, name := range record.UnitsUsed {
 		if inputs := p.bench.job.Machine.Units[name].PhysicalInputs(); inputs != nil {
 			record.Hardware = append(record.Hardware, results.Hardware{

@@ -78,6 +78,9 @@ func encodingsOf(machine *configs.Machine) (text []byte, err error) {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(machine.Units)) {
+		if settings := machine.Units[name].Settings(); settings.Enabled && settings.Placement == units.AsDevice {
+			text = fmt.Appendln(text, name, "at", settings.Device.Address) // its words are illegal, and its page is not memory
+		}
 		for _, in := range set.Instructions(name) {
 			text = fmt.Appendln(text, in.Encoding, in.Reads, in.Writes, in.Kind, legalityEdges(in))
 		}

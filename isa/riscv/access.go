@@ -58,15 +58,6 @@ func (h *Hart) storeMemory(p *op, address uint64) error {
 	return nil
 }
 
-// manageBlock only tells timing of the block, since caches hold no data here.
-func (h *Hart) manageBlock(p *op) error {
-	physical, err := h.memory.Translate(h.Unsigned(h.X[p.rs1]), Read)
-	if err == nil {
-		h.record(physical &^ (decode.BlockSize - 1))
-	}
-	return err
-}
-
 // reservation is the address of the latest lr, until something breaks it.
 type reservation struct {
 	address uint64

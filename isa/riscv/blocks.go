@@ -30,6 +30,7 @@ const (
 	opSteps       // its target is the first of imm ops that stand for it
 	opCheckedJump // its target is the jump itself
 	opSpin        // a jump to itself, of which machine mode wants to know
+	opFence       // one of which the machine wants to know
 
 	// See quickCode. All but the last are in double precision.
 	opQuickFADD
@@ -199,7 +200,9 @@ func (h *Hart) opOf(pc uint64, i decode.Instruction) op {
 	case decode.AUIPC:
 		p.code, p.imm = decode.ADD, h.Signed(pc+p.imm)
 	case decode.FENCE: // one hart sees its own accesses in order
-		p.code = decode.ADD
+		if p.code = decode.ADD; h.fences != nil {
+			p.code = opFence
+		}
 	case decode.JAL:
 		p.imm, p.rs3 = i.Target(pc), h.linkSign(pc+uint64(i.Size))
 		if h.machine != nil && i.Imm == 0 && i.Rd == 0 {

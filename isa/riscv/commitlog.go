@@ -101,7 +101,7 @@ func (l *CommitLog) Step() Stop {
 		if i.Op == decode.CBOZERO {
 			base &^= decode.BlockSize - 1
 		}
-		if step.Class() >= isa.Load && step.Class() <= isa.Atomic && (step.Op < decode.CBOCLEAN || step.Op > decode.CBOINVAL) {
+		if step.Class() >= isa.Load && step.Class() <= isa.Atomic {
 			l.noteAccess(step, h.Unsigned(base+uint64(step.Imm)), before[step.Rs2])
 		}
 	}

@@ -150,18 +150,34 @@ func TestCacheBlockOperationsReachTiming(t *testing.T) {
 		data := bytes.Repeat([]byte{1}, 192)
 		require.NoError(t, g.memory.Write(dataAddress, data))
 		g.X[a1] = dataAddress + 64 + 37
-		require.Equal(t, riscv.Stop{Retired: 4, Steps: stores - 1}, g.Run(4))
+		var managed blockLog
+		g.SetBlocks(&managed)
+		for _, want := range []riscv.Stop{{Retired: 2, Steps: stores - 1}, {Retired: 1}, {Retired: 1}} {
+			want.Reason = riscv.Deferred
+			require.Equal(t, want, g.Run(4))
+			g.Complete()
+		}
 		got := make([]byte, len(data))
 		require.NoError(t, g.memory.Read(dataAddress, got))
 		clear(data[64:128])
 		assert.Equal(t, data, got)
 		block := g.physical(t, dataAddress+64)
-		assert.Equal(t, []uint64{block + 64 - uint64(64/stores), block, block, block}, g.traced()[stores-1:])
+		assert.Equal(t, []uint64{block + 64 - uint64(64/stores)}, g.traced()[stores-1:])
+		assert.Equal(t, blockLog{{isa.CleanBlock, block, 64}, {isa.FlushBlock, block, 64}, {isa.InvalidateBlock, block, 64}}, managed)
 		for n, want := range []isa.BlockOperation{isa.ZeroBlock, isa.CleanBlock, isa.FlushBlock, isa.InvalidateBlock} {
-			shape := g.Shape(codeAddress + 4*uint64(n))
-			assert.Equal(t, []any{isa.Store, want}, []any{shape.Class, shape.Block})
+			assert.Equal(t, want, g.Shape(codeAddress+4*uint64(n)).Block)
 		}
 	}
+}
+
+type blockLog []struct {
+	operation isa.BlockOperation
+	physical  uint64
+	size      isa.Bytes
+}
+
+func (l *blockLog) Manage(operation isa.BlockOperation, physical uint64, size isa.Bytes) {
+	*l = append(*l, blockLog{{operation, physical, size}}...)
 }
 
 func TestTheEntropySourceFollowsTheRunsSeed(t *testing.T) {

@@ -52,6 +52,8 @@ type Hart struct {
 	pcMask      uint64
 	machine     MachineMode // nil if there is only user mode
 	devices     []mappedDevice
+	blocks      Blocks // nil if nothing times them
+	fences      Fences // likewise
 	deferred    deferred
 	entropy     rand.PCG
 	reservation reservation

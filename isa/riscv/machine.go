@@ -3,6 +3,7 @@ package riscv
 import (
 	"errors"
 
+	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv/internal/decode"
 )
 
@@ -46,7 +47,7 @@ func (h *Hart) AllowFloat(allowed bool) {
 type deferred struct {
 	op     op
 	device Device // if it is a load or a store
-	offset uint64
+	offset uint64 // within that device, or else the physical address of a cache block
 }
 
 func (h *Hart) deferPrivileged(p *op) error {
@@ -62,6 +63,9 @@ func (h *Hart) deferPrivileged(p *op) error {
 	return nil
 }
 
+// DeferredPC returns the address of the instruction at which Run last stopped with Deferred.
+func (h *Hart) DeferredPC() uint64 { return h.deferred.op.pc }
+
 // Complete answers Deferred.
 func (h *Hart) Complete() {
 	x, d, p := h.registers(), &h.deferred, &h.deferred.op
@@ -71,6 +75,10 @@ func (h *Hart) Complete() {
 		x[p.rd] = h.supplied
 	case d.device != nil:
 		d.device.Store(d.offset, p.width(), x[p.rs2]&ones)
+	case p.code >= decode.CBOCLEAN && p.code <= decode.CBOINVAL:
+		h.blocks.Manage(isa.CleanBlock+isa.BlockOperation(p.code-decode.CBOCLEAN), d.offset, decode.BlockSize)
+	case p.code == opFence:
+		h.fences.Fence()
 	case p.code == decode.MRET:
 		h.reservation = reservation{}
 		h.machine.Return()

@@ -60,6 +60,8 @@ func (h *Hart) executeSystem(p *op) error {
 		h.stop.Reason, h.reservation = Ecall, reservation{}
 	case decode.EBREAK:
 		return errEbreak
+	case opFence:
+		h.deferFence(p)
 	case decode.FENCEI:
 		h.stale = true
 	case decode.RegionBegin:

@@ -5,7 +5,8 @@ units:
     early: 0 # it takes no source early, as in the gem5 model that it is checked against
     blocking: false
     placement: core
-    coprocessor: {clock: 1GHz, queue: 8, crossing: 2, dma_lines: 4} # used if the placement is changed
+    coprocessor: {clock: 1GHz, queue: 8, crossing: 2, dma_lines: 4} # these two are used if the placement is changed
+    device: {address: 0x40000000, latency: 10}
     states: 1
     unroll: 1
     register: none
@@ -17,6 +18,7 @@ units:
     blocking: false
     placement: core
     coprocessor: {clock: 1GHz, queue: 8, crossing: 2, dma_lines: 4}
+    device: {address: 0x40001000, latency: 10}
     bits: 32 # with fewer, the digest is not SHA-256
     add: {latency: 1}
     operand_delay: 0
@@ -36,6 +38,7 @@ units:
     blocking: false
     placement: core
     coprocessor: {clock: 1GHz, queue: 8, crossing: 2, dma_lines: 4}
+    device: {address: 0x40002000, latency: 10}
     schedule: standard # the others are not AES
     sbox: {latency: 1}
     xor: {latency: 1}

@@ -24,3 +24,7 @@
         : [_rd] "=r"(rd_) : [_funct] "i"(((imm) & 15)), [_wide] "i"((long)(imm) < -8 || (long)(imm) >= 16)); \
     rd_; \
 })
+#define ascon_unit_wait() __extension__({ __asm__ volatile("" ::: "memory"); })
+#define ascon_unit_pending() __extension__({ __asm__ volatile("" ::: "memory"); 0ul; })
+#define ascon_unit_clean(address, bytes) __extension__({ (void)(address), (void)(bytes); })
+#define ascon_unit_flush(address, bytes) __extension__({ (void)(address), (void)(bytes); })

@@ -20,7 +20,7 @@ const preamble = `/* The instructions of a machine's units, written by "cycleswe
 #pragma once
 `
 
-// Header returns a macro named UNIT_INSTRUCTION for each instruction of each enabled unit.
+// Header returns a macro named UNIT_INSTRUCTION for each instruction of each enabled unit, and the unit's helpers.
 func Header(machine map[string]units.Unit) ([]byte, error) {
 	set, err := attach.New(machine)
 	if err != nil {
@@ -28,26 +28,45 @@ func Header(machine map[string]units.Unit) ([]byte, error) {
 	}
 	text := []byte(preamble)
 	taken := map[string]string{}
+	claim := func(name, by string) error {
+		if other, clash := taken[name]; clash {
+			return fmt.Errorf("%s and %s would both be %s in C; rename one", other, by, name)
+		}
+		taken[name] = by
+		return nil
+	}
 	for _, unit := range slices.Sorted(maps.Keys(machine)) {
 		settings := machine[unit].Settings()
-		if settings.Enabled {
-			text = fmt.Appendf(text, "\n/* units.%s, on %s */\n", unit, settings.Opcode)
+		if !settings.Enabled {
+			continue
 		}
+		where, statements := "on "+string(settings.Opcode), call.inline
+		if settings.Placement == units.AsDevice {
+			where, statements = fmt.Sprintf("a device at %#x", settings.Device.Address), device(settings.Device.Address).drive
+		}
+		text = fmt.Appendf(text, "\n/* units.%s, %s */\n", unit, where)
 		for _, in := range set.Instructions(unit) {
-			c := call{Instruction: in, name: notInNames.ReplaceAllString(unit+"_"+in.Name, "_")}
-			whole := fmt.Sprintf("%s of units.%s", in.Name, unit)
-			if other, clash := taken[c.name]; clash {
-				return nil, fmt.Errorf("%s and %s would both be %s in C; rename one", other, whole, c.name)
+			c := call{Instruction: in, name: nameInC(unit, in.Name)}
+			if err := claim(c.name, fmt.Sprintf("%s of units.%s", in.Name, unit)); err != nil {
+				return nil, err
 			}
-			taken[c.name] = whole
 			c.encoding, _ = attach.ParseEncoding(&in, settings.Opcode) // attach.New has checked it
-			text = append(text, c.macro(c.inline())...)
+			text = append(text, c.macro(statements(c)...)...)
+		}
+		for _, h := range helpersOf(settings) {
+			name := nameInC(unit, "unit_"+h.name)
+			if err := claim(name, "a helper of units."+unit); err != nil {
+				return nil, err
+			}
+			text = fmt.Appendf(text, "#define %s(%s) %s\n", name, h.parameters, h.body)
 		}
 	}
 	return text, nil
 }
 
 var notInNames = regexp.MustCompile(`[^A-Za-z0-9_]`)
+
+func nameInC(unit, name string) string { return notInNames.ReplaceAllString(unit+"_"+name, "_") }
 
 // A call is how C reaches one instruction.
 type call struct {
@@ -100,7 +119,7 @@ func (c call) macro(statements ...string) string {
 }
 
 // inline writes any encoding in R or R4 form, with a numbered register wherever it has five other bits.
-func (c call) inline() string {
+func (c call) inline() []string {
 	var outputs, inputs []string
 	field := func(name string, shift, width int) string {
 		places := c.immediatePlaces() >> shift & (1<<width - 1)
@@ -108,7 +127,7 @@ func (c call) inline() string {
 		if places == 0 {
 			return fmt.Sprint(fixed)
 		}
-		inputs = append(inputs, fmt.Sprintf(`[%s] "i"(%s)`, name, c.scatter(fixed, places, shift)))
+		inputs = append(inputs, fmt.Sprintf(`[%s] "i"(%s)`, name, c.scatter("(imm)", fixed, places, shift)))
 		return "%[" + name + "]"
 	}
 	operand := func(r register) string {
@@ -134,19 +153,26 @@ func (c call) inline() string {
 		fields = append(fields, operand(r))
 	}
 	text := `".insn ` + form + " " + strings.Join(fields, ", ") + `"`
-	if width := bits.OnesCount32(c.immediatePlaces()); width > 0 {
-		inputs = append(inputs, fmt.Sprintf(`[_wide] "i"((long)(imm) < %d || (long)(imm) >= %d)`, -1<<(width-1), 1<<width))
-		text += fmt.Sprintf(" \\\n        "+`"; .if %%[_wide]; .error \"the imm of %s has %d bits\"; .endif"`, c.name, width)
+	if c.immediatePlaces() != 0 {
+		check, input := c.checkImmediate()
+		text, inputs = text+" \\\n        "+check, append(inputs, input)
 	}
 	lists := ": " + strings.Join(outputs, ", ") + " : " + strings.Join(inputs, ", ")
 	if c.Kind == units.MoveMemory {
 		lists += ` : "memory"`
 	}
-	return "__asm__ volatile(" + text + " \\\n        " + strings.Join(strings.Fields(lists), " ") + ");"
+	return []string{"__asm__ volatile(" + text + " \\\n        " + strings.Join(strings.Fields(lists), " ") + ");"}
+}
+
+// checkImmediate returns the assembly that refuses an immediate which does not fit, and the operand that it needs.
+func (c call) checkImmediate() (text, input string) {
+	width := bits.OnesCount32(c.immediatePlaces())
+	return fmt.Sprintf(`"; .if %%[_wide]; .error \"the imm of %s has %d bits\"; .endif"`, c.name, width),
+		fmt.Sprintf(`[_wide] "i"((long)(imm) < %d || (long)(imm) >= %d)`, -1<<(width-1), 1<<width)
 }
 
 // scatter returns the C for a field of the word at shift, with the immediate's bits in the given places.
-func (c call) scatter(fixed, places uint32, shift int) string {
+func (c call) scatter(imm string, fixed, places uint32, shift int) string {
 	var terms []string
 	if fixed != 0 {
 		terms = append(terms, fmt.Sprint(fixed))
@@ -155,7 +181,7 @@ func (c call) scatter(fixed, places uint32, shift int) string {
 		at := bits.TrailingZeros32(places)
 		mask := uint32(1)<<bits.TrailingZeros32(^(places>>at)) - 1
 		from := bits.OnesCount32(c.immediatePlaces() & (1<<(shift+at) - 1))
-		terms = append(terms, fmt.Sprintf("((imm)%s & %d)%s", shifted(">>", from), mask, shifted("<<", at)))
+		terms = append(terms, fmt.Sprintf("(%s%s & %d)%s", imm, shifted(">>", from), mask, shifted("<<", at)))
 		places &^= mask << at
 	}
 	return strings.Join(terms, " | ")

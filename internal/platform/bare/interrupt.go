@@ -64,12 +64,20 @@ func (b *Board) Interrupt() event.Picoseconds {
 		if pending>>i.number&1 != 0 {
 			b.Stats.Interrupts++
 			t := trap{cause: 1<<(8*b.wordSize()-1) | i.number, pc: b.hart.PC, name: i.name}
-			b.checkStorm(&t, i.number)
+			b.checkStorm(&t)
 			b.enter(t, b.vector&1*4*i.number)
 			return b.next
 		}
 	}
 	b.next = b.wakesAt()
+	return b.next
+}
+
+// NextInterrupt returns what Interrupt last did, brought up to date, and takes none. The core need not be drained.
+func (b *Board) NextInterrupt() event.Picoseconds {
+	if b.mayBeInterrupted() {
+		b.next = b.wakesAt()
+	}
 	return b.next
 }
 

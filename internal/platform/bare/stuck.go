@@ -15,7 +15,8 @@ type traps struct {
 	last     trap       // exception
 	before   [32]uint64 // the registers then
 	repeats  int        // of that exception, with no getting past it
-	storm    int        // interrupts in a row, with no instruction between their handlers and no store to the CLINT
+	storm    int        // interrupts in a row, with no instruction between their handlers and no store to a source
+	served   bool       // see Served
 	lacked   string     // the first instruction that trapped for want of an extension
 }
 
@@ -45,15 +46,18 @@ func (b *Board) checkLoop(t *trap) {
 	}
 }
 
-// checkStorm ends a program whose handler never clears the CLINT's interrupt.
-func (b *Board) checkStorm(t *trap, number uint64) {
-	if b.storm++; number == externalInterrupt || b.clint.written || b.instructionCount() != b.returned {
-		b.storm, b.clint.written = 0, false
+// checkStorm ends a program whose handler never clears its interrupt.
+func (b *Board) checkStorm(t *trap) {
+	if b.storm++; b.served || b.clint.written || b.instructionCount() != b.returned {
+		b.storm, b.served, b.clint.written = 0, false, false
 	}
 	if b.storm >= longestStorm {
-		b.fail(t.signal(), "a trap loop: %s; its handler returns with it still pending", b.describe(t))
+		b.fail(t.signal(), "a trap loop: %s; its handler returns with it still pending, and must clear it at its source", b.describe(t))
 	}
 }
+
+// Served says that the program has written to the device behind a Line.
+func (b *Board) Served() { b.served = true }
 
 var errEnded = errors.New("the program has ended")
 

@@ -1,20 +1,23 @@
 package bare
 
 import (
+	"slices"
+
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
 type virtDevice struct {
+	name          string
 	address, size uint64
 	on            func(*Board) riscv.Device
 }
 
 // virt is the devices of QEMU's board of that name that a program needs in order to print, keep time and exit.
 var virt = []virtDevice{
-	{0x0010_0000, 0x1000, func(b *Board) riscv.Device { return finisher{b} }},
-	{0x0200_0000, 0xc000, func(b *Board) riscv.Device { return &b.clint }},
-	{0x1000_0000, 0x100, func(b *Board) riscv.Device { return &uart{board: b} }},
+	{"test finisher", 0x0010_0000, 0x1000, func(b *Board) riscv.Device { return finisher{b} }},
+	{"CLINT", 0x0200_0000, 0xc000, func(b *Board) riscv.Device { return &b.clint }},
+	{"UART", 0x1000_0000, 0x100, func(b *Board) riscv.Device { return &uart{board: b} }},
 }
 
 // mapVirt leaves out a device where the program has put memory, as picolibc's own linker script does at the UART.
@@ -110,4 +113,18 @@ func (c *clint) Store(offset uint64, width uint8, value uint64) {
 func stored(register, offset uint64, width uint8, value uint64) uint64 {
 	shift := offset % 8 * 8
 	return register&^(^uint64(0)>>(64-8*width)<<shift) | value<<shift
+}
+
+// Occupant names what the program or the board has put in a range of addresses, or is empty.
+func (b *Board) Occupant(address, size uint64) string {
+	overlaps := func(start, length uint64) bool { return address < start+length && start < address+size }
+	switch i := slices.IndexFunc(virt, func(d virtDevice) bool { return overlaps(d.address, d.size) }); {
+	case b.occupies(address, size):
+		return "a segment of the program"
+	case i >= 0:
+		return "the board's " + virt[i].name
+	case b.options.Hosted && overlaps(stackTop-stackSize, stackSize):
+		return "the program's stack"
+	}
+	return ""
 }

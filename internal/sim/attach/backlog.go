@@ -17,6 +17,7 @@ type backlog struct {
 	headCause   cpu.Cause         // what the first job waits for
 	nextStart   event.Picoseconds // one job starts in a cycle
 	polling     bool              // an event will look at the first job again
+	pollAt      event.Picoseconds // at this time
 }
 
 func (b *backlog) push() *job {
@@ -27,10 +28,10 @@ func (b *backlog) push() *job {
 	return &b.jobs[(b.head+b.queued-1)%len(b.jobs)]
 }
 
-// enqueue hands an instruction to a coprocessor. The core waits for it only if it has an answer, touches
-// memory, or blocks. Any other may commit in the next cycle.
+// enqueue hands an instruction to a coprocessor or a device. The core waits for it only if it has an answer, blocks,
+// or touches memory other than in the background. Any other may commit in the next cycle.
 func (s *scheduler) enqueue(record *execution, p *plan, done callback, now event.Picoseconds) {
-	if record.Writes == 0 && record.Kind != units.MoveMemory && !s.blocking {
+	if done.core != nil && record.Writes == 0 && (record.Kind != units.MoveMemory || s.background) && !s.blocking {
 		s.wiring.Queue.Schedule(now+s.wiring.Clock.Period, event.CorePriority, done.core, done.token)
 		done.core = nil
 	}
@@ -60,7 +61,7 @@ func (s *scheduler) dispatch(now event.Picoseconds) {
 			return // the mover calls again
 		}
 		if at := s.clock.Edge(start.until); at > now {
-			s.polling = true
+			s.polling, s.pollAt = true, at
 			s.wiring.Queue.Schedule(at, event.UnitPriority, s, 0)
 			return
 		}

@@ -41,6 +41,12 @@ func (u *unit) counters(visit func(name, help string, value uint64)) {
 
 	visit("busy_ps", "picoseconds in which the unit computed or moved data", uint64(u.busy.total))
 	visit("compute_ps", "picoseconds in which the unit computed", uint64(u.compute.total))
+	if u.background {
+		visit("dma_bytes", "bytes that its DMA read or wrote", uint64(u.mover.moved))
+	}
+	if u.device != nil {
+		visit("register_accesses", "loads from and stores to the device's registers", u.device.accesses)
+	}
 	if len(u.States) > 0 {
 		visit("state_saves", "times that a thread's state was saved", u.saves)
 		visit("state_restores", "times that a thread's state was restored", u.loads)

@@ -92,6 +92,10 @@ func (d *decoded) String() string {
 }
 
 func (d *decoded) Execute(sources [3]uint64, memory *riscv.Memory) (results [2]uint64, ticket uint64, err error) {
+	return d.executeAt(d.set.PC, sources, memory)
+}
+
+func (d *decoded) executeAt(pc *uint64, sources [3]uint64, memory *riscv.Memory) (results [2]uint64, ticket uint64, err error) {
 	s := d.set
 	ticket = s.tickets % isa.TraceWords
 	if ticket == uint64(len(s.executed)) {
@@ -111,8 +115,8 @@ func (d *decoded) Execute(sources [3]uint64, memory *riscv.Memory) (results [2]u
 	if d.unit.unpriced && !d.unit.claim(s.thread) {
 		return results, 0, d.failure(errUnpricedState)
 	}
-	if s.running = record; s.PC != nil {
-		record.pc = *s.PC
+	if s.running = record; pc != nil {
+		record.pc = *pc
 	}
 	d.Instruction.Execute(&s.call)
 	s.running = nil
@@ -130,6 +134,7 @@ func (d *decoded) Execute(sources [3]uint64, memory *riscv.Memory) (results [2]u
 	record.work = s.call.Work
 	d.count++
 	s.tickets++
+	s.unfenced = s.unfenced || d.unit.settings.BackgroundDMA
 	return results, ticket, nil
 }
 

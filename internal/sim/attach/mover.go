@@ -11,6 +11,7 @@ type mover struct {
 	scheduler *scheduler
 	port      cache.Port
 	window    int // lines that may be in flight
+	moved     isa.Bytes
 
 	active   bool
 	job      job
@@ -55,7 +56,7 @@ func (m *mover) send(now event.Picoseconds) {
 		case cache.Hit:
 			m.scheduler.wiring.Queue.Schedule(at, event.UnitPriority, m, lineDone)
 		}
-		m.inFlight++
+		m.inFlight, m.moved = m.inFlight+1, m.moved+r.Size
 		left.address, left.size = left.address+uint64(r.Size), left.size-r.Size
 		if left.size == 0 {
 			m.next++

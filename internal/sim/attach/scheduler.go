@@ -50,17 +50,19 @@ func (m *meter) cover(from, to event.Picoseconds) {
 
 // scheduler keeps the time of one unit.
 type scheduler struct {
-	wiring   *Wiring
-	clock    event.Clock
-	blocking bool
-	depth    int          // of a coprocessor's queue, or 0 in the core
-	crossing event.Cycles // 0 in the core
+	wiring     *Wiring
+	clock      event.Clock
+	blocking   bool
+	background bool         // the core does not wait for its DMA
+	depth      int          // of a coprocessor's queue, or 0 in the core
+	crossing   event.Cycles // 0 in the core
 
 	ready [][]wait          // by resource and copy
 	idle  wait              // when all that has started will be over
 	swap  event.Picoseconds // when the thread switch that has started will be over
 	mover mover
 	backlog
+	answers
 
 	refused  callback // the core, if it waits for a time that is not known yet
 	resident *Thread  // whose state the unit holds, as far as cost goes
@@ -81,9 +83,11 @@ type stall struct {
 func (s *scheduler) connect(wiring *Wiring, settings *units.Common, pools []units.Pool) {
 	s.wiring, s.clock, s.blocking = wiring, wiring.Clock, settings.Blocking
 	s.mover = mover{scheduler: s, port: wiring.L1D, window: 1}
-	if c := settings.Coprocessor; settings.Placement == units.AsCoprocessor {
+	if c := settings.Coprocessor; settings.Placement == units.AsCoprocessor || settings.Placement == units.AsDevice {
 		s.clock, s.depth, s.crossing = c.Clock.Clock(), c.Queue, c.Crossing
 		s.mover.port, s.mover.window = wiring.DMA, c.DMALines
+		s.mover.request.Unsnooped = c.Coherent != nil && !*c.Coherent
+		s.background = settings.Placement == units.AsDevice || settings.BackgroundDMA
 	}
 	for _, pool := range pools {
 		s.ready = append(s.ready, make([]wait, pool.Copies))
@@ -94,26 +98,15 @@ func (s *scheduler) connect(wiring *Wiring, settings *units.Common, pools []unit
 // Issue implements cpu.Units.
 func (s *Set) Issue(ticket uint64, cycle event.Cycles, core event.Handler, done, retry uint64) cpu.Cause {
 	record, now := &s.executed[ticket], s.Clock.Time(cycle)
-	s.running = record
-	u, p := record.unit, record.planFor(record.work)
-	s.running = nil
-	if u.resident != s.thread {
-		u.takeOver(s.thread, now, s.Clock.Time(s.trap))
-	}
-
-	var w wait
+	u, p := record.unit, s.prepare(record, now)
+	w := u.obstacle(now)
 	switch {
-	case u.swapsQueued > 0:
-		w = wait{event.Never, cpu.ContextSwitch}
-	case u.swap > now:
-		w = wait{u.swap, cpu.ContextSwitch}
+	case w.until > now:
 	case u.depth == 0:
 		if w = u.earliest(p, len(record.spans) > 0, now); w.until <= now {
 			u.start(p, record.spans, callback{core, done}, now)
 			return cpu.Base
 		}
-	case u.queued == u.depth:
-		w = wait{event.Never, u.headCause}
 	default:
 		u.enqueue(record, p, callback{core, done}, now)
 		return cpu.Base
@@ -122,6 +115,30 @@ func (s *Set) Issue(ticket uint64, cycle event.Cycles, core event.Handler, done,
 		u.wakeCore(w.until)
 	}
 	return w.cause
+}
+
+// prepare returns an instruction's plan, and sees to it that its unit gets the running thread's state.
+func (s *Set) prepare(record *execution, now event.Picoseconds) *plan {
+	s.running = record
+	u, p := record.unit, record.planFor(record.work)
+	s.running = nil
+	if u.resident != s.thread {
+		u.takeOver(s.thread, now, s.Clock.Time(s.trap))
+	}
+	return p
+}
+
+// obstacle returns the thread switch or the full queue that keeps the unit from taking any instruction, if there is one.
+func (s *scheduler) obstacle(now event.Picoseconds) wait {
+	switch {
+	case s.swapsQueued > 0:
+		return wait{event.Never, cpu.ContextSwitch}
+	case s.swap > now:
+		return wait{s.swap, cpu.ContextSwitch}
+	case s.depth > 0 && s.queued == s.depth:
+		return wait{event.Never, s.headCause}
+	}
+	return wait{}
 }
 
 // wakeCore has a refused core try again at the given time.
@@ -202,13 +219,20 @@ func (s *scheduler) book(p *plan, done callback, started, base event.Picoseconds
 	s.idle.extend(wait{end, p.cause})
 	if p.cause == cpu.ContextSwitch {
 		s.swap = end
+	} else if s.background {
+		s.expect(wait{s.crossBack(end), p.cause}, base)
 	}
 	if s.blocking {
 		finish = end
 	}
-	if core := s.wiring.Clock; done.core != nil {
-		s.wiring.Queue.Schedule(core.Edge(finish)+core.Time(s.crossing), event.CorePriority, done.core, done.token)
+	if done.core != nil {
+		s.wiring.Queue.Schedule(s.crossBack(finish), event.CorePriority, done.core, done.token)
 	}
+}
+
+// crossBack returns when the core hears of what the unit has done at some time.
+func (s *scheduler) crossBack(at event.Picoseconds) event.Picoseconds {
+	return s.wiring.Clock.Edge(at) + s.wiring.Clock.Time(s.crossing)
 }
 
 func (s *scheduler) meter(cause cpu.Cause, from, to event.Picoseconds) {

@@ -16,7 +16,8 @@ import (
 
 // Set is the enabled units of one run. It is a riscv.Custom and, after Connect, a cpu.Units.
 type Set struct {
-	units    []*unit           // by name
+	units    []*unit // by name
+	devices  []*Device
 	disabled map[uint32]string // by opcode
 
 	// A ticket is an index into executed, which is a ring as long as the trace.
@@ -25,6 +26,7 @@ type Set struct {
 	call     units.Call
 	memory   guestMemory
 	running  *execution // while a unit's Execute or Time is
+	unfenced bool       // a coprocessor with background DMA has had an instruction since the last fence
 
 	Wiring
 	stateSize isa.Bytes
@@ -49,6 +51,7 @@ type unit struct {
 	saveOffset   isa.Bytes // of its States, within a thread's SaveArea
 	unpriced     bool      // one of them is Unpriced
 	user         *Thread   // of such a unit
+	device       *Device   // nil unless it is one
 	scheduler
 }
 
@@ -74,6 +77,10 @@ func NewOfWidth(machine map[string]units.Unit, xlen int) (*Set, error) {
 		u.RV32 = xlen == 32
 		machine[name].Build(&u.Hardware)
 		s.units = append(s.units, u)
+		if u.settings.Placement == units.AsDevice {
+			u.device = newDevice(s, u, xlen)
+			s.devices = append(s.devices, u.device)
+		}
 		if err := s.admit(u); err != nil {
 			return nil, err
 		}
@@ -131,6 +138,9 @@ func (s *Set) admit(u *unit) error {
 
 func (s *Set) checkOverlap(in *instruction) error {
 	for _, u := range s.units {
+		if u != in.unit && (u.device != nil || in.unit.device != nil) { // a device has its words to itself
+			continue
+		}
 		for _, other := range u.instructions {
 			switch word, found := in.overlap(other.Encoding); {
 			case found && u == in.unit:
@@ -146,25 +156,45 @@ func (s *Set) checkOverlap(in *instruction) error {
 
 // Decode implements riscv.Custom.
 func (s *Set) Decode(word uint32) (riscv.CustomInstruction, error) {
-	const opcodeAndFunct3 = 7<<12 | opcodeMask
-	var nearest *instruction
+	var nearest, onBus *instruction
 	for _, u := range s.units {
-		for _, in := range u.instructions {
-			switch differing := (word ^ in.Match) & in.Mask; {
-			case differing == 0:
-				return s.decode(in, word)
-			case differing&opcodeAndFunct3 == 0:
-				nearest = in
-			}
+		switch in, exact := u.find(word); {
+		case exact && u.device == nil:
+			return s.decode(in, word)
+		case exact:
+			onBus = in
+		case in != nil:
+			nearest = in
 		}
 	}
 	switch disabled := s.disabled[word&opcodeMask]; {
+	case onBus != nil:
+		return nil, fmt.Errorf("it is %s of units.%s, which is a device and so has no instructions in the core: "+
+			"build the program with the calls that `cyclesweep header` writes for this machine", onBus.Name, onBus.unit.name)
 	case nearest != nil:
-		return nil, fmt.Errorf("it would be %s of units.%s, but bits 31 to 7 must read %q", nearest.Name, nearest.unit.name, nearest.Instruction.Encoding)
+		return nil, nearest.nearMiss()
 	case disabled != "":
 		return nil, fmt.Errorf("no enabled unit has it, and units.%s.enabled is false", disabled)
 	}
 	return nil, nil
+}
+
+// find returns the instruction that a word is, or else one that has its opcode and funct3, or else nil.
+func (u *unit) find(word uint32) (nearest *instruction, exact bool) {
+	const opcodeAndFunct3 = 7<<12 | opcodeMask
+	for _, in := range u.instructions {
+		switch differing := (word ^ in.Match) & in.Mask; {
+		case differing == 0:
+			return in, true
+		case differing&opcodeAndFunct3 == 0:
+			nearest = in
+		}
+	}
+	return nearest, false
+}
+
+func (in *instruction) nearMiss() error {
+	return fmt.Errorf("it would be %s of units.%s, but bits 31 to 7 must read %q", in.Name, in.unit.name, in.Instruction.Encoding)
 }
 
 // Connect gives the units their place in time. It must come before the core issues to them.
@@ -206,5 +236,5 @@ func (s *Set) Caveats() []string {
 }
 
 func (u *unit) used() bool {
-	return slices.ContainsFunc(u.instructions, func(in *instruction) bool { return in.count > 0 })
+	return u.device != nil && u.device.accesses > 0 || slices.ContainsFunc(u.instructions, func(in *instruction) bool { return in.count > 0 })
 }

@@ -54,6 +54,10 @@ func (u *unit) save(into []func()) []func() {
 	for _, state := range u.States {
 		into = append(into, state.Save())
 	}
+	if d := u.device; d != nil { // or a switch in the middle of a call would mix two threads' operands
+		saved := d.operands
+		into = append(into, func() { d.operands = saved })
+	}
 	return into
 }
 

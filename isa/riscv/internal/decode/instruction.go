@@ -118,7 +118,9 @@ func (i Instruction) Shape(pc uint64) isa.Shape {
 	case isa.Load:
 		shape.Width, shape.Offset = i.Width, int16(i.Imm)
 	case isa.Store:
-		shape.Width, shape.Block = i.Width, i.blockOperation()
+		shape.Width = i.Width
+	case isa.Fence:
+		shape.Block = i.blockOperation()
 	case isa.Atomic:
 		shape.Width = i.Width
 		shape.Flags = flagIf(i.Word&acquireBit != 0, isa.Acquire) | flagIf(i.Word&releaseBit != 0, isa.Release) |

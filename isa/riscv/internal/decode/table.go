@@ -83,9 +83,6 @@ func define(rows []row) []*Definition {
 		}
 		d.width = operandWidth(r.class, d.Match)
 		d.double = d.width == 8 && r.within&(F|Zfa) != 0
-		if r.op >= CBOZERO && r.op <= CBOINVAL {
-			d.width = 1 // any one byte stands for its block
-		}
 		definitions[i] = d
 	}
 	return definitions

@@ -77,9 +77,9 @@ var privileged = []row{
 }
 
 var cacheBlock = []row{
-	{CBOINVAL, "cbo.inval", "000000000000 sssss 010 00000 0001111", "(rs1)", isa.Store, Zicbom},
-	{CBOCLEAN, "cbo.clean", "000000000001 sssss 010 00000 0001111", "(rs1)", isa.Store, Zicbom},
-	{CBOFLUSH, "cbo.flush", "000000000010 sssss 010 00000 0001111", "(rs1)", isa.Store, Zicbom},
+	{CBOINVAL, "cbo.inval", "000000000000 sssss 010 00000 0001111", "(rs1)", isa.Fence, Zicbom},
+	{CBOCLEAN, "cbo.clean", "000000000001 sssss 010 00000 0001111", "(rs1)", isa.Fence, Zicbom},
+	{CBOFLUSH, "cbo.flush", "000000000010 sssss 010 00000 0001111", "(rs1)", isa.Fence, Zicbom},
 	{CBOZERO, "cbo.zero", "000000000100 sssss 010 00000 0001111", "(rs1)", isa.Store, Zicboz},
 }
 
