@@ -5,6 +5,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/formats/intrinsics"
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
 	"github.com/cyclesweep/cyclesweep/units/model"
 )
 
@@ -28,7 +29,8 @@ func newHeaderCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if text, err = intrinsics.Header(machine.Units); err != nil {
+				extensions, _ := riscv.ParseExtensions(machine.Core.ISA) // the loader has checked it, and the AVR has no units
+				if text, err = intrinsics.Header(machine.Units, extensions.XLEN()); err != nil {
 					return err
 				}
 			}

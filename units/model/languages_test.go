@@ -191,7 +191,7 @@ func TestTheAsconExamplesGuestsMatchTheirSource(t *testing.T) {
 	}
 	machine, err := configs.LoadMachine(ascon(t, "c.yaml"))
 	require.NoError(t, err)
-	header, err := intrinsics.Header(machine.Units)
+	header, err := intrinsics.Header(machine.Units, 64)
 	require.NoError(t, err)
 	assert.Equal(t, string(header), string(contents(t, ascon(t, "guest/units.h"))), "write it again with cyclesweep header")
 }

@@ -101,7 +101,7 @@ func (d desk) build(compiler string, args ...string) []byte {
 // guest compiles a program against the machine's intrinsics.
 func (d desk) guest(machine *configs.Machine, source, compiler string, args ...string) []byte {
 	d.Helper()
-	header, err := intrinsics.Header(machine.Units)
+	header, err := intrinsics.Header(machine.Units, 64)
 	require.NoError(d, err)
 	d.write("guest.c", string(header)+source)
 	return d.build(compiler, append([]string{"guest.c", "-w"}, args...)...)

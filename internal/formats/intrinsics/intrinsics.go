@@ -21,8 +21,9 @@ const preamble = `/* The instructions of a machine's units, written by "cycleswe
 `
 
 // Header returns a macro named UNIT_INSTRUCTION for each instruction of each enabled unit, and the unit's helpers.
-func Header(machine map[string]units.Unit) ([]byte, error) {
-	set, err := attach.New(machine)
+// The core's registers have xlen bits, which a unit's immediates may depend on.
+func Header(machine map[string]units.Unit, xlen int) ([]byte, error) {
+	set, err := attach.NewOfWidth(machine, xlen)
 	if err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func TestAssemblersMakeTheWordsOfRandomEncodings(t *testing.T) {
 	var want []string
 	for i := range 200 {
 		in, arguments, word := randomCall(random, fmt.Sprint("op.", i))
-		header, err := Header(map[string]units.Unit{"my-unit": unitOf(in)})
+		header, err := Header(map[string]units.Unit{"my-unit": unitOf(in)}, 64)
 		require.NoError(t, err)
 		fmt.Fprintf(&source, "%s\nvoid f%d(long *x) { (void)my_unit_op_%[2]d(%s); }\n", header, i, strings.Join(arguments, ", "))
 		want = append(want, word)
@@ -118,7 +118,7 @@ func TestAssemblersMakeTheWordsOfRandomEncodings(t *testing.T) {
 }
 
 func TestAnImmediateThatDoesNotFitIsACompileError(t *testing.T) {
-	header, err := Header(map[string]units.Unit{"u": unitOf(units.Instruction{Name: "go", Encoding: "0000 iii 00000 00000 000 00000"})})
+	header, err := Header(map[string]units.Unit{"u": unitOf(units.Instruction{Name: "go", Encoding: "0000 iii 00000 00000 000 00000"})}, 64)
 	require.NoError(t, err)
 	for _, compiler := range compilers {
 		_, output, err := compile(t, compiler, string(header)+"void f(void) { u_go(8); }")
@@ -131,6 +131,6 @@ func TestTwoInstructionsMayNotShareAName(t *testing.T) {
 	_, err := Header(map[string]units.Unit{"u": unitOf(
 		units.Instruction{Name: "a.b", Encoding: "0000000 00000 00000 000 00000"},
 		units.Instruction{Name: "a_b", Encoding: "0000000 00000 00000 001 00000"},
-	)})
+	)}, 64)
 	assert.EqualError(t, err, "a.b of units.u and a_b of units.u would both be u_a_b in C; rename one")
 }
