@@ -74,7 +74,13 @@ func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Offloads)) {
 		offload := m.Offloads[name]
-		row("offload", fmt.Sprintf("%s: %s calls, %s cycles", name, count(offload.Calls), count(offload.Cycles)))
+		text := fmt.Sprintf("%s: %s calls, %s cycles", name, count(offload.Calls), count(offload.Cycles))
+		for _, amount := range []string{"blocks", "bytes"} {
+			if n := m.Counters["offload."+name+"."+amount]; n > 0 {
+				text += ", " + count(n) + " " + amount
+			}
+		}
+		row("offload", text)
 	}
 	printShares(w, "function", m.Functions[:min(len(m.Functions), functions)], m.Cycles)
 	var lines []results.Function

@@ -12,11 +12,9 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/cpu/atmega"
 	"github.com/cyclesweep/cyclesweep/dram"
-	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/platform/linux"
 	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
-	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/units"
 	_ "github.com/cyclesweep/cyclesweep/units/bundled" // the presets list them
 )
@@ -32,20 +30,6 @@ type Machine struct {
 	Units        map[string]units.Unit   `yaml:"units" when:"core.pipeline!=avr" help:"Custom instructions and accelerators."`
 	Offload      map[string]Offload      `yaml:"offload" when:"core.pipeline!=avr" help:"Functions that are priced as hardware, each under a name of your choice."`
 	AVR          atmega.Config           `yaml:"avr" when:"core.pipeline=avr" help:"The memories of the ATmega128."`
-}
-
-// Offload prices each call of a function as hardware. The function still computes its true result.
-type Offload struct {
-	Symbol   string          `yaml:"symbol" kind:"behaviour" help:"The function's name in the ELF file."`
-	Latency  event.Cycles    `yaml:"latency" min:"1" max:"1000000000" help:"Cycles that one call computes for."`
-	Transfer OffloadTransfer `yaml:"transfer" help:"What it costs to move one call's operands and results."`
-}
-
-// OffloadTransfer costs Latency, and then Bytes over BytesPerCycle.
-type OffloadTransfer struct {
-	Latency       event.Cycles `yaml:"latency" default:"0" min:"0" max:"1000000000" help:"Cycles for each call, whatever it moves."`
-	Bytes         isa.Bytes    `yaml:"bytes" default:"0" min:"0" max:"1GiB" help:"What one call moves, in and out together."`
-	BytesPerCycle int          `yaml:"bytes_per_cycle" default:"8" min:"1" max:"65536" help:"The width of the path."`
 }
 
 // Validate checks what no one section can.

@@ -47,7 +47,8 @@ func load(t *testing.T, name string, set ...string) *configs.Machine {
 }
 
 func TestTheCanonicalFormDescribesTheSameMachine(t *testing.T) {
-	all := []*configs.Machine{load(t, "minor", "l2=none", "memory.timing.tCL=11.25ns", "offload.f={symbol: '010', latency: 3}")}
+	all := []*configs.Machine{load(t, "minor", "l2=none", "memory.timing.tCL=11.25ns", "offload.f={symbol: '010', latency: 3}",
+		"offload.g={symbol: g, latency: 1, per_block: {count: A2 * 8, latency: 0}, reads: [{address: 0x80000000, bytes: 1KiB}, {address: a0, bytes: a1}], writes: []}")}
 	for _, preset := range configs.Presets() {
 		all = append(all, load(t, preset))
 	}
@@ -137,6 +138,9 @@ func TestMistakesNameTheLineTheKeyAndTheFix(t *testing.T) {
 		"units.aeskey.opcode: custom-3":                   "units.aeskey.opcode: custom-3 overlaps gem5's region markers",
 		"format: 2":                                       "format: this cyclesweep reads format 1, not 2",
 		"workload: sha3-shatr":                            "workload: this is an experiment",
+		"offload.a.per_block.count: x12":                  "offload.a.per_block.count: \"x12\" is not an argument register from a0 to a7",
+		"offload.a.reads: [{bytes: a8}]":                  "offload.a.reads.bytes: \"a8\" is not",
+		"offload.a.writes: [{bytes: -1}]":                 "offload.a.writes.bytes: \"-1\" is not",
 		"offload: {a: {latency: 1}}":                      "offload.a.symbol: missing",
 		"offload: {a: &a {symbol: f, latency: 1}, b: *a}": "offload.b.symbol: offload.a prices f too",
 	} {

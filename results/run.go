@@ -88,7 +88,7 @@ type Calls struct {
 // Offload is what a function that was priced as hardware cost.
 type Offload struct {
 	Calls  uint64       `json:"calls"`
-	Cycles event.Cycles `json:"cycles"` // charged for all calls, latency and transfer together
+	Cycles event.Cycles `json:"cycles"` // charged for all calls: computing, transfer and the operands' lines
 }
 
 // Function is one function's own share of a region, without that of its callees.

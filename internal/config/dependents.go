@@ -54,8 +54,10 @@ func (d *Description[M]) Dependents() (found []Dependent) {
 	check("memory.controller.max_row_accesses", is("memory.controller.page_policy", "close"), "memory.controller.page_policy can leave a row open")
 	check("os.context_switch.trap_latency", is("os.context_switch.unit_state", "eager"), "os.context_switch.unit_state is lazy")
 	for _, offload := range cmp.Or(d.tree.Get("offload"), &Node{}).Children {
-		transfer := "offload." + offload.Key + ".transfer."
-		check(transfer+"bytes_per_cycle", is(transfer+"bytes", "0B"), transfer+"bytes is given")
+		own := "offload." + offload.Key + "."
+		touches := has(own+"reads") || has(own+"writes")
+		check(own+"transfer.bytes_per_cycle", !touches && is(own+"transfer.bytes", "0B"), own+"transfer.bytes, reads or writes is given")
+		check(own+"placement", !touches, own+"reads or writes is given")
 	}
 	return append(found, d.modelDependents()...)
 }

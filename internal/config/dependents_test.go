@@ -42,6 +42,7 @@ func TestAKeyThatIsSaidToHaveNoEffectHasNone(t *testing.T) {
 		{"minor", "memory.controller.page_policy=close", "memory.controller.max_row_accesses=1", "memory.controller.page_policy=open"},
 		{"minor", "", "os.context_switch.trap_latency=500", "os.context_switch.unit_state=lazy"},
 		{"minor", "offload.f.symbol=sponge_finish offload.f.latency=1", "offload.f.transfer.bytes_per_cycle=1", "offload.f.transfer.bytes=200"},
+		{"minor", "offload.f.symbol=sponge_finish offload.f.latency=1", "offload.f.placement=coprocessor", "offload.f.reads={address: a0, bytes: 200}"},
 	} {
 		key, _, _ := strings.Cut(c.setting, "=")
 		t.Run(key, func(t *testing.T) {

@@ -170,6 +170,9 @@ func (f *Field) describeLeaf(t reflect.Type, tag reflect.StructTag) {
 	if f.scalar, ok = scalarOf(t); !ok {
 		panic(fmt.Sprintf("config: %s has the type %s, which YAML cannot fill", f.Name, t))
 	}
+	if tag.Get("argument") != "" {
+		f.scalar = argument{}
+	}
 	bound := func(name string) *Value {
 		if tag.Get(name) == "" {
 			return nil

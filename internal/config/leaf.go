@@ -100,7 +100,7 @@ func Size() *Field { return &Field{scalar: size, min: new(size.value(0))} }
 // isText reports whether a Leaf's values are strings in JSON.
 func (f *Field) isText() bool {
 	q, ok := f.scalar.(*quantity)
-	return ok && (q.multiples != nil || q == address) || f.scalar == text{}
+	return ok && (q.multiples != nil || q == address) || f.scalar == text{} || f.scalar == argument{}
 }
 
 // expected says what the key takes.

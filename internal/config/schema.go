@@ -97,6 +97,9 @@ func (f *Field) leafSchema() *Schema {
 	case f.scalar == text{}:
 		s.Type = []string{"string", "number", "boolean"}
 		return s
+	case f.scalar == argument{}:
+		s.Type = []string{"string", "integer"}
+		return s
 	case f.scalar == boolean{}:
 		s.Type = []string{"boolean"}
 		return s

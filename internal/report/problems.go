@@ -126,7 +126,7 @@ func (a *Analysis) warnings() doc.Section {
 	if a.windowsDiffer() {
 		warnings = append(warnings, "Warning: a program that marks a region of interest is compared with one that marks none, and so is timed from start to exit.")
 	}
-	for _, warning := range slices.Concat(a.cacheWarnings(), a.Warnings, a.remarks) {
+	for _, warning := range slices.Concat(a.cacheWarnings(), a.offloadWarnings(), a.Warnings, a.remarks) {
 		warnings = append(warnings, "Warning: "+warning)
 	}
 	if len(warnings) == 0 {

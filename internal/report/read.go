@@ -20,6 +20,7 @@ type digest struct {
 	units    []string // that ran
 	late     bool     // one of them does not meet timing
 	cached   bool     // the machine has a cache
+	offloads []offloadCall
 }
 
 type totals struct {
@@ -85,7 +86,7 @@ func (a *Analysis) digest(run *results.Run) digest {
 	if run.Status != results.OK && run.Status != results.Mismatch { // the cycles of a mismatch still show whether an axis does anything
 		return d
 	}
-	d.regions = make([]*totals, len(a.regions))
+	d.regions, d.offloads = make([]*totals, len(a.regions)), meanOffloadCalls(run)
 	for r, name := range a.regions {
 		measure := a.measure(run, name)
 		if measure == nil || measure.Time == 0 {

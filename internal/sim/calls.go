@@ -22,6 +22,7 @@ type call struct {
 	thread   threadID   // parked, while a goroutine has none
 	stack    stackPlace // on entry
 	returnTo uint64
+	hidden   uint64 // instructions that it has run untimed, as an offload
 }
 
 const parked threadID = 0
@@ -44,6 +45,7 @@ type calls struct {
 	entries   map[uint64][]*platform.Function
 	unwinders map[uint64]bool
 	active    []call // the oldest first
+	ended     call   // the one whose function's Leave is running
 	isGo      bool
 	// goScheduler is the function that gives the thread to the goroutine in a0.
 	goScheduler uint64
@@ -103,13 +105,23 @@ func (c *calls) atBreakpoint() {
 			c.active[i].thread = c.thread // Go's coroutines come back without the scheduler
 		} else if f.Enter() {
 			returnTo := c.hart.Unsigned(c.hart.X[riscv.RA])
-			c.active = append(c.active, call{f, c.thread, here, returnTo})
+			c.active = append(c.active, call{function: f, thread: c.thread, stack: here, returnTo: returnTo})
 			c.hart.SetBreakpoint(returnTo)
 		}
 	}
 	if c.unwinders[pc] && len(c.active) > 0 {
 		c.unwoundFrom[c.thread] = here
 	}
+}
+
+// current returns the call of a function that the running thread is inside, or nil.
+func (c *calls) current(f *platform.Function) *call {
+	for i := range c.active {
+		if a := &c.active[i]; a.function == f && a.thread == c.thread {
+			return a
+		}
+	}
+	return nil
 }
 
 // switchGoroutine gives the thread to one goroutine's calls, and takes it from the others.
@@ -127,7 +139,7 @@ func (c *calls) switchGoroutine(to uint64) {
 func (c *calls) leaveAll(over func(call) bool) {
 	for i := len(c.active) - 1; i >= 0; i-- {
 		if a := c.active[i]; over(a) {
-			c.active = slices.Delete(c.active, i, i+1)
+			c.active, c.ended = slices.Delete(c.active, i, i+1), a
 			a.function.Leave()
 		}
 	}

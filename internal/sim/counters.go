@@ -20,6 +20,14 @@ type counters struct {
 	names  []string       // from firstCounter on
 	places map[string]int // of the units' counters, which appear as units are used; the others come first
 	others []prefixedStats
+	misses map[uint64]uint64 // L1D misses since the last Collect that the core did not see, by an offload's entry
+}
+
+func (c *counters) addMisses(pc, n uint64) {
+	if c.misses == nil {
+		c.misses = map[uint64]uint64{}
+	}
+	c.misses[pc] += n
 }
 
 type prefixedStats struct {
@@ -72,6 +80,11 @@ func (p *processor) Collect(visit func(elffile.Symbol, *cpu.Site)) []uint64 {
 		function, _ := p.program.Symbols.At(site.PC)
 		visit(function, site)
 	})
+	for pc, n := range c.misses {
+		function, _ := p.program.Symbols.At(pc)
+		visit(function, &cpu.Site{PC: pc, DataMisses: n})
+	}
+	clear(c.misses)
 	read := c.counts[:firstCounter]
 	p.eachStats(func(_ string, stats any) { read = appendValues(read, reflect.ValueOf(stats)) })
 	p.units.Counters(func(name, _ string, value uint64) {

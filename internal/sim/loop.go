@@ -77,7 +77,7 @@ func (p *processor) spend(instructions, steps int) {
 	}
 	switch offload, outside := p.offloading(), p.bench.job.fastForward(); {
 	case offload != nil:
-		offload.Instructions += uint64(instructions)
+		p.hide(offload, uint64(instructions))
 		p.core.Drop()
 		p.core.Resume(p.hart.PC)
 	case outside == FastForwardOff || p.bench.regions.Measuring():

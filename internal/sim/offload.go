@@ -11,6 +11,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/results"
+	"github.com/cyclesweep/cyclesweep/units"
 )
 
 // offload is a function that is priced as hardware. The hart still runs it, and timing never sees that.
@@ -18,13 +19,35 @@ type offload struct {
 	configs.Offload
 	name, prefix string
 	function     platform.Function
-	called       bool
+	sizes
+	stream lineStream
+	called bool
+
+	everywhere, inRegions variation
 	offloadStats
 }
 
 type offloadStats struct {
 	Calls        uint64 `stat:"calls" help:"calls that were charged"`
 	Instructions uint64 `stat:"instructions" help:"instructions that ran untimed in those calls"`
+	Blocks       uint64 `stat:"blocks" help:"blocks that per_block was charged for"`
+	Bytes        uint64 `stat:"bytes" help:"bytes of reads and writes"`
+	Cycles       uint64 `stat:"cycles" help:"all that the calls were charged"`
+}
+
+// variation is how far an offload's calls differ.
+type variation struct{ hidden, blocks, bytes extremes }
+
+type extremes struct {
+	least, most uint64
+	any         bool
+}
+
+func (e *extremes) include(n uint64) {
+	if !e.any {
+		*e = extremes{n, n, true}
+	}
+	e.least, e.most = min(e.least, n), max(e.most, n)
 }
 
 // timedCode is the program as the core sees it. An offloaded function starts with a jump to itself, so that
@@ -41,16 +64,18 @@ func (c timedCode) Shape(pc uint64) isa.Shape {
 	return c.Code.Shape(pc)
 }
 
-func (o *offload) transferCycles() event.Cycles {
-	width := event.Cycles(o.Transfer.BytesPerCycle)
-	return o.Transfer.Latency + (event.Cycles(o.Transfer.Bytes)+width-1)/width
-}
-
-func (p *processor) watchOffloads() error {
+func (p *processor) watchOffloads() (err error) {
 	for _, name := range slices.Sorted(maps.Keys(p.bench.job.Machine.Offload)) {
 		o := &offload{Offload: p.bench.job.Machine.Offload[name], name: name, prefix: "offload." + name}
+		if o.sizes, err = parseSizes(&o.Offload); err != nil {
+			return fmt.Errorf("%s.%w", o.prefix, err)
+		}
+		o.stream = lineStream{queue: p.bench.queue, port: p.caches.L1D, window: 1}
+		if o.Placement != nil && *o.Placement != units.InCore {
+			o.stream.port, o.stream.window = p.caches.DMA, max(o.DMALines, 1)
+		}
 		o.function = platform.Function{
-			Symbol: o.Symbol, Purpose: o.prefix + ".symbol", Enter: func() bool { return p.charge(o) }, Leave: func() { p.core.Returned(p.hart.PC) },
+			Symbol: o.Symbol, Purpose: o.prefix + ".symbol", Enter: func() bool { return p.enterOffload(o) }, Leave: func() { p.leaveOffload(o) },
 		}
 		if err := p.calls.watch(&o.function, func(entry uint64) { p.code.offloaded[entry] = true }); err != nil {
 			return err
@@ -63,27 +88,61 @@ func (p *processor) watchOffloads() error {
 
 // offloading returns the offload that the running thread is inside, or nil.
 func (p *processor) offloading() *offload {
-	for i := range p.calls.active {
-		for _, o := range p.offloads {
-			if a := &p.calls.active[i]; a.function == &o.function && a.thread == p.calls.thread {
-				return o
-			}
+	for _, o := range p.offloads {
+		if p.calls.current(&o.function) != nil {
+			return o
 		}
 	}
 	return nil
 }
 
-// charge prices a call, unless it is made by another offload, whose hardware includes it.
-func (p *processor) charge(o *offload) bool {
+// hide counts instructions that an offload stands in for.
+func (p *processor) hide(o *offload, instructions uint64) {
+	o.Instructions += instructions
+	p.calls.current(&o.function).hidden += instructions
+}
+
+// enterOffload prices a call, unless it is made by another offload, whose hardware includes it.
+func (p *processor) enterOffload(o *offload) bool {
 	if o.called = true; p.offloading() != nil {
 		return false
 	}
-	o.Calls++
 	p.core.Settle()
 	p.units.Drain(p.core, p.hart.PC)
-	p.core.Stall(p.hart.PC, cpu.UnitTransfer, o.transferCycles())
-	p.core.Stall(p.hart.PC, cpu.UnitCompute, o.Latency)
+	if err := o.measure(p); err != nil {
+		p.stopAtWildCall(o, err)
+		return false
+	}
+	began := p.core.Now()
+	p.charge(o)
+	o.Calls, o.Blocks, o.Bytes, o.Cycles = o.Calls+1, o.Blocks+o.blocks, o.Bytes+uint64(o.bytes), o.Cycles+uint64(p.core.Now()-began)
+	p.vary(o, func(v *variation) { v.blocks.include(o.blocks); v.bytes.include(uint64(o.bytes)) })
 	return true
+}
+
+func (p *processor) charge(o *offload) {
+	width, compute := isa.Bytes(o.Transfer.BytesPerCycle), o.Latency
+	if o.PerBlock != nil {
+		compute += event.Cycles(o.blocks) * o.PerBlock.Latency
+	}
+	p.moveLines(&o.stream, o.read)
+	p.core.Stall(p.hart.PC, cpu.UnitTransfer, o.Transfer.Latency+event.Cycles((o.Transfer.Bytes+o.bytes+width-1)/width))
+	p.core.Stall(p.hart.PC, cpu.UnitCompute, compute)
+	p.moveLines(&o.stream, o.written)
+}
+
+func (p *processor) leaveOffload(o *offload) {
+	p.core.Returned(p.hart.PC)
+	p.vary(o, func(v *variation) { v.hidden.include(p.calls.ended.hidden) })
+	if p.untranslated {
+		p.checkOperandsWereUsed(o)
+	}
+}
+
+func (p *processor) vary(o *offload, include func(*variation)) {
+	if include(&o.everywhere); p.bench.regions.Measuring() {
+		include(&o.inRegions)
+	}
 }
 
 func (p *processor) describeOffloads(measure *results.Measure) {
@@ -91,15 +150,23 @@ func (p *processor) describeOffloads(measure *results.Measure) {
 		measure.Offloads = map[string]results.Offload{}
 	}
 	for _, o := range p.offloads {
-		calls := measure.Counters[o.prefix+".calls"]
-		measure.Offloads[o.name] = results.Offload{Calls: calls, Cycles: event.Cycles(calls) * (o.Latency + o.transferCycles())}
+		measure.Offloads[o.name] = results.Offload{Calls: measure.Counters[o.prefix+".calls"], Cycles: event.Cycles(measure.Counters[o.prefix+".cycles"])}
 	}
 }
 
-func (p *processor) checkOffloadsRan(record *results.Run) error {
+// checkOffloads finds one that was never called, and warns of one whose price ignores how much work it hides.
+func (p *processor) checkOffloads(record *results.Run) error {
 	for _, o := range p.offloads {
 		if !o.called && record.Status == results.OK {
 			return fmt.Errorf("%s.symbol: %w", o.prefix, neverCalled(o.Symbol))
+		}
+		v := &o.everywhere
+		if record.Marked {
+			v = &o.inRegions
+		}
+		if v.hidden.most > 2*v.hidden.least && v.blocks.least == v.blocks.most && v.bytes.least == v.bytes.most {
+			p.bench.warn(fmt.Sprintf("%s costs the same at every call, but hides from %d to %d instructions: "+
+				"give %[1]s.per_block the argument that holds the length", o.prefix, v.hidden.least, v.hidden.most))
 		}
 	}
 	return nil

@@ -22,12 +22,13 @@ type processor struct {
 	bench *bench
 
 	// Behaviour.
-	extensions riscv.Extensions
-	program    *elffile.File
-	memory     *riscv.Memory
-	hart       *riscv.Hart
-	retired    uint64           // instructions, timed or not
-	ending     *platform.Ending // if one of gem5's operations has ended the program
+	extensions   riscv.Extensions
+	program      *elffile.File
+	memory       *riscv.Memory
+	untranslated bool // as on bare metal, where every address is memory
+	hart         *riscv.Hart
+	retired      uint64           // instructions, timed or not
+	ending       *platform.Ending // if one of gem5's operations has ended the program
 
 	// Time.
 	code       timedCode
@@ -48,7 +49,7 @@ type processor struct {
 // newProcessor wires the job's machine, with nothing in its memory.
 func newProcessor(b *bench, program *elffile.File, memory riscv.MemoryOptions) (p *processor, err error) {
 	job, machine, trace := b.job, &b.job.Machine, new(isa.Trace)
-	p = &processor{bench: b, program: program}
+	p = &processor{bench: b, program: program, untranslated: memory.Untranslated}
 	if p.extensions, err = riscv.ParseExtensions(machine.Core.ISA); err != nil {
 		return nil, fmt.Errorf("core.isa: %w", err)
 	}
@@ -137,7 +138,7 @@ func (p *processor) Finish(record *results.Run) error {
 			})
 		}
 	}
-	return errors.Join(p.checkOffloadsRan(record), p.outputs.finish(p.bench, p.Now()))
+	return errors.Join(p.checkOffloads(record), p.outputs.finish(p.bench, p.Now()))
 }
 
 // missesTiming warns of a unit whose critical path is longer than the machine allows for.
