@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/cpu"
@@ -44,6 +46,11 @@ func (m *Machine) Validate() error {
 	}
 	if err := m.ValidateMap(m.Map); err != nil {
 		return fmt.Errorf("map.%w", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Map)) {
+		if base := m.Map[name].Base; base > math.MaxUint32 && strings.HasPrefix(strings.ToLower(m.Core.ISA), "rv32") {
+			return fmt.Errorf("map.%s.base: %#x is beyond an RV32 program's addresses; use one below 0x100000000", name, base)
+		}
 	}
 	return cmp.Or(m.Config.Validate(), attach.CheckDevices(m.Units, m.Map), attach.Check(m.Units))
 }

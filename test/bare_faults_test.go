@@ -148,6 +148,7 @@ func TestAProgramForAnotherMachineIsToldTheFlag(t *testing.T) {
 		{calling(64), []string{"platform=linux"}, "add --set platform=bare"},
 		{calling(32), []string{"platform=linux", "core.isa=rv32i"}, "add --set platform=bare"},
 		{assemble(csrRead(a0, 0xf14)), nil, "add --set platform=bare"},
+		{bareWords(64, exit...), nil, "in an executable segment; if it is a bare-metal program, add --set platform=bare"},
 		{assemble(wfi), nil, "add --set platform=bare"},
 		{assemble(0x100005b7, 0x00a58023), nil, "it looks like a bare-metal program: add --set platform=bare"}, // a store to the UART
 		{testenv.ELF(64, 0x10, []testenv.Segment{{Address: ramAt, Data: code}}), []string{"platform=bare"}, "the entry point 0x10"},

@@ -158,6 +158,7 @@ func TestHTIFProxiesCalls(t *testing.T) {
 		output, record := run(t, job, "arg")
 		assert.Equal(t, "read, arg!", output)
 		assert.Equal(t, []any{results.Exit, 10}, []any{record.Status, record.ExitStatus}, record.Reason)
+		assert.Contains(t, record.Warnings, "the program reported a failure through tohost, with the code 10")
 	})
 }
 

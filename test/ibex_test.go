@@ -103,4 +103,6 @@ func TestABadMapIsRefused(t *testing.T) {
 		_, err := configs.LoadMachine("minor", setting)
 		assert.ErrorContains(t, err, want)
 	}
+	_, err := configs.LoadMachine("ibex", "map.a={base: 0x800000000, size: 4KiB, latency: 1}")
+	assert.ErrorContains(t, err, "map.a.base: 0x800000000 is beyond an RV32 program's addresses")
 }

@@ -35,6 +35,11 @@ func runsBare(job *Job) bool {
 		job.Machine.Platform != linuxPlatform && bare.CallsHost(job.ELF))
 }
 
+func fitsBare(program []byte) bool {
+	_, err := bare.Check(program)
+	return err == nil && elffile.Machine(program) == elf.EM_RISCV
+}
+
 func isRV32(program []byte) bool {
 	return elffile.Machine(program) == elf.EM_RISCV && elf.Class(program[elf.EI_CLASS]) == elf.ELFCLASS32
 }

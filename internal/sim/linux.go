@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"debug/elf"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,9 @@ func openLinux(b *bench) (platform.Platform, error) {
 	job, k := b.job, &kernel{threads: map[linux.ThreadID]*attach.Thread{}}
 	program, err := linux.Check(job.ELF)
 	if err != nil {
+		if program != nil && program.Type == elf.ET_EXEC && fitsBare(job.ELF) {
+			err = fmt.Errorf("%w; if it is a bare-metal program, %s", err, useBare)
+		}
 		return nil, &elffile.UnfitError{Err: err}
 	}
 	grants, err := linux.SysrootGrants(program, job.Sysroot)

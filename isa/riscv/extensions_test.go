@@ -210,7 +210,7 @@ func TestAnIllegalInstructionNamesItsExtensionOrWidth(t *testing.T) {
 		{"rv64gc", 0x00d00073, "Zawrs"}, {"rv64gc", 0x00c5852f, "Zabha"}, {"rv64gc", 0x81c5c573, "Zimop"}, {"rv64gc", 0x6081, "Zcmop"},
 		{"rv32gc", ld(a0, a1, 0), "only RV64 has it"}, {"rv32gc", 0x02059513, "only RV64 has it"}, {"rv32gc", 0x1502, "no simulated extension"},
 		{"rv64gc_zkn", 0x22c58533, "only RV32 has it"}, {"rv64gc", csrrs(a0, 0xc80, zero), "only RV32 has it"},
-		{"rv32ec", addi(16, a0, 0), "a register above x15"}, {"rv32e_zcmp", 0xb872, "a register above x15"},
+		{"rv32ec", addi(16, a0, 0), "a register above x15, which the E extension leaves out: add --set core.isa=rv32ic"}, {"rv32e_zcmp", 0xb872, "a register above x15"},
 	} {
 		stop := on(t, c.isa, c.word).Run(1)
 		require.Equal(t, riscv.Faulted, stop.Reason, "%v", c)

@@ -1,6 +1,10 @@
 package bare
 
-import "github.com/cyclesweep/cyclesweep/isa/riscv"
+import (
+	"fmt"
+
+	"github.com/cyclesweep/cyclesweep/isa/riscv"
+)
 
 // htif is Spike's interface to the host: two doublewords in the program, named tohost and fromhost.
 type htif struct {
@@ -63,6 +67,9 @@ func (h *htif) flush() {
 	}
 	switch kind, payload := command>>payloadBits, command&(1<<payloadBits-1); {
 	case kind == system && payload&1 != 0:
+		if payload != 1 { // as Spike does, since riscv-tests give the failed case in no other way
+			b.options.Warn(fmt.Sprintf("the program reported a failure through tohost, with the code %d", payload>>1))
+		}
 		b.exit(payload >> 1)
 	case kind == system:
 		words := b.loadWords(payload, 8, 8)

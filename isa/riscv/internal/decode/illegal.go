@@ -40,7 +40,7 @@ func (i Instruction) check(machine Extensions) error {
 	case d.within&machine == 0:
 		return needs(d.within, machine)
 	case machine&E != 0 && i.usesUpperRegisters():
-		return errors.New("it names a register above x15, and the base of core.isa is E")
+		return fmt.Errorf("it names a register above x15, which the E %w leaves out: add --set core.isa=%s", ErrExtension, (machine &^ E).ISA())
 	case i.Rounding > lastRoundingMode && i.Rounding != DynamicRounding:
 		return fmt.Errorf("rounding mode %d is reserved", i.Rounding)
 	case i.Op == AES64KS1I && i.Imm > lastAESRound:
