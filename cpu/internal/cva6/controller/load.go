@@ -126,6 +126,9 @@ func (c *Controller) sendMiss(now event.Cycles) {
 	m := &c.miss
 	m.from, m.sentUntil = never, never
 	start := c.clock.Time(c.takePort(now, false) - 1)
+	if c.l1d.Absent() && !c.direct { // no look-up passes that cycle, and the queue may have left it
+		start += c.clock.Period
+	}
 	if !m.crosses() {
 		if done, ok := c.l1d.Fetch(start, m.line, true); ok {
 			c.readReturns(c.clock.Cycle(done))
