@@ -69,7 +69,7 @@ func operandNames(syntax string) []string {
 
 // Definitions is every 32-bit instruction of RV64, in the order of matching.
 var Definitions = define(slices.Concat(
-	markers, base, multiply, inFormat(atomic, "w", "10"), inFormat(atomic, "d", "11"),
+	markers, base, multiply, inFormat(atomicRows, "w", "10"), inFormat(atomicRows, "d", "11"),
 	floatMoves, floatResize, inFormat(floatArithmetic, "s", "00"), inFormat(floatArithmetic, "d", "01"),
 	bitManipulation, cryptography, cacheBlock, privileged,
 ))
