@@ -50,8 +50,9 @@ func (r *inputReplay) Read(data []byte) (int, error) {
 
 // folderCopies keeps a job's writable folders as they were before it ran, and gives out copies.
 type folderCopies struct {
-	root      string   // a temporary folder, if there is anything to keep
-	originals []string // absolute, and none inside another; number i is kept in root/kept/i
+	originals []string // real paths, none inside another
+	kept      []string // a copy of each, or "" if it was empty
+	made      []string
 }
 
 // The most that is copied.
@@ -67,22 +68,27 @@ func newFolderCopies(job *Job) (c *folderCopies, err error) {
 	}
 	slices.Sort(writable)
 	for _, path := range writable {
-		if c.within(path) == "" {
+		if i, _ := c.within(path); i < 0 {
 			c.originals = append(c.originals, path)
 		}
 	}
-	if c.originals == nil {
-		return c, nil
-	}
-	if c.root, err = os.MkdirTemp("", "cyclesweep-warm-"); err != nil {
-		return c, fmt.Errorf("the warm run needs a copy of the writable folders: %w", err)
-	}
 	for _, path := range c.originals {
-		if err := c.copyFolder(filepath.Join(c.root, "kept", c.within(path)), path); err != nil {
+		kept, err := c.copyFolder(path)
+		if err != nil {
 			return c, fmt.Errorf("the warm run needs a copy of the writable folder %s: %w", path, err)
 		}
+		c.kept = append(c.kept, kept)
 	}
 	return c, nil
+}
+
+func (c *folderCopies) newFolder() (string, error) {
+	folder, err := os.MkdirTemp("", "cyclesweep-warm-")
+	if err != nil {
+		return "", err
+	}
+	c.made = append(c.made, folder)
+	return folder, nil
 }
 
 func realPath(path string) (string, error) {
@@ -93,28 +99,32 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-// within returns where a real path is in a set of copies, or "" if it is in no writable folder.
-func (c *folderCopies) within(path string) string {
+// within returns the original that holds a real path, or -1, and the way from there.
+func (c *folderCopies) within(path string) (original int, rest string) {
 	for i, original := range c.originals {
 		if rest, err := filepath.Rel(original, path); err == nil && filepath.IsLocal(rest) {
-			return filepath.Join(fmt.Sprint(i), rest)
+			return i, rest
 		}
 	}
-	return ""
+	return -1, ""
 }
 
 // grant points a job at a fresh set of copies.
-func (c *folderCopies) grant(job *Job) error {
-	if c.root == "" {
-		return nil
-	}
-	set, err := os.MkdirTemp(c.root, "")
-	if err != nil {
-		return err
+func (c *folderCopies) grant(job *Job) (err error) {
+	set := make([]string, len(c.kept))
+	for i, kept := range c.kept {
+		if set[i], err = c.newFolder(); err == nil && kept != "" {
+			err = os.CopyFS(set[i], os.DirFS(kept))
+		}
+		if err != nil {
+			return err
+		}
 	}
 	redirect := func(host *string) {
-		if resolved, err := realPath(*host); *host != "" && err == nil && c.within(resolved) != "" {
-			*host = filepath.Join(set, c.within(resolved))
+		if resolved, err := realPath(*host); *host != "" && err == nil {
+			if i, rest := c.within(resolved); i >= 0 {
+				*host = filepath.Join(set[i], rest)
+			}
 		}
 	}
 	redirect(&job.Scratch)
@@ -122,16 +132,15 @@ func (c *folderCopies) grant(job *Job) error {
 	for i := range job.Folders {
 		redirect(&job.Folders[i].Host)
 	}
-	return os.CopyFS(set, os.DirFS(filepath.Join(c.root, "kept")))
+	return nil
 }
 
 // copyFolder leaves out what a guest cannot open, such as sockets, on which os.CopyFS would fail.
-func (c *folderCopies) copyFolder(to, from string) error {
+func (c *folderCopies) copyFolder(from string) (to string, err error) {
 	var size, files isa.Bytes
-	own, _ := realPath(c.root)
 	var entries []func() error // nothing is copied until all is known to fit
-	err := filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		if path == own || errors.Is(err, fs.ErrPermission) {
+	err = filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		if slices.ContainsFunc(c.made, func(own string) bool { return filepath.Base(own) == filepath.Base(path) }) || errors.Is(err, fs.ErrPermission) {
 			return fs.SkipDir
 		} else if err != nil {
 			return err
@@ -146,10 +155,14 @@ func (c *folderCopies) copyFolder(to, from string) error {
 		entries = append(entries, func() error { return copyEntry(filepath.Join(to, path[len(from):]), path, info.Mode()) })
 		return nil
 	})
+	if err != nil || len(entries) <= 1 {
+		return "", err
+	}
+	to, err = c.newFolder()
 	for i := 0; err == nil && i < len(entries); i++ {
 		err = entries[i]()
 	}
-	return err
+	return to, err
 }
 
 func copyEntry(to, from string, mode fs.FileMode) error {
@@ -180,4 +193,8 @@ func copyEntry(to, from string, mode fs.FileMode) error {
 	return errors.Join(err, target.Close())
 }
 
-func (c *folderCopies) remove() { _ = os.RemoveAll(c.root) }
+func (c *folderCopies) remove() {
+	for _, folder := range c.made {
+		_ = os.RemoveAll(folder)
+	}
+}
