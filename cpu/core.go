@@ -46,6 +46,7 @@ var ErrOutOfTime = engine.ErrOutOfTime
 // Core times one RISC-V hart. Its driver runs a batch on the hart and calls Advance. Whenever the hart has
 // stopped for more than the end of a batch, the driver calls Drain, deals with the stop, and calls Resume.
 type Core struct {
+	config    Config
 	engine    *engine.Engine
 	predictor *predict.Predictor
 	view      *view
@@ -67,7 +68,7 @@ func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 	default:
 		return nil, fmt.Errorf("core.pipeline: %q does not run RISC-V programs", config.Pipeline)
 	}
-	c := &Core{engine: engine.New(pipeline, world, entry), predictor: predictor}
+	c := &Core{config: config, engine: engine.New(pipeline, world, entry), predictor: predictor}
 	c.warmer = &warmer{engine: c.engine, machine: c.engine.Machine(), predictor: predictor, line: noLine}
 	return c, nil
 }

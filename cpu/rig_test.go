@@ -36,6 +36,7 @@ type rig struct {
 	queue  *event.Queue
 	clock  event.Clock
 	busy   event.Cycles // until when the stand-in unit takes nothing
+	moved  uint64       // from the code's addresses to its frames
 	batch  int          // the most instructions that run retires at a time
 }
 
@@ -68,7 +69,7 @@ func (r *rig) Shape(pc uint64) isa.Shape {
 	return isa.Shape{Size: 2}
 }
 
-func (r *rig) Physical(pc uint64) (uint64, bool) { return pc, pc < dataStart }
+func (r *rig) Physical(pc uint64) (uint64, bool) { return pc + r.moved, pc < dataStart }
 
 func (r *rig) Readable(address, _ uint64) (uint64, bool) { return address, address >= dataStart }
 

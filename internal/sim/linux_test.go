@@ -46,7 +46,7 @@ func TestAThreadsUnitStateIsSavedToFramesOfItsOwn(t *testing.T) {
 	require.NoError(t, err)
 	machine.Units["keccak"] = padded{machine.Units["keccak"]}
 	workload, _ := workloads.Lookup("sha3-shatr")
-	b := newBench(&Job{Machine: *machine, ELF: workload.ELF(), Seed: 1}, new(results.Run))
+	b := newBench(&Job{Machine: *machine, ELF: workload.ELF(), Seed: 1}, new(results.Run), nil)
 	require.NoError(t, b.open())
 	opened := b.platform
 	defer opened.Close()

@@ -21,7 +21,9 @@ import (
 //
 // There is always a record, and its status says how the guest fared. The error is set exactly when that status is
 // results.Error: the job was wrong, or the context ended.
-func Run(ctx context.Context, job Job) (record *results.Run, err error) {
+func Run(ctx context.Context, job Job) (*results.Run, error) { return run(ctx, job, nil) }
+
+func run(ctx context.Context, job Job, series *Series) (record *results.Run, err error) {
 	record = &results.Run{Format: results.Format, Program: filepath.Base(job.Program), Args: job.Args, Seed: job.Seed, Status: results.OK}
 	var b *bench
 	defer func() {
@@ -37,7 +39,7 @@ func Run(ctx context.Context, job Job) (record *results.Run, err error) {
 	}()
 	if err = job.check(); err == nil {
 		record.Machine = job.Machine.JSON()
-		b = newBench(&job, record)
+		b = newBench(&job, record, series)
 		err = b.run(ctx)
 	}
 	if err != nil {
@@ -55,18 +57,22 @@ type bench struct {
 	clock     event.Clock // the core's
 	endOfTime event.Cycles
 	regions   *regions
-	trouble   error // a failure of the host that reached the guest, which voids the run
+	series    *Series // or nil
+	trouble   error   // a failure of the host that reached the guest, which voids the run
+
+	leaveLesson func() // to the series, after a run with no error
 
 	platform platform.Platform
 	retired  uint64
 	ending   *platform.Ending // nil while the program runs
 }
 
-func newBench(job *Job, record *results.Run) *bench {
-	b := &bench{job: job, record: record, queue: &event.Queue{Plain: job.NoShortcuts}, clock: job.Machine.Core.Clock.Clock()}
+func newBench(job *Job, record *results.Run, series *Series) *bench {
+	b := &bench{job: job, record: record, series: series, queue: &event.Queue{Plain: job.NoShortcuts}, clock: job.Machine.Core.Clock.Clock()}
 	job.Stdin = hostStream{name: "input", reader: cmp.Or[io.Reader](job.Stdin, strings.NewReader("")), trouble: &b.trouble}
 	job.Stdout = hostStream{name: "output", writer: cmp.Or(job.Stdout, io.Discard), trouble: &b.trouble}
 	job.Stderr = hostStream{name: "error", writer: cmp.Or(job.Stderr, io.Discard), trouble: &b.trouble}
+	b.leaveLesson = func() {}
 	b.endOfTime = event.Cycles(event.Never / 2 / b.clock.Period)
 	b.regions = newRegions(job.Regions, newMeter(b.clock), b.warn)
 	return b
@@ -97,15 +103,22 @@ func (b *bench) run(ctx context.Context) (err error) {
 	if err = b.regions.report(b.record, b.job.fastForward()); err == nil && warm != nil {
 		err = warm.report()
 	}
-	return cmp.Or(err, b.platform.Finish(b.record))
+	if err = cmp.Or(err, b.platform.Finish(b.record)); err == nil {
+		b.leaveLesson()
+	}
+	return err
 }
 
 func (b *bench) open() error {
 	p, err := openPlatform(b)
-	if err == nil {
-		b.platform, b.regions.meter.platform = p, p
+	if err != nil {
+		return err
 	}
-	return err
+	b.platform, b.regions.meter.platform = p, p
+	if l, ok := p.(learner); ok && b.series != nil {
+		l.hardware().takeLesson(b.series)
+	}
+	return nil
 }
 
 // step runs one batch, and sets ending if the program ends or reaches a limit.

@@ -120,7 +120,7 @@ func (w *warmRuns) start() (*follower, error) {
 	if err := w.folders.grant(&job); err != nil {
 		return nil, err
 	}
-	f := &follower{bench: newBench(&job, &results.Run{Program: w.leader.record.Program})}
+	f := &follower{bench: newBench(&job, &results.Run{Program: w.leader.record.Program}, w.leader.series)}
 	if err := f.open(); err != nil {
 		return nil, err
 	}
@@ -160,6 +160,9 @@ func (w *warmRuns) report() error {
 	}
 	if w.err != nil {
 		return fmt.Errorf("the warm run: %w", w.err)
+	}
+	for _, f := range w.followers {
+		f.leaveLesson()
 	}
 	for i := range r.named {
 		w.fill(&record.Regions[i].Measure, r.named[i].warm, "region "+record.Regions[i].Name)

@@ -29,9 +29,12 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	}
 	defer scratch.remove()
 
-	run, _ := sim.Run(ctx, job) // the record has the error as its status and reason
-	if ctx.Err() != nil {
+	run, err := s.series.Run(ctx, job) // the record has any other error as its status and reason
+	switch {
+	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case errors.Is(err, sim.ErrRunAgain):
+		return s.simulate(ctx, p, r)
 	}
 	if said := stderr.line(); said != "" && run.Status == results.Exit {
 		run.Reason += ": " + strings.ToValidUTF8(said, "?")

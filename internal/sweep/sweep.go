@@ -18,6 +18,7 @@ import (
 
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/report"
+	"github.com/cyclesweep/cyclesweep/internal/sim"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/experiment"
 	"github.com/cyclesweep/cyclesweep/internal/sweep/store"
 )
@@ -41,6 +42,7 @@ type Sweep struct {
 	searches   []searchTask
 	store      store.Store
 	spares     spareFolders
+	series     sim.Series
 }
 
 // New reads an experiment and all that it names, and checks every point's machine. It writes nothing.

@@ -45,8 +45,14 @@ func (h *Hart) codePage(pc uint64) *codePage {
 func (h *Hart) keepCode(address uint64) {
 	if h.running {
 		h.codePage(address)
+	} else {
+		h.edited(address, address+1)
 	}
 }
+
+// WatchEdits tells of each change between Runs to executable memory, or to what is executable.
+// Only then can it matter when the timing model first looked at a page.
+func (h *Hart) WatchEdits(edited func(start, end uint64)) { h.edited = edited }
 
 func halfwordIn(frame memory.Frame, pc uint64) uint16 {
 	if frame.Data == nil {

@@ -67,6 +67,7 @@ type Hart struct {
 	custom      customTable
 	code        map[uint64]*codePage // by page number
 	lastPage    *codePage
+	edited      func(start, end uint64) // see WatchEdits
 	breakpoints map[uint64]bool
 	stepped     map[uint32]isa.Shape // by word
 	scratch     []op                 // the block being translated
@@ -87,7 +88,10 @@ func NewHart(mem *Memory, extensions Extensions, custom Custom, trace *isa.Trace
 		breakpoints: map[uint64]bool{},
 	}
 	h.pcMask = h.Unsigned(^uint64(1))
-	h.memory = memory.Attach(mem, &trace.Written, memory.Watcher{Changed: func() { h.stale = true }, Changing: h.keepCode})
+	h.edited = func(uint64, uint64) {}
+	h.memory = memory.Attach(mem, &trace.Written, memory.Watcher{
+		Changed: func() { h.stale = true }, Changing: h.keepCode, Remapped: func(start, end uint64) { h.edited(start, end) },
+	})
 	h.entropy.Seed(h.memory.Seed(), uint64(decode.Seed))
 	return h
 }

@@ -81,8 +81,7 @@ func (p *Pipeline) lookUp(turn turn) bool {
 		p.stopFetch()
 		return false
 	default:
-		physical, _ := p.world.Physical(p.reading)
-		p.ask.missLine.Ask(missLine{physical})
+		p.ask.missLine.Ask(missLine{p.reading})
 		p.world.CountFetchMiss(p.missing())
 		p.state = fetchMissing
 		p.await(fetchedSignal)

@@ -59,10 +59,11 @@ func answerLookUp(q *engine.Access, p *ports, now event.Cycles) uint64 {
 	return p.yesOrNo(p.controller.Holds(now, q.Address))
 }
 
-type missLine struct{ physical uint64 }
+type missLine struct{ address uint64 }
 
 func (q *missLine) answer(p *ports, now event.Cycles) uint64 {
-	p.controller.Miss(now, q.physical)
+	physical, _ := p.Code.Physical(q.address)
+	p.controller.Miss(now, physical)
 	p.NoteEvents()
 	return 0
 }

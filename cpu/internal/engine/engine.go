@@ -110,7 +110,7 @@ func (e *Engine) Next() (pc uint64, word Word) { return e.nextPC, e.nextWord }
 func (e *Engine) Forget() {
 	e.restore()
 	e.forgetSegments()
-	e.version++
+	e.recheck()
 	e.lost = true
 }
 

@@ -33,6 +33,8 @@ type InstID uint32
 // ID returns the instruction's own.
 func (i *Inst) ID() InstID { return i.id }
 
+func (i *Inst) isStep() bool { return i.Size == 0 }
+
 // End returns the address of the instruction that follows.
 func (i *Inst) End() uint64 { return i.PC + uint64(i.Size) }
 
@@ -87,6 +89,40 @@ type program struct {
 	recent  [1 << 10]*chunk   // spares most jumps the map
 	version uint32
 	charged []*Inst // those whose Site is not zero
+
+	frames    map[uint64]frame // of every page that has been looked at, by its address
+	lastFrame frame
+}
+
+const pageBytes = 1 << isa.PageBits
+
+// frame is where a page of code is in physical memory.
+type frame struct {
+	end, physical uint64 // end is the page's own last address, so the zero frame is of no page
+	fetchable     bool
+}
+
+func frameOf(code isa.Code, page uint64) frame {
+	physical, fetchable := code.Physical(page)
+	return frame{page + pageBytes - 1, physical, fetchable}
+}
+
+func (p *program) frame(pc uint64) *frame {
+	if page := pc &^ (pageBytes - 1); p.lastFrame.end != page+pageBytes-1 {
+		var known bool
+		if p.lastFrame, known = p.frames[page]; !known {
+			p.lastFrame = frameOf(p.code, page)
+			p.frames[page] = p.lastFrame
+		}
+	}
+	return &p.lastFrame
+}
+
+// recheck has every instruction decoded again when it is next asked for.
+func (p *program) recheck() {
+	p.version++
+	clear(p.frames)
+	p.lastFrame = frame{}
 }
 
 // At returns the instruction at pc, which may be on a wrong path and of class isa.Illegal.
@@ -99,6 +135,9 @@ func (p *program) At(pc uint64) *Inst {
 			p.byID, *slot = append(p.byID, inst), inst
 			p.addSteps(inst)
 		}
+		if p.frame(pc).fetchable { // as Shape has, so that frames knows all that was looked at
+			p.frame(inst.End() - 1)
+		}
 		inst.version, inst.next = p.version, nil
 	}
 	return inst
@@ -109,19 +148,17 @@ func (p *program) addSteps(inst *Inst) {
 		return
 	}
 	for _, shape := range *inst.Before {
-		step := p.Invent(shape)
-		step.PC, inst.Steps = inst.PC, append(inst.Steps, step)
+		step := &Inst{id: InstID(len(p.byID)), Site: Site{Shape: shape, PC: inst.PC}}
+		p.byID, inst.Steps = append(p.byID, step), append(inst.Steps, step)
 	}
 }
 
 // Physical returns the physical address of code, or false if it cannot be fetched.
-func (p *program) Physical(pc uint64) (uint64, bool) { return p.code.Physical(pc) }
-
-// Invent returns a micro-op that is not in the program. Unless it is a step, it must never be issued, committed or charged.
-func (p *program) Invent(shape isa.Shape) *Inst {
-	inst := &Inst{id: InstID(len(p.byID)), Site: Site{Shape: shape}}
-	p.byID = append(p.byID, inst)
-	return inst
+func (p *program) Physical(pc uint64) (uint64, bool) {
+	if f := p.frame(pc); f.fetchable {
+		return f.physical + pc%pageBytes, true
+	}
+	return 0, false
 }
 
 func (p *program) chunk(number uint64) *chunk {

@@ -1,6 +1,10 @@
 package engine
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/cyclesweep/cyclesweep/isa"
+)
 
 // MaxSteps and maxStates bound the memo to about 100 MiB. When it is full it starts again. Only a test lowers it.
 var MaxSteps = 1 << 20
@@ -74,6 +78,12 @@ func newMemo() memo {
 }
 
 func (m *memo) full() bool { return len(m.steps) > MaxSteps || len(m.states) > maxStates }
+
+// size counts a state as having the usual length.
+func (m *memo) size() isa.Bytes {
+	const usualState = 384
+	return isa.Bytes(uintptr(cap(m.steps))*unsafe.Sizeof(step{}) + uintptr(cap(m.costs))*unsafe.Sizeof(cost{}) + uintptr(len(m.states))*usualState)
+}
 
 func (m *memo) clear() {
 	m.steps, m.states, m.outcomes, m.costs = m.steps[:1], m.states[:0], m.outcomes[:0], m.costs[:0]

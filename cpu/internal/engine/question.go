@@ -15,7 +15,7 @@ type Question[Q any] struct {
 // Define makes a question, which answer puts to a part of the machine in cycle now. It does so both when the
 // pipeline asks and in a replay, so it must neither read nor change the pipeline. Events have run up to that cycle.
 //
-// A Q holds no reference, and takes at most 16 bytes. Each distinct answer costs a branch in the memo, so an
+// A Q holds no reference, no physical address but a FetchLookup's, and takes at most 16 bytes. Each distinct answer costs a branch in the memo, so an
 // answer should say no more than the pipeline needs. An order has the answer 0.
 func Define[Q, Part any](w *World, part *Part, answer func(q *Q, part *Part, now event.Cycles) uint64) Question[Q] {
 	w.defined++

@@ -67,7 +67,7 @@ func (s *segment) count(inst *Inst, which counts) {
 }
 
 func (s *segment) commit(inst *Inst) {
-	if inst.Size != 0 { // or else it is only a step
+	if !inst.isStep() {
 		s.count(inst, aCommit)
 	}
 	s.progress = true

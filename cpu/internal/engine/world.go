@@ -52,7 +52,7 @@ type World struct {
 // NewWorld returns the world of a core that has not started.
 func NewWorld(wiring Wiring, clock event.Clock) *World {
 	w := &World{machine: Machine{Wiring: wiring, Clock: clock, origin: Word(wiring.Trace.Written)}, lastCycle: clock.Cycle(longestRun)}
-	w.program = program{code: wiring.Code, byID: []*Inst{nil}, chunks: map[uint64]*chunk{}}
+	w.program = program{code: wiring.Code, byID: []*Inst{nil}, chunks: map[uint64]*chunk{}, frames: map[uint64]frame{}}
 	w.memo = newMemo()
 	w.offer, w.wait = Define(w, &w.machine, (*offer).answer), Define(w, w, (*wait).answer)
 	define(w, valueStep, &w.machine, func(word *Word, m *Machine, _ event.Cycles) uint64 { return m.Word(*word) })

@@ -31,7 +31,7 @@ func waitBetween(producer, consumer *engine.Inst) engine.Cause {
 // either what it waits for or what made it start late.
 func (p *Pipeline) blame() (*engine.Inst, engine.Cause) {
 	for i := range p.inFlight {
-		if o := &p.inFlight[i]; o.path == rightPath && o.inst != p.fence {
+		if o := &p.inFlight[i]; o.path == rightPath && o.inst != fence {
 			return o.inst, p.delay(o)
 		}
 	}

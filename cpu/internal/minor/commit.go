@@ -27,7 +27,7 @@ func (p *Pipeline) commit() (first *engine.Inst) {
 			}
 		}
 		if head.path == rightPath {
-			if first == nil && head.inst != p.fence {
+			if first == nil && head.inst != fence {
 				first = head.inst
 			}
 			if head.stage != notStarted {
@@ -60,7 +60,7 @@ func (p *Pipeline) finished(o *operation) bool {
 }
 
 func (p *Pipeline) retire(o *operation) {
-	if o.inst != p.fence {
+	if o.inst != fence {
 		p.world.Commit(o.inst, o.row)
 	}
 	if o.inst.Class == isa.Store || o.inst.Class == isa.Fence {

@@ -192,9 +192,9 @@ func (p *Pipeline) decode() {
 			decoded.inst, decoded.predicted = s.inst.Steps[s.steps], 0
 			s.steps++
 		case s.fences&fenceBefore != 0:
-			decoded.inst, decoded.row, s.fences = p.fence, 0, s.fences&^fenceBefore
+			decoded.inst, decoded.row, s.fences = fence, 0, s.fences&^fenceBefore
 		case s.fences&fenceAfter != 0:
-			s.inst, s.row, s.fences = p.fence, 0, 0
+			s.inst, s.row, s.fences = fence, 0, 0
 		default:
 			seen++
 		}

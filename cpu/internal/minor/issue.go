@@ -103,7 +103,7 @@ func (p *Pipeline) start(s *slot) (started bool, hold engine.Cause) {
 	p.world.LogIssue(o.row, 0)
 	if p.astray {
 		o.path = wrongPath
-	} else if inst != p.fence {
+	} else if inst != fence {
 		o.word = p.world.Issue(inst)
 		o.verdict = p.judge(s, o.word)
 		p.astray = o.verdict.redirects()

@@ -23,6 +23,10 @@ const (
 	dataSignals engine.Signals = 1<<firstUnitSignal - 1<<firstDataSignal
 )
 
+// fence is the micro-op that decode puts before an atomic with rl, and after one with aq. It is not in the program,
+// so it is never issued to the World, committed or charged.
+var fence = &engine.Inst{Site: engine.Site{Shape: isa.Shape{Class: isa.Fence}}}
+
 // Pipeline is the whole core.
 type Pipeline struct {
 	config     Config
@@ -32,7 +36,6 @@ type Pipeline struct {
 	world      *engine.World
 	ask        questions
 	predictor  predict.Port
-	fence      *engine.Inst // the micro-op that decode puts before an atomic with rl, and after one with aq
 
 	registers
 	// Instructions travel in groups of the pipeline's width, filled up with bubbles. A group keeps its place
@@ -66,7 +69,6 @@ func New(config Config, width int, world *engine.World, predictor *predict.Predi
 	m.Trace.Sampler = baseFinder{}
 	p := &Pipeline{
 		config: config, width: width, world: world, ask: defineQuestions(world), predictor: predictor.Connect(world),
-		fence: world.Invent(isa.Shape{Class: isa.Fence}),
 		caches: cacheTiming{
 			uint64(m.L1I.Line()), engine.Timer(m.L1I.ReadLatency()), engine.Timer(m.L1D.ReadLatency()), engine.Timer(m.L1D.WriteLatency()),
 		},

@@ -78,6 +78,8 @@ type Watcher struct {
 	// Changing comes before an executable page is written, or first touched. It may not come again for that page
 	// until Rearm.
 	Changing func(address uint64)
+	// Remapped tells of a range that is, or was until now, partly executable, and whose pages or permissions change.
+	Remapped func(start, end uint64)
 }
 
 // Port is the side of a Memory that only its hart uses.

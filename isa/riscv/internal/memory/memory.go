@@ -102,7 +102,7 @@ func New(options Options) *Memory {
 		limit:        int(limit / PageSize),
 		progress:     new(uint64),
 		untranslated: options.Untranslated,
-		watcher:      Watcher{Changing: func(uint64) {}},
+		watcher:      Watcher{Changing: func(uint64) {}, Remapped: func(uint64, uint64) {}},
 	}
 }
 

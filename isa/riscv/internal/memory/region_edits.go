@@ -64,6 +64,9 @@ func (m *Memory) regionsWithin(start, end uint64) []region {
 
 // setRegions makes parts the only regions in a range, and joins neighbours that nothing tells apart.
 func (m *Memory) setRegions(start, end uint64, parts ...region) {
+	if slices.ContainsFunc(slices.Concat(m.regionsWithin(start, end), parts), func(r region) bool { return r.Permission&Execute != 0 }) {
+		m.watcher.Remapped(start, end)
+	}
 	from, to := start, end+1
 	if below := m.regionAt(start - 1); below != nil {
 		from, parts = below.Start, append([]region{below.within(0, start)}, parts...)
@@ -111,7 +114,9 @@ func (m *Memory) placedFrame(r *region, address uint64) (uint32, bool) {
 
 func (m *Memory) dropPages(start, end uint64) {
 	m.pages.each(start, end, func(at uint64, p *page) {
-		m.retire(at, p)
+		if m.retire(at, p); p.permission&Execute != 0 {
+			m.watcher.Remapped(at, at+PageSize)
+		}
 		if !m.regionAt(at).placed && !m.isPinned(uint64(p.frame)*PageSize) {
 			m.frames.release(p.frame)
 		}
