@@ -3,6 +3,7 @@ package test
 import (
 	"bytes"
 	"debug/elf"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/cyclesweep/cyclesweep"
 	"github.com/cyclesweep/cyclesweep/results"
 	"github.com/cyclesweep/cyclesweep/units"
+	"github.com/cyclesweep/cyclesweep/workloads"
 )
 
 func TestCodeBytesIsTheSizeOfTheFunctionsThatRan(t *testing.T) {
@@ -130,5 +132,20 @@ func TestAUnitsPanicBeginsWithThePCAndTheInstruction(t *testing.T) {
 		assert.Equal(t, results.Error, record.Status)
 		assert.Equal(t, want, record.Reason)
 		assert.ErrorContains(t, err, "words: "+want+"\ngoroutine")
+	}
+}
+
+func TestAClosedPipeOfTheHostVoidsTheRun(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	require.NoError(t, err)
+	require.NoError(t, reader.Close())
+	defer writer.Close()
+	for _, preset := range []string{"minor", "ibex"} {
+		workload, _ := workloads.Lookup("sha3-shatr")
+		job := cyclesweep.Job{Machine: newMachine(t, preset), Program: workload.Name, Stdout: writer}
+		job.ELF, _ = workload.ELFFor(job.Machine.Core.ISA)
+		record, err := cyclesweep.Run(t.Context(), job)
+		assert.ErrorContains(t, err, "the host failed on the program's standard output")
+		assert.Equal(t, results.Error, record.Status)
 	}
 }

@@ -4,10 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"syscall"
 )
 
-// A hostStream is one of the guest's standard streams. It keeps the host's first failure, such as a full disk,
+// A hostStream is one of the guest's standard streams. It keeps the host's first failure, such as a full disk or a closed pipe,
 // since what the guest makes of that is no result.
 type hostStream struct {
 	name    string
@@ -21,10 +20,9 @@ func (s hostStream) Read(data []byte) (int, error) {
 	return n, s.noted(err, io.EOF)
 }
 
-// Write leaves a broken pipe to the guest: its reader has seen enough.
 func (s hostStream) Write(data []byte) (int, error) {
 	n, err := s.writer.Write(data)
-	return n, s.noted(err, syscall.EPIPE)
+	return n, s.noted(err, nil)
 }
 
 func (s hostStream) noted(err, usual error) error {

@@ -13,9 +13,10 @@ import (
 
 // answers are the host's errors that follow from what a granted folder holds and what the guest asked of it.
 // Any other, such as a full disk, a quota or too many open files, would not come on another host or another day.
+// Nor would the host's permissions: the guest's own are simulated.
 var answers = []error{
 	fs.ErrNotExist, fs.ErrExist, syscall.ENOTEMPTY, syscall.ENOTDIR, syscall.EISDIR, syscall.ELOOP,
-	syscall.ENAMETOOLONG, syscall.EACCES, syscall.EINVAL, syscall.EBADF,
+	syscall.ENAMETOOLONG, syscall.EINVAL, syscall.EBADF,
 }
 
 // Trouble returns the first failure that was the host's own. The guest has then met a limit that it was not given,
@@ -27,7 +28,7 @@ func (t *Tree) noted(err error) error {
 	number, fromHost := errors.AsType[syscall.Errno](err)
 	if fromHost && t.trouble == nil && !slices.ContainsFunc(answers, number.Is) && !slices.Contains(answers, error(number)) {
 		t.trouble = fmt.Errorf("the host failed on one of the program's files: %w; that is no part of the simulated machine, "+
-			"so mend it (the granted folders, TMPDIR or ulimit) and run again", number)
+			"so mend it (the granted folders and their permissions, TMPDIR or ulimit) and run again", number)
 	}
 	return err
 }

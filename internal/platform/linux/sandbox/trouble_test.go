@@ -19,12 +19,12 @@ func TestOnlyTheHostsOwnFailuresAreTrouble(t *testing.T) {
 	}
 	for _, err := range []error{
 		syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG, syscall.EMFILE, syscall.ENFILE, syscall.EMLINK,
-		syscall.ENOMEM, syscall.EIO, syscall.ESTALE, syscall.EROFS, syscall.EPERM, syscall.ETIMEDOUT,
+		syscall.ENOMEM, syscall.EIO, syscall.ESTALE, syscall.EROFS, syscall.EPERM, syscall.EACCES, syscall.ETIMEDOUT,
 	} {
 		require.ErrorIs(t, troubleFrom(err), err)
 		assert.NotContains(t, troubleFrom(err).Error(), "secret")
 	}
-	for _, err := range []error{io.EOF, syscall.ENOENT, syscall.EEXIST, syscall.ENOTEMPTY, syscall.EACCES, errors.New("path escapes from parent")} {
+	for _, err := range []error{io.EOF, syscall.ENOENT, syscall.EEXIST, syscall.ENOTEMPTY, errors.New("path escapes from parent")} {
 		assert.NoError(t, troubleFrom(err))
 	}
 }
