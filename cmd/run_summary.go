@@ -43,11 +43,14 @@ func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
 		}
 	}
 	cycles := fmt.Sprintf("%s (%s)", count(m.Cycles), duration(m.Time))
-	if _, hasCaches := m.Counters["l1i.misses"]; hasCaches {
+	hasCaches := slices.ContainsFunc([]string{"l1i.misses", "l1d.misses", "l2.misses"}, func(name string) bool { _, has := m.Counters[name]; return has })
+	if hasCaches {
 		cycles += ", cold: with caches and predictors as the program left them"
 	}
 	row("cycles", cycles)
-	if m.CyclesWarm > 0 {
+	if m.CyclesWarm == m.Cycles && m.Cycles > 0 && !hasCaches {
+		row("warm cycles", "the same, since the machine has no caches")
+	} else if m.CyclesWarm > 0 {
 		row("warm cycles", fmt.Sprintf("%s (%s), as this region has just left them; the rows below are cold", count(m.CyclesWarm), duration(m.TimeWarm)))
 	} else if 10*m.FirstTouchCycles > m.Cycles {
 		row("first touch", fmt.Sprintf("about %s of the cycles are first-touch misses; --warm (warm: true) gives warm figures too", percent(m.FirstTouchCycles, m.Cycles)))
