@@ -57,6 +57,9 @@ type Means struct {
 type Comparison struct {
 	Baseline Means
 	Speedup  Median // over the seeds at which both ran well
+
+	late    bool // a unit of the baseline does not meet timing, though the workload's do
+	leftOut bool // so the findings and figures pass it over, as they have other comparisons
 }
 
 // Value returns the value that a swept key has in a row, and whether the key is swept.
@@ -101,6 +104,7 @@ func newAnalysis(sweep *Sweep) *Analysis {
 func (a *Analysis) summarise() {
 	a.Rows = a.rows()
 	a.onTime = slices.ContainsFunc(a.Rows, func(row Row) bool { return row.Workload.measured() && !row.late })
+	a.leaveOutLateBaselines()
 	a.clocked = a.clocksDiffer()
 	a.rivals = a.rankBaselines()
 	a.ranked = a.rankAxes()
@@ -112,12 +116,12 @@ func (a *Analysis) rows() []Row {
 	rows := make([]Row, 0, len(a.Settings)*len(a.regions))
 	for i := range a.Settings {
 		setting := &a.Settings[i]
-		late := slices.ContainsFunc(setting.Workload, func(point int) bool { return a.digests[point].late })
+		late := a.anyLate(setting.Workload)
 		for r, region := range a.regions {
 			row := Row{Setting: setting, Region: region, Workload: a.means(setting.Workload, r), late: late}
 			row.Comparisons = make([]Comparison, len(a.Baselines))
 			for b, points := range setting.Baselines {
-				row.Comparisons[b] = Comparison{a.means(points, r), a.speedup(points, setting.Workload, r)}
+				row.Comparisons[b] = Comparison{Baseline: a.means(points, r), Speedup: a.speedup(points, setting.Workload, r), late: !late && a.anyLate(points)}
 			}
 			rows = append(rows, row)
 		}

@@ -44,7 +44,7 @@ func (a *Analysis) sweptCrossing(line []*Row, axis int, of metric) Search {
 	var last *Probe
 	for _, row := range line {
 		s.Where, s.Region = a.where(row, a.variedBut(axis)), row.Region
-		probe, side, other := &Probe{a.at(row, axis), of(row).Value}, &s.Reached, &s.Missed
+		probe, side, other := &Probe{Value: a.at(row, axis), Speedup: of(row).Value}, &s.Reached, &s.Missed
 		if probe.Speedup < 1 {
 			side, other = other, side
 		}

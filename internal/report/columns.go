@@ -102,6 +102,9 @@ func (a *Analysis) baselineColumns(rows []*Row) (columns []column) {
 
 func comparisonCell(row *Row, baseline int) doc.Cell {
 	speedup, seeds := row.Comparisons[baseline].Speedup, len(row.Setting.Workload)
+	if row.Comparisons[baseline].late {
+		return speedup.times().Noted(lateMark)
+	}
 	if 0 < speedup.Seeds && speedup.Seeds < seeds {
 		return speedup.times().Noted(fmt.Sprintf("(%d of %d seeds)", speedup.Seeds, seeds))
 	}

@@ -15,7 +15,7 @@ const mostFindings = 4
 func (a *Analysis) findings() doc.Section {
 	sentences := append([]string{"No run of the workload finished well, so there is nothing to compare."}, a.problemFindings()...)
 	if len(having(a.all(), cyclesOf)) > 0 {
-		sentences = slices.Concat([]string{a.lead()}, a.omissionFindings(), a.extremeFindings(), a.resultFindings(),
+		sentences = slices.Concat([]string{a.lead()}, a.omissionFindings(), a.lateBaselineFindings(), a.extremeFindings(), a.resultFindings(),
 			a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.cacheFindings(), a.problemFindings())
 	}
 	section := doc.Section{Title: "Findings", Blocks: []doc.Block{doc.List(append(sentences, a.unitFindings()...))}}
@@ -57,6 +57,8 @@ func (a *Analysis) lead() string {
 	}
 	if !a.onTime {
 		sentence += ", on hardware that does not meet timing"
+	} else if g.isRatio() && slices.ContainsFunc(rows, func(row *Row) bool { return row.Comparisons[g.baseline].late }) {
+		sentence += ", though that baseline's hardware does not meet timing"
 	}
 	if g.isRatio() {
 		sentence += around(", and it stays above break-even ", a.breakEven(g), "")
@@ -123,7 +125,7 @@ func (a *Analysis) work(rows []*Row, g gauge) string {
 		return work
 	}
 	theirs := instructionsOf(theBaseline(g.baseline))
-	if s := spreadOf(rows, theirs); s.most <= 1.1*s.least {
+	if s := spreadOf(rows, theirs); s.most <= 1.1*s.least && work != s.span(doc.Count)+" instructions" {
 		return work + " against " + s.span(doc.Count)
 	}
 	// Over inputs of different sizes, two ranges of counts would say little.

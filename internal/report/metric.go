@@ -14,7 +14,12 @@ import (
 type metric func(*Row) Median
 
 func speedupOver(baseline int) metric {
-	return func(row *Row) Median { return row.Comparisons[baseline].Speedup }
+	return func(row *Row) Median {
+		if c := &row.Comparisons[baseline]; !c.leftOut {
+			return c.Speedup
+		}
+		return Median{}
+	}
 }
 
 func cyclesOf(row *Row) Median { return row.Workload.Cycles }

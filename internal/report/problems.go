@@ -63,6 +63,8 @@ func (a *Analysis) whyOmitted(row *Row) string {
 		switch status := a.digests[point].status; {
 		case row.late && row.Workload.measured():
 			return "the hardware does not meet timing"
+		case len(a.rivals) > 0 && row.Comparisons[a.rivals[0]].leftOut:
+			return "the baseline's hardware does not meet timing"
 		case status == "":
 			return "a run is missing"
 		case status != results.OK:
@@ -126,7 +128,7 @@ func (a *Analysis) warnings() doc.Section {
 	if a.windowsDiffer() {
 		warnings = append(warnings, "Warning: a program that marks a region of interest is compared with one that marks none, and so is timed from start to exit.")
 	}
-	for _, warning := range slices.Concat(a.cacheWarnings(), a.offloadWarnings(), a.Warnings, a.remarks) {
+	for _, warning := range slices.Concat(a.widthWarnings(), a.cacheWarnings(), a.offloadWarnings(), a.Warnings, a.remarks) {
 		warnings = append(warnings, "Warning: "+warning)
 	}
 	if len(warnings) == 0 {

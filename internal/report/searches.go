@@ -34,7 +34,7 @@ func (s Search) answer(key string) string {
 	switch warm := s.Warm; {
 	case warm == nil:
 		return s.reach(key)
-	case s.crossed() && warm.crossed() && s.falls() == warm.falls():
+	case s.crossed() && warm.crossed() && s.falls() == warm.falls() && s.Reached.Late == warm.Reached.Late:
 		return s.reach(key) + " (warm: " + warm.Reached.Value.Text + ")"
 	}
 	return s.reach(key) + " (warm: " + s.Warm.reach(key) + ")"
@@ -44,7 +44,19 @@ func (s Search) crossed() bool { return s.Problem == "" && s.Reached != nil && s
 
 func (s Search) falls() bool { return s.Reached.Value.Number < s.Missed.Value.Number }
 
+// reachedLate reports whether the target was reached at a value that the hardware cannot have.
+func (s Search) reachedLate() bool { return s.Problem == "" && s.Reached != nil && s.Reached.Late }
+
+const whereLate = "where the hardware does not meet timing"
+
 func (s Search) reach(key string) string {
+	if s.reachedLate() {
+		return s.limit(key) + ", " + whereLate
+	}
+	return s.limit(key)
+}
+
+func (s Search) limit(key string) string {
 	switch {
 	case s.Problem != "" || s.Reached == nil && s.Missed == nil:
 		return "at an unknown " + key + around(" (", s.Problem, ")")
@@ -81,12 +93,14 @@ func (a *Analysis) late(s Search) bool {
 		})
 	}
 	rows := slices.DeleteFunc(a.every(), elsewhere)
-	return a.onTime && len(rows) > 0 && !slices.ContainsFunc(rows, func(row *Row) bool { return !row.late })
+	b := slices.Index(a.Baselines, s.Baseline)
+	counts := func(row *Row) bool { return !row.late && (b < 0 || !row.Comparisons[b].leftOut) }
+	return a.onTime && len(rows) > 0 && !slices.ContainsFunc(rows, counts)
 }
 
 // questions gathers the searches that differ only in their place, those about the hardest baseline first.
 func (a *Analysis) questions() (questions [][]Search) {
-	anyLate := slices.ContainsFunc(a.Rows, func(row Row) bool { return row.late })
+	anyLate := slices.ContainsFunc(a.Rows, func(row Row) bool { return row.late || slices.ContainsFunc(row.Comparisons, Comparison.isLate) })
 	for _, s := range a.Searches {
 		if anyLate && a.late(s) {
 			continue
@@ -151,6 +165,17 @@ func (a *Analysis) answers(searches []Search) string {
 }
 
 func summedUp(searches []Search, key string) string {
+	switch onTime := slices.DeleteFunc(slices.Clone(searches), Search.reachedLate); len(onTime) {
+	case len(searches):
+		return rangeOfLimits(searches, key)
+	case 0:
+		return rangeOfLimits(searches, key) + ", " + whereLate
+	default:
+		return fmt.Sprintf("%s, leaving out %d %s", rangeOfLimits(onTime, key), len(searches)-len(onTime), whereLate)
+	}
+}
+
+func rangeOfLimits(searches []Search, key string) string {
 	reached := filter(searches, func(s Search) bool { return s.Reached != nil })
 	if len(reached) == 0 {
 		return fmt.Sprintf("in none of the %d cases tried", len(searches))

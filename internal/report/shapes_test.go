@@ -36,7 +36,7 @@ func withPresets() *Sweep {
 	s := fixture{[]Axis{presets, roundLatency}, 5, weighted(0.08, 400, 720), software}.sweep()
 	s.Description = "What a Keccak round instruction buys, against its latency."
 	s.Published = []Published{{Label: "over optimised software", Speedup: 8.02, Source: "a paper", Baseline: "sha3-optimized"}}
-	probe := func(n, speedup float64) *Probe { return &Probe{latencies("", n).Values[0], speedup} }
+	probe := func(n, speedup float64) *Probe { return &Probe{Value: latencies("", n).Values[0], Speedup: speedup} }
 	s.Searches = []Search{
 		{Key: roundLatency.Key, Unit: "cycles", Where: "machine=minor", Baseline: "sha3-optimized", Target: 1, Reached: probe(37, 1.0004), Missed: probe(38, 0.988)},
 		{Key: roundLatency.Key, Unit: "cycles", Where: "machine=cva6", Baseline: "sha3-optimized", Target: 1, Missed: probe(1, 0.9)},

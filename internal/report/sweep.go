@@ -102,6 +102,7 @@ type Search struct {
 type Probe struct {
 	Value   Value
 	Speedup float64
+	Late    bool `json:",omitempty"` // a unit of the workload or of the baseline does not meet timing there
 }
 
 // Published is a speed-up from the literature, shown beside the simulated ones.

@@ -47,7 +47,7 @@ func (a *Analysis) settingsTable(rows []*Row) doc.Table {
 		table.Caption = "The cycles of " + a.subject() + ", and its speed-up over each baseline. "
 	}
 	table.Caption += a.certainty()
-	if slices.ContainsFunc(rows, func(row *Row) bool { return row.late }) {
+	if slices.ContainsFunc(rows, func(row *Row) bool { return row.late || slices.ContainsFunc(row.Comparisons, Comparison.isLate) }) {
 		table.Caption += " " + lateMark + " marks hardware that does not meet timing."
 	}
 	return table

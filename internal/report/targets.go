@@ -36,5 +36,8 @@ func (s Search) cells(place []doc.Cell, caches string) []doc.Cell {
 			cells = append(cells, probe.Value.cell(), s.speedup(probe))
 		}
 	}
+	if s.reachedLate() {
+		return append(cells, doc.Text("reached "+whereLate))
+	}
 	return append(cells, doc.Text(s.Problem))
 }

@@ -34,11 +34,11 @@ type probe struct {
 	speedup float64
 }
 
-func (p *probe) report() *report.Probe {
+func (p *probe) report(late map[string]bool) *report.Probe {
 	if p == nil {
 		return nil
 	}
-	return &report.Probe{Value: reportValue(p.Value), Speedup: p.speedup}
+	return &report.Probe{Value: reportValue(p.Value), Speedup: p.speedup, Late: late[p.Text]}
 }
 
 func (c *crossing) bracketed() bool { return c.reached != nil && c.missed != nil }

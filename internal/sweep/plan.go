@@ -86,6 +86,12 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 		return err
 	}
 	s.plan.Warnings = append(s.plan.Warnings, unused...)
+	for _, indices := range combinations {
+		if warning := e.BytesWarning(e.Setting(indices)); warning != "" {
+			s.plan.Warnings = append(s.plan.Warnings, warning)
+			break
+		}
+	}
 	var idleLabels []string
 	if s.plan.Labels, idleLabels = e.Labels(s.plan.programs()); !flags.Narrow() {
 		s.plan.Warnings = append(s.plan.Warnings, idleLabels...)

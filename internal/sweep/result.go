@@ -35,6 +35,7 @@ type brief struct {
 	Printed   store.Key // a digest of all standard output
 	Rest      store.Key // and of what is past maxOutput
 	Silent    bool
+	Late      bool // a unit does not meet timing
 	KeptFiles bool
 	Disturbed bool // a granted folder changed after the key was made
 }

@@ -76,9 +76,17 @@ func (r *runner) runSearch(ctx context.Context, index int, key store.Key) error 
 
 func (r *runner) search(ctx context.Context, task searchTask, found report.Search) (report.Search, error) {
 	c := crossing{numbers: task.Numbers, target: task.Target, low: task.Low, high: task.High}
-	c.measure = func(value config.Value) (float64, error) { return r.speedupAt(ctx, task, value) }
+	late := map[string]bool{} // by value
+	c.measure = func(value config.Value) (float64, error) {
+		runs, err := r.runsAt(ctx, task, value)
+		if err != nil {
+			return 0, err
+		}
+		late[value.Text] = runs[0][0].Late || runs[0][1].Late
+		return r.speedupOf(runs, task, value)
+	}
 	err := c.find(task.listed)
-	found.Reached, found.Missed = c.reached.report(), c.missed.report()
+	found.Reached, found.Missed = c.reached.report(late), c.missed.report(late)
 	if errors.Is(err, errRunFailed) || errors.Is(err, errNoSuchMachine) {
 		found.Problem, err = err.Error(), nil
 	}
@@ -91,24 +99,24 @@ var (
 	errRunFailed     = errors.New("a run failed")
 )
 
-// speedupAt simulates the workload and the search's baseline, with every seed, at one value of its axis.
-func (r *runner) speedupAt(ctx context.Context, task searchTask, value config.Value) (float64, error) {
+// runsAt simulates the workload and the search's baseline, with every seed, at one value of its axis.
+func (r *runner) runsAt(ctx context.Context, task searchTask, value config.Value) ([][2]*brief, error) {
 	e := r.experiment
 	invalid := fmt.Errorf("%s is %w", value.Text, errNoSuchMachine)
 	choice, err := e.Axes[task.Axis].Try(value)
 	if err != nil {
-		return 0, invalid
+		return nil, invalid
 	}
 	setting := slices.Clone(task.setting)
 	if setting[task.Axis] = choice; e.Excluded(setting) {
-		return 0, invalid
+		return nil, invalid
 	}
 	roles := [2]*experiment.Role{e.Roles[0], e.Roles[task.Role]}
 	var requests [2][]request
 	resolver := r.at(setting)
 	for i, role := range roles {
 		if requests[i], err = resolver.requests(role); err != nil {
-			return 0, invalid
+			return nil, invalid
 		}
 	}
 
@@ -118,10 +126,7 @@ func (r *runner) speedupAt(ctx context.Context, task searchTask, value config.Va
 		runs[seed][i], err = r.obtain(ctx, requests[i][seed], setting, roles[i], seed)
 		return err
 	})
-	if err != nil {
-		return 0, err
-	}
-	return r.speedupOf(runs, task, value)
+	return runs, err
 }
 
 // speedupOf takes, for each seed, the workload's run and the baseline's.

@@ -49,6 +49,7 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 		Printed: store.Hash(stdout.kept, rest[:]), Rest: rest, Silent: len(stdout.kept) == 0,
 	}}
 	stored.Times, stored.WarmTimes = p.times(run)
+	stored.Late = slices.ContainsFunc(run.Hardware, func(unit results.Hardware) bool { return unit.MissesTiming })
 	if stored.Output, err = s.store.PutOutput(stdout.kept); err != nil {
 		return nil, err
 	}

@@ -49,6 +49,20 @@ func (e *Experiment) Bytes(setting Setting) (float64, error) {
 	return 0, node.At.Errorf("bytes", "%w", err)
 }
 
+// BytesWarning is for a var that gives bytes in a spelling, such as 1e3 or 4KiB, that a program may read otherwise.
+func (e *Experiment) BytesWarning(setting Setting) string {
+	node := e.file.Source.Get("bytes")
+	if e.file.Bytes == nil || !strings.HasPrefix(node.Text, "{") || strings.Index(node.Text, "}") < len(node.Text)-1 {
+		return ""
+	}
+	text := e.scope(e.layers(setting, e.Roles[0])).fill("bytes", node)
+	size, err := config.Size().Parse(text)
+	if digits := fmt.Sprintf("%.0f", size.Number); err == nil && text != digits {
+		return fmt.Sprintf("bytes reads %s as %s, but a program is given the var as it is written. Write %[2]s, unless it reads that spelling too.", text, digits)
+	}
+	return ""
+}
+
 // readSeries checks that each name is a baseline, but for one swept key at most.
 func (e *Experiment) readSeries() error {
 	axis := ""
