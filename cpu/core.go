@@ -136,4 +136,7 @@ func (c *Core) Stats() *Stats { return &c.predictor.Stats }
 func (c *Core) Audit(a Auditor) { c.engine.Audit(a) }
 
 // Close gives back at once the memory of any native code. The core is not used again.
-func (c *Core) Close() { c.warmer.forget() }
+func (c *Core) Close() {
+	c.engine.Close()
+	c.warmer.forget()
+}

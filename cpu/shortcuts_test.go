@@ -14,6 +14,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/native"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -274,6 +275,18 @@ func TestShortcutsChangeNoStatistic(t *testing.T) {
 				require.True(t, plain[stop] == quick[stop], "stop %d:\n%.300s\n%.300s", stop, plain[stop], quick[stop])
 			}
 		})
+	}
+}
+
+func TestNativeCodeChangesNoStatistic(t *testing.T) {
+	defer func(usual int64) { native.Eager, engine.Reach = false, usual }(engine.Reach)
+	native.Eager = true
+	for seed := range *seeds {
+		if seed == *seeds*3/4 {
+			engine.Reach = 0
+		}
+		seed = 2*seed + 1 // no auditor
+		require.True(t, slices.Equal(history(t, seed, true), history(t, seed, false)), "seed %d", seed)
 	}
 }
 

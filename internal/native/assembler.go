@@ -31,6 +31,9 @@ type Assembler interface {
 
 	// Branch jumps if the condition holds between a and b. Like Jump and Call, it must be aimed: see Code.Aim.
 	Branch(c Condition, a, b Operand) Link
+	// Count adds a constant to a counter, and jumps if the condition then holds between it and zero.
+	// The counter is signed and does not overflow, and the condition is one of the first six.
+	Count(counter Operand, by int32, c Condition) Link
 	// Jump always jumps.
 	Jump() Link
 	// JumpTo jumps to the Address that an operand holds.

@@ -45,6 +45,7 @@ func TestTheDisassemblerReadsWhatWasMeant(t *testing.T) {
 		"cmp rbx, rsi; setb al; movzx ecx, al":      func() { c.Set(rcx, Below, rbx, rsi) },
 		"test rbx, rbx; cmovl rcx, r8":              func() { c.MoveIf(rcx, r8, Less, rbx, Const(0)) },
 		"cmp dword ptr [rbx], 0x5; jnz .+0x0":       func() { c.Branch(NotEqual, At(rbx, 0).As(U32), Const(5)) },
+		"add dword ptr [rbx], -0x3; jle .+0x0":      func() { c.Count(At(rbx, 0).As(I32), -3, LessOrEqual) },
 		"jmp qword ptr [rbx+8*rcx]":                 func() { c.JumpTo(At(rbx, 0).Indexed(rcx, 8)) },
 		"call .+0x1; ret":                           func() { call := c.Call(); c.Return(); c.Land(call) },
 	} {

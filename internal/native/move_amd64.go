@@ -136,6 +136,12 @@ func (x amd64) Branch(c Condition, a, b Operand) Link {
 	return x.link()
 }
 
+func (x amd64) Count(counter Operand, by int32, c Condition) Link {
+	x.arithmetic(groups[Add], counter.typ, counter, Const(by))
+	x.bytes(0x0F, 0x80|byte(conditionCodes[c]))
+	return x.link()
+}
+
 func (x amd64) Jump() Link {
 	x.bytes(0xE9)
 	return x.link()

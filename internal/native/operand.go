@@ -77,6 +77,12 @@ func (o Operand) Indexed(index Operand, times uint8) Operand {
 	return o
 }
 
+// Plus moves an address on by so many bytes.
+func (o Operand) Plus(bytes uintptr) Operand {
+	o.value += int64(bytes)
+	return o
+}
+
 // As gives memory another type than U64. On a register that is a source, it takes only the low part.
 func (o Operand) As(t Type) Operand {
 	o.typ = t
@@ -85,6 +91,9 @@ func (o Operand) As(t Type) Operand {
 
 // IsRegister reports whether the operand is a register.
 func (o Operand) IsRegister() bool { return o.kind == register }
+
+// Constant returns the operand's value, if it is a constant.
+func (o Operand) Constant() (uint64, bool) { return uint64(o.value), o.kind == constant }
 
 // Number returns a register's index in Registers.
 func (o Operand) Number() int { return int(o.regs.base) }

@@ -32,7 +32,7 @@ func (e *Engine) Uncommitted() int {
 
 // Collect visits and clears every instruction's account.
 func (e *Engine) Collect(visit func(*Site)) {
-	e.memo.chargeReplays(&e.program)
+	e.chargeReplays()
 	e.collect(visit)
 }
 
@@ -45,7 +45,7 @@ func (e *Engine) Advance(n int) {
 	}
 	e.checkTime()
 	if e.start-e.chargedAt > 1<<31 { // before a count of replays can overflow
-		e.memo.chargeReplays(&e.program)
+		e.chargeReplays()
 		e.chargedAt = e.start
 	}
 	e.available += n
@@ -115,8 +115,14 @@ func (e *Engine) Forget() {
 }
 
 func (e *Engine) forgetSegments() {
-	e.memo.chargeReplays(&e.program)
+	e.compiler.drop()
+	e.chargeReplays()
 	e.memo.clear()
+}
+
+func (e *Engine) chargeReplays() {
+	e.compiler.handInCounts()
+	e.memo.chargeReplays(&e.program)
 }
 
 // Stall lets n cycles pass with the pipeline frozen.

@@ -14,6 +14,7 @@ const maxStates = 1 << 17
 // step is a question and the answer that it had. The step for that answer follows it in the memo.
 type step struct {
 	kind     kind
+	entry    bool   // native code starts here
 	cycle    int16  // counted from the start of the segment
 	other    uint32 // the next in a chain of alternatives, or 0
 	answer   uint64
@@ -49,6 +50,7 @@ type segmentEnd struct {
 	replays             uint32 // not yet charged to the instructions' accounts
 	outcome             uint32
 	words, instructions uint8
+	visits              uint16 // by Go, towards compiling the way here
 }
 
 // outcome is what a replay seldom needs to know of a segment's end.

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/native"
 )
 
 // Question is something that a pipeline asks of the machine, or tells it to do. Its operands are a Q.
@@ -44,7 +45,26 @@ type Access struct {
 // DefineLookup is Define for a question whose answer is 0 whenever the cache's ReadHit or WriteHit succeeds, and which
 // then does nothing else. Most steps are such hits, so a replay answers them in place. Each Lookup can be defined once.
 func DefineLookup[Part any](w *World, l Lookup, part *Part, answer func(*Access, *Part, event.Cycles) uint64) Question[Access] {
-	return define(w, kind(l), part, answer)
+	return define(w, kind(l), part, answer).Native(l.compile)
+}
+
+// Native gives a question a second form, which write puts into the native code of each hot step that asks it.
+// It must do just what the answer in Go does, or else leave the step to that before it has changed anything.
+func (q Question[Q]) Native(write func(q *Q, c *Coder)) Question[Q] {
+	q.world.compiler.forms[q.kind] = func(o *operands, c *Coder) { write(as[Q](o), c) }
+	return q
+}
+
+func (l Lookup) compile(q *Access, c *Coder) {
+	switch l {
+	case FetchLookup:
+		c.FetchHit(q.Address)
+	case ReadLookup:
+		c.ReadHit(c.Word(q.Word), q.Width)
+	case WriteLookup:
+		c.WriteHit(c.Word(q.Word), q.Width)
+	}
+	c.Answer(native.Const(0))
 }
 
 func define[Q, Part any](w *World, k kind, part *Part, answer func(*Q, *Part, event.Cycles) uint64) Question[Q] {

@@ -44,6 +44,19 @@ func (e *Engine) replayOrRecord() {
 func (w *World) replay(s *step) (last *step, surprised bool) {
 	m := &w.machine
 	for {
+		if s.entry {
+			var got uint64
+			var answered bool
+			if s, got, answered = w.compiler.run(s); answered {
+				next := w.memo.follow(s, got)
+				if next == nil {
+					w.news = knownAnswer{value: got}
+					return s, true
+				}
+				s = next
+				continue
+			}
+		}
 		now, k := w.start+event.Cycles(s.cycle), s.kind
 		if now >= m.due {
 			if w.signalsCome(w.memo.steps[w.memo.index(s)-1].cycle, s.cycle) {
@@ -67,6 +80,9 @@ func (w *World) replay(s *step) (last *step, surprised bool) {
 			w.available -= int(end.instructions)
 			if end.replays++; end.replays == 1 || w.auditor != nil {
 				w.noteReplay(s)
+			}
+			if end.visits++; end.visits >= w.compiler.hot {
+				w.compiler.visit(s)
 			}
 			if end.next == 0 || w.available <= lookahead {
 				return s, false
@@ -98,6 +114,17 @@ func (w *World) replay(s *step) (last *step, surprised bool) {
 		}
 		s = s.following()
 	}
+}
+
+// follow returns the step that comes after an answer to a question, or nil if that answer is new.
+func (m *memo) follow(question *step, answer uint64) *step {
+	if answer == question.answer {
+		return question.following()
+	}
+	if other := m.findAnswer(question, answer); other != 0 {
+		return &m.steps[other+1]
+	}
+	return nil
 }
 
 // signalsCome runs the events up to a cycle of the segment. It stops if a cycle after last brings signals, and

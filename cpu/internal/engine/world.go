@@ -37,12 +37,13 @@ type World struct {
 	nextPC    uint64 // where the program goes after the last instruction issued
 	settling  bool
 
-	memo    memo
-	news    knownAnswer // that a replay has yet to find a step for
-	segment segment
-	asking  operands
-	offer   Question[offer]
-	wait    Question[wait]
+	memo     memo
+	compiler compiler
+	news     knownAnswer // that a replay has yet to find a step for
+	segment  segment
+	asking   operands
+	offer    Question[offer]
+	wait     Question[wait]
 	watchers
 
 	defined   kind
@@ -55,7 +56,9 @@ func NewWorld(wiring Wiring, clock event.Clock) *World {
 	w.program = program{code: wiring.Code, byID: []*Inst{nil}, chunks: map[uint64]*chunk{}, frames: map[uint64]frame{}}
 	w.memo = newMemo()
 	w.offer, w.wait = Define(w, &w.machine, (*offer).answer), Define(w, w, (*wait).answer)
-	define(w, valueStep, &w.machine, func(word *Word, m *Machine, _ event.Cycles) uint64 { return m.Word(*word) })
+	define(w, valueStep, &w.machine, func(word *Word, m *Machine, _ event.Cycles) uint64 { return m.Word(*word) }).
+		Native(func(word *Word, c *Coder) { c.Answer(c.Word(*word)) })
+	w.compiler.init(w)
 	return w
 }
 

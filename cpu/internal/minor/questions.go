@@ -24,7 +24,8 @@ func defineQuestions(w *engine.World) questions {
 	return questions{
 		engine.DefineLookup(w, engine.FetchLookup, p, sendFetch), engine.DefineLookup(w, engine.ReadLookup, p, sendFirstPart),
 		engine.DefineLookup(w, engine.WriteLookup, p, sendFirstPart), engine.Define(w, p, sendRest),
-		engine.Define(w, p, (*compare).answer), engine.Define(w, p, (*nearStores).answer),
+		engine.Define(w, p, (*compare).answer).Native((*compare).compile),
+		engine.Define(w, p, (*nearStores).answer).Native((*nearStores).compile),
 		engine.Define(w, p, (*locate).answer), engine.Define(w, p, (*compareLocated).answer), engine.Define(w, p, (*readLocated).answer),
 	}
 }

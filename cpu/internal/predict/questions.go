@@ -15,10 +15,19 @@ type Port struct {
 
 // Connect defines the predictor's questions.
 func (p *Predictor) Connect(w *engine.World) Port {
-	return Port{
+	port := Port{
 		engine.Define(w, p, (*Branch).predict), engine.Define(w, p, (*confirm).answer),
 		engine.Define(w, p, (*correct).answer), engine.Define(w, p, (*drop).answer),
 	}
+	if p.Bimodal == nil {
+		f := &tournamentForms{p: p, t: &p.tournament}
+		w.Prelude(f.prelude)
+		port.predict.Native(f.askPredict)
+		port.confirm.Native(f.askConfirm)
+		port.correct.Native(f.askCorrect)
+		port.drop.Native(f.askDrop)
+	}
+	return port
 }
 
 // Branch is what fetch can tell of a branch or jump.

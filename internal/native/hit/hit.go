@@ -23,6 +23,7 @@ type Cache struct {
 type Port struct {
 	Cache
 	Table, Count native.Operand
+	Offset       int32 // from Table to the hints
 }
 
 // Enter fills the port's registers before each Run.
@@ -39,7 +40,7 @@ func (p *Port) Leave(r *native.Registers) { *p.Uses = r[p.Count.Number()] }
 // Fetch is ReadHit for one byte at a known address. The link is taken unless it hits. It spoils the register line.
 func (p *Port) Fetch(c *native.Code, address uint64, line native.Operand) (miss native.Link) {
 	block := address >> p.LineBits
-	c.Move(line, native.At(p.Table, block%Slots*8))
+	c.Move(line, native.At(p.Table, p.Offset).Plus(uintptr(block%Slots*8)))
 	return p.use(c, line, native.Const(block))
 }
 
@@ -51,7 +52,7 @@ func (p *Port) Read(c *native.Code, address native.Operand, size uint8, line, bl
 	}
 	c.Op32(native.ShiftRight, line, address, native.Const(p.LineBits))
 	c.Op32(native.And, line, line, native.Const(Slots-1))
-	c.Move(line, native.At(p.Table, 0).Indexed(line, 8))
+	c.Move(line, native.At(p.Table, p.Offset).Indexed(line, 8))
 	if size > 1 { // the last byte's block, so that an access which crosses a line does not hit
 		c.Op(native.Add, block, address, native.Const(size-1))
 		address = block
