@@ -266,7 +266,10 @@ func drive(t *testing.T, r *rig, random *rand.Rand, seed uint64, plain bool) (st
 	return statistics
 }
 
+// The even seeds have an auditor, which keeps a replay to Go. The odd ones run native code.
 func TestShortcutsChangeNoStatistic(t *testing.T) {
+	native.Eager = true
+	t.Cleanup(func() { native.Eager = false })
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
@@ -278,14 +281,10 @@ func TestShortcutsChangeNoStatistic(t *testing.T) {
 	}
 }
 
-func TestNativeCodeChangesNoStatistic(t *testing.T) {
+func TestNativeCodeReachesFarData(t *testing.T) {
 	defer func(usual int64) { native.Eager, engine.Reach = false, usual }(engine.Reach)
-	native.Eager = true
-	for seed := range *seeds {
-		if seed == *seeds*3/4 {
-			engine.Reach = 0
-		}
-		seed = 2*seed + 1 // no auditor
+	native.Eager, engine.Reach = true, 0
+	for seed := uint64(1); seed < *seeds/5; seed += 2 {
 		require.True(t, slices.Equal(history(t, seed, true), history(t, seed, false)), "seed %d", seed)
 	}
 }
