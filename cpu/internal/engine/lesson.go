@@ -24,6 +24,7 @@ func (e *Engine) Teach() *Lesson {
 	if e.version != 0 {
 		return nil
 	}
+	e.compiler.drop()
 	e.Collect(func(*Site) {})
 	lesson := &Lesson{e.program, e.memo}
 	lesson.program.code = nil
