@@ -47,17 +47,34 @@ func newRunCommand() *cobra.Command {
 			"instructions; and 125 for an error of cyclesweep's own.",
 		Example: "  cyclesweep run sha3-shatr --set units.keccak.round.latency=8 -- --bytes 1024\n" +
 			"  cyclesweep run ./a.out --roi compress --dir data -- data/input.txt",
-		Args: func(c *cobra.Command, args []string) error {
-			if len(args) == 0 || c.ArgsLenAtDash() == 0 {
-				return errors.New("run needs a program: an ELF file, or a workload from `cyclesweep list`")
-			}
-			return nil
-		},
+		Args:              needsProgram,
 		ValidArgsFunction: completeProgram,
 		RunE:              f.run,
 	}
+	flags := c.Flags()
+	f.registerJob(c)
+	flags.BoolVar(&f.warm, "warm", false, "also measure each region with the caches and predictors as it has just left them")
+	flags.StringVar(&f.json, "json", "", "write the full record to `FILE`")
+	flags.StringVar(&f.kanata, "kanata", "", "write a pipeline log for the Konata viewer to `FILE`")
+	flags.StringVar(&f.kanataWindow, "kanata-window", "0:10000", "the timed instructions to log: `FIRST:COUNT`")
+	f.outputs.register(c)
+	flags.BoolVar(&f.noShortcuts, "no-shortcuts", false, "work out every cycle afresh: slow, with the same results")
+	flags.BoolVar(&f.noNative, "no-native", false, noNativeUsage)
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "leave out the summary")
+	return c
+}
+
+func needsProgram(c *cobra.Command, args []string) error {
+	if len(args) == 0 || c.ArgsLenAtDash() == 0 {
+		return fmt.Errorf("%s needs a program: an ELF file, or a workload from `cyclesweep list`", c.Name())
+	}
+	return nil
+}
+
+// registerJob adds the flags that say what runs, and on which machine.
+func (f *runFlags) registerJob(c *cobra.Command) {
 	c.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return fmt.Errorf("%w (see cyclesweep run --help; the program's own flags go after --)", err)
+		return fmt.Errorf("%w (see %s --help; the program's own flags go after --)", err, c.CommandPath())
 	})
 	flags := c.Flags()
 	flags.StringVar(&f.machine, "machine", "", "a preset's `NAME`, or a YAML file (default "+configs.DefaultMachine+", or ibex for an RV32 program, or atmega128 for an AVR one)")
@@ -68,19 +85,10 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&f.sysroot, "sysroot", "", "find a dynamic program's loader and libraries under `DIR` (default the cross toolchain's)")
 	flags.StringArrayVar(&f.regions, "roi", nil, "measure a function or a gem5 work id: `[NAME=]SYMBOL`")
 	flags.StringVar(&f.fastForward, "fast-forward", "auto", "outside regions, run in this `MODE`: off, warm or cold; auto is warm with --roi, else off")
-	flags.BoolVar(&f.warm, "warm", false, "also measure each region with the caches and predictors as it has just left them")
 	countFlag(flags, &f.maxInstructions, "max-instructions", 0, "stop after `N` instructions (default no limit)")
-	flags.StringVar(&f.json, "json", "", "write the full record to `FILE`")
-	flags.StringVar(&f.kanata, "kanata", "", "write a pipeline log for the Konata viewer to `FILE`")
-	flags.StringVar(&f.kanataWindow, "kanata-window", "0:10000", "the timed instructions to log: `FIRST:COUNT`")
-	f.outputs.register(c)
-	flags.BoolVar(&f.noShortcuts, "no-shortcuts", false, "work out every cycle afresh: slow, with the same results")
-	flags.BoolVar(&f.noNative, "no-native", false, noNativeUsage)
-	flags.BoolVarP(&f.quiet, "quiet", "q", false, "leave out the summary")
 	_ = c.RegisterFlagCompletionFunc("machine", completeMachine)
 	_ = c.RegisterFlagCompletionFunc("set", completeKey)
 	_ = c.RegisterFlagCompletionFunc("fast-forward", cobra.FixedCompletions([]string{"auto", "off", "warm", "cold"}, cobra.ShellCompDirectiveNoFileComp))
-	return c
 }
 
 func (f *runFlags) run(c *cobra.Command, args []string) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu/internal/minor"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/predict"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 )
 
@@ -32,4 +33,16 @@ func (c Config) Validate() error {
 		return fmt.Errorf("isa: %w", err)
 	}
 	return nil
+}
+
+// OperandLatency returns the latency of a standard instruction that left a word in the trace, if on this core it may
+// depend on the operands.
+func (c Config) OperandLatency(in *isa.Shape, word uint64) (cycles event.Cycles, depends bool) {
+	switch {
+	case c.Pipeline == "cva6" && (in.Class == isa.IntDiv || in.Class == isa.FloatDiv || in.Class == isa.FloatSqrt):
+		return c.CVA6.Latency.Division(in, word), true
+	case c.Pipeline == "ibex" && in.Class == isa.IntDiv:
+		return c.Ibex.Latency.Division(word&isa.ByZero != 0), true
+	}
+	return 0, false
 }

@@ -17,7 +17,7 @@ pattern=${1:-*}
 riscv() {
   riscv64-unknown-elf-gcc -std=gnu11 -O2 -Wall -Wextra -Werror -march=rv64imac_zicsr -mabi=lp64 -mstrict-align \
     -static -nostdlib -ffreestanding -fbuiltin -fno-ident -ffunction-sections -fdata-sections -Wl,--gc-sections \
-    -I ../include -I ../runtime "$@" ../runtime/*.c
+    -fdebug-prefix-map="$PWD=workloads/guest/${PWD##*/}" -I ../include -I ../runtime "$@" ../runtime/*.c
 }
 
 rv32() { riscv -march=rv32imc_zicsr -mabi=ilp32 "$@"; }

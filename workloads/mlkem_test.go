@@ -20,6 +20,7 @@ func TestMLKEMAgreesWithGo(t *testing.T) {
 		"mlkem-reference",
 		"mlkem-optimized",
 		"mlkem-zbb",
+		"mlkem-marked",
 		"mlkem-shatr",
 		"mlkem-shatr --state permutation",
 		"mlkem-shatr --state permutation --moves block --step permutation units.keccak.placement=coprocessor",

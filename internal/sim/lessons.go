@@ -23,7 +23,9 @@ type Series struct {
 var ErrRunAgain = errors.New("the run must be made again")
 
 // Run is the package's Run, but may also end with ErrRunAgain.
-func (s *Series) Run(ctx context.Context, job Job) (*results.Run, error) { return run(ctx, job, s) }
+func (s *Series) Run(ctx context.Context, job Job) (*results.Run, error) {
+	return runInSeries(ctx, job, s)
+}
 
 var programSeed = maphash.MakeSeed()
 

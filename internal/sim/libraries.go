@@ -73,6 +73,7 @@ func (k *kernel) Loaded(library *elffile.File) {
 	k.bench.countInstructions(c.program, library)
 	maps.DeleteFunc(c.entries, func(entry uint64, _ []*platform.Function) bool { return library.Holds(entry) })
 	maps.DeleteFunc(k.code.offloaded, func(entry uint64, _ bool) bool { return library.Holds(entry) })
+	k.watchMarkers(library)
 	for _, w := range c.watched {
 		_ = c.watchIn(library.Symbols, w) // most libraries lack it
 	}

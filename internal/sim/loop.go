@@ -16,6 +16,9 @@ func (p *processor) execute(instructions uint64, deadline event.Cycles) riscv.St
 	if p.calls.unwinding() {
 		budget = 1
 	}
+	if p.probed != nil {
+		p.beginProbedBatch()
+	}
 	stop := p.outputs.execute(int(budget))
 	p.retired += uint64(stop.Retired)
 	p.spend(stop.Retired, stop.Steps)

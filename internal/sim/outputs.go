@@ -37,7 +37,8 @@ type outputs struct {
 	profiler  *profile.Profiler
 	commitLog *riscv.CommitLog
 	stats     *statsFile
-	stepped   int // instructions of the batch that the commit log has taken
+	step      func(budget int) riscv.Stop // stands in for the hart's Run, for whoever must see every instruction
+	stepped   int                         // instructions of the batch that it has taken
 }
 
 func newOutputs(b *bench, core *cpu.Core, calls *calls) (o *outputs, err error) {
@@ -66,6 +67,7 @@ func newOutputs(b *bench, core *cpu.Core, calls *calls) (o *outputs, err error) 
 	}
 	if want.CommitLog != nil {
 		o.commitLog = riscv.NewCommitLog(o.hart, want.CommitLog)
+		o.step = func(int) riscv.Stop { return o.commitLog.Step() }
 	}
 	if want.Stats != nil {
 		o.stats, err = newStatsFile(b.job, b.regions.meter)
@@ -86,14 +88,14 @@ func (o *outputs) execute(budget int) riscv.Stop {
 	return stop
 }
 
-// runAndLog takes a step at a time if there is a commit log.
+// runAndLog takes a step at a time if there is a commit log or a probe.
 func (o *outputs) runAndLog(budget int) riscv.Stop {
-	if o.commitLog == nil {
+	if o.step == nil {
 		return o.hart.Run(budget)
 	}
 	steps := 0
 	for o.stepped = 0; ; {
-		stop := o.commitLog.Step()
+		stop := o.step(budget - o.stepped)
 		o.stepped, steps = o.stepped+stop.Retired, steps+stop.Steps
 		if o.stepped == budget || stop.Reason != riscv.Budget || steps > 0 && o.stepped+steps > isa.MaxBatch/2 {
 			stop.Retired, stop.Steps = o.stepped, steps

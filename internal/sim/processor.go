@@ -11,6 +11,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
 	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
+	"github.com/cyclesweep/cyclesweep/internal/sim/leaks"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 	"github.com/cyclesweep/cyclesweep/results"
@@ -44,6 +45,7 @@ type processor struct {
 	calls    *calls
 	offloads []*offload
 	outputs  *outputs
+	probed   *leaks.RISCV // or nil
 }
 
 // newProcessor wires the job's machine, with nothing in its memory.

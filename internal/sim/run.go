@@ -14,6 +14,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform"
+	"github.com/cyclesweep/cyclesweep/internal/sim/leaks"
 	"github.com/cyclesweep/cyclesweep/results"
 )
 
@@ -21,9 +22,17 @@ import (
 //
 // There is always a record, and its status says how the guest fared. The error is set exactly when that status is
 // results.Error: the job was wrong, or the context ended.
-func Run(ctx context.Context, job Job) (*results.Run, error) { return run(ctx, job, nil) }
+func Run(ctx context.Context, job Job) (*results.Run, error) { return runInSeries(ctx, job, nil) }
 
-func run(ctx context.Context, job Job, series *Series) (record *results.Run, err error) {
+func runInSeries(ctx context.Context, job Job, series *Series) (*results.Run, error) {
+	record, err := run(ctx, job, series, nil)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", job.Program, err)
+	}
+	return record, err
+}
+
+func run(ctx context.Context, job Job, series *Series, probe *leaks.Probe) (record *results.Run, err error) {
 	record = &results.Run{Format: results.Format, Program: filepath.Base(job.Program), Args: job.Args, Seed: job.Seed, Status: results.OK}
 	var b *bench
 	defer func() {
@@ -31,22 +40,22 @@ func run(ctx context.Context, job Job, series *Series) (record *results.Run, err
 		case nil:
 		case cpu.ErrOutOfTime:
 			record.Status, record.Reason = results.Error, cpu.ErrOutOfTime.Error()
-			err = fmt.Errorf("%s: %w", job.Program, cpu.ErrOutOfTime)
+			err = cpu.ErrOutOfTime
 		default: // a mistake in a plug-in unit costs one point of a sweep, not all of them
 			record.Status, record.Reason = results.Error, fmt.Sprint(b.culprit(), ": ", problem)
-			err = fmt.Errorf("%s: %s\n%s", job.Program, record.Reason, debug.Stack())
+			err = fmt.Errorf("%s\n%s", record.Reason, debug.Stack())
 		}
 	}()
 	if err = job.check(); err == nil {
 		record.Machine = job.Machine.JSON()
 		b = newBench(&job, record, series)
+		b.probe = probe
 		err = b.run(ctx)
 	}
 	if err != nil {
 		record.Status, record.Reason = results.Error, err.Error()
-		return record, fmt.Errorf("%s: %w", job.Program, err)
 	}
-	return record, nil
+	return record, err
 }
 
 // bench is the test bench of one run: all that is the same whatever the platform.
@@ -57,8 +66,9 @@ type bench struct {
 	clock     event.Clock // the core's
 	endOfTime event.Cycles
 	regions   *regions
-	series    *Series // or nil
-	trouble   error   // a failure of the host that reached the guest, which voids the run
+	series    *Series      // or nil
+	probe     *leaks.Probe // or nil
+	trouble   error        // a failure of the host that reached the guest, which voids the run
 
 	leaveLesson func() // to the series, after a run with no error
 
@@ -118,6 +128,9 @@ func (b *bench) open() error {
 	if l, ok := p.(learner); ok && b.series != nil {
 		l.hardware().takeLesson(b.series)
 	}
+	if b.probe != nil {
+		b.attachProbe()
+	}
 	return nil
 }
 
@@ -136,6 +149,8 @@ func (b *bench) step(ctx context.Context) error {
 		b.ending = limited("reached the end of simulated time, after 53 days, at pc " + b.platform.Where())
 	case b.retired >= limit:
 		b.ending = limited(fmt.Sprintf("reached the limit of %d instructions at pc %s", limit, b.platform.Where()))
+	case b.probe != nil && b.probe.Done():
+		b.ending = limited("was stopped by the check for leaks")
 	}
 	return cmp.Or(err, ctx.Err(), b.trouble)
 }

@@ -75,7 +75,7 @@ func newFolderCopies(job *Job) (c *folderCopies, err error) {
 	for _, path := range c.originals {
 		kept, err := c.copyFolder(path)
 		if err != nil {
-			return c, fmt.Errorf("the warm run needs a copy of the writable folder %s: %w", path, err)
+			return c, fmt.Errorf("running the program again needs a copy of the writable folder %s: %w", path, err)
 		}
 		c.kept = append(c.kept, kept)
 	}
@@ -193,8 +193,12 @@ func copyEntry(to, from string, mode fs.FileMode) error {
 	return errors.Join(err, target.Close())
 }
 
+// takeBack removes the copies that have been granted.
+func (c *folderCopies) takeBack() {
+	c.made = slices.DeleteFunc(c.made, func(folder string) bool { return !slices.Contains(c.kept, folder) && os.RemoveAll(folder) == nil })
+}
+
 func (c *folderCopies) remove() {
-	for _, folder := range c.made {
-		_ = os.RemoveAll(folder)
-	}
+	c.kept = nil
+	c.takeBack()
 }

@@ -1,6 +1,9 @@
 package cva6
 
-import "github.com/cyclesweep/cyclesweep/event"
+import (
+	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/isa"
+)
 
 // Config sizes the pipeline. The defaults are those of CVA6 v5.3.0's cv64a6_imafdc_sv39.
 type Config struct {
@@ -33,4 +36,21 @@ type Latencies struct {
 	FloatSpecial    event.Cycles `yaml:"float_special" default:"4" min:"4" max:"1000" help:"A division or square root with an operand that is zero, infinite or NaN, or the root of a negative number."`
 	FloatConvert    event.Cycles `yaml:"float_convert" default:"3" min:"1" max:"1000" help:"Conversions to, from and between floating-point formats."`
 	FloatMisc       event.Cycles `yaml:"float_misc" default:"2" min:"1" max:"1000" help:"Floating-point comparisons, sign injections and moves."`
+}
+
+// Division is the latency of a division or a square root, given its word in the trace.
+func (l *Latencies) Division(in *isa.Shape, word uint64) event.Cycles {
+	switch single := in.Flags&isa.Single != 0; {
+	case in.Class == isa.IntDiv:
+		return l.Divide + event.Cycles(word&^isa.ByZero)
+	case word == 0:
+		return l.FloatSpecial
+	case in.Class == isa.FloatDiv && single:
+		return l.FloatDivSingle
+	case in.Class == isa.FloatDiv:
+		return l.FloatDiv
+	case single:
+		return l.FloatSqrtSingle
+	}
+	return l.FloatSqrt
 }

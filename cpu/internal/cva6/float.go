@@ -92,12 +92,8 @@ func (p *Pipeline) floatLatency(o *operation) event.Cycles {
 		return l.FloatConvert
 	case class == isa.FloatMisc:
 		return l.FloatMisc
-	case p.world.Value(o.word) == 0:
-		return l.FloatSpecial
-	case class == isa.FloatDiv:
-		return byPrecision(l.FloatDiv, l.FloatDivSingle)
 	default:
-		return byPrecision(l.FloatSqrt, l.FloatSqrtSingle)
+		return l.Division(&o.inst.Shape, p.world.Value(o.word))
 	}
 }
 

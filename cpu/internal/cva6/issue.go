@@ -134,7 +134,7 @@ func (p *Pipeline) tryIssue(memoryReady, floatReady bool) (*engine.Inst, engine.
 	case resultPorts[inst.Class] == floatPort:
 		o.stage, o.left = floating, engine.Timer(p.floatLatency(&o))
 	case inst.Class == isa.IntDiv:
-		o.finishIn(p.latency(inst) + event.Cycles(p.world.Value(o.word)&^isa.ByZero))
+		o.finishIn(p.config.Latency.Division(&inst.Shape, p.world.Value(o.word)))
 	case inst.Class != isa.Unit:
 		o.finishIn(p.latency(inst))
 	}

@@ -20,3 +20,11 @@ type Latencies struct {
 	Float        event.Cycles `yaml:"float" min:"1" max:"1000" default:"2" help:"A floating-point operation. Ibex itself has none."`
 	FloatDivide  event.Cycles `yaml:"float_divide" min:"1" max:"1000" default:"20" help:"A floating-point division or square root."`
 }
+
+// Division is the latency of an integer division.
+func (l *Latencies) Division(byZero bool) event.Cycles {
+	if byZero {
+		return l.DivideByZero
+	}
+	return l.Divide
+}

@@ -106,10 +106,7 @@ func (p *Pipeline) work() event.Cycles {
 		}
 		return latency.Multiply
 	case isa.IntDiv:
-		if p.memory.byZero.Ask(o.word) != 0 {
-			return latency.DivideByZero
-		}
-		return latency.Divide
+		return latency.Division(p.memory.byZero.Ask(o.word) != 0)
 	case isa.BitManip:
 		return latency.BitManip
 	case isa.Crypto:

@@ -169,3 +169,6 @@ func outputError(err error) error {
 	}
 	return nil
 }
+
+// Hart is for whoever follows the program's data.
+func (b *Board) Hart() *avr.Hart { return b.core.Hart }

@@ -32,6 +32,7 @@ type execution struct {
 // A span is a run of physical memory that an instruction reads or writes.
 type span struct {
 	address uint64
+	virtual uint64
 	size    isa.Bytes
 	write   bool
 }
@@ -132,7 +133,9 @@ func (d *decoded) executeAt(pc *uint64, sources [3]uint64, memory *riscv.Memory)
 		results[i] = *result
 	}
 	record.work = s.call.Work
-	d.count++
+	if d.count++; s.Watcher != nil {
+		s.Watcher(record.effect())
+	}
 	s.tickets++
 	s.unfenced = s.unfenced || d.unit.settings.BackgroundDMA
 	return results, ticket, nil
@@ -166,7 +169,7 @@ func (m *guestMemory) Store(address uint64, from []byte) bool {
 
 func (m *guestMemory) note(address uint64, size int, need riscv.Permission) bool {
 	for left := uint64(size); left > 0 && m.fault == nil; {
-		piece := span{size: isa.Bytes(min(left, riscv.PageSize-address%riscv.PageSize)), write: need == riscv.Write}
+		piece := span{virtual: address, size: isa.Bytes(min(left, riscv.PageSize-address%riscv.PageSize)), write: need == riscv.Write}
 		piece.address, m.fault = m.Translate(address, need)
 		m.record.spans = append(m.record.spans, piece)
 		address, left = address+uint64(piece.size), left-uint64(piece.size)

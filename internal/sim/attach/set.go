@@ -28,6 +28,9 @@ type Set struct {
 	running  *execution // while a unit's Execute or Time is
 	unfenced bool       // a coprocessor with background DMA has had an instruction since the last fence
 
+	// Watcher, if set, is told of each instruction that has been executed.
+	Watcher func(Effect)
+
 	Wiring
 	stateSize isa.Bytes
 	thread    *Thread

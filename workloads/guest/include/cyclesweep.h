@@ -21,6 +21,17 @@
 static inline void roi_begin(void) { __asm__ volatile(".insn r 0x33, 4, 0, x0, x0, x0" ::: "memory"); }
 static inline void roi_end(void) { __asm__ volatile(".insn r 0x33, 4, 0, x0, x1, x1" ::: "memory"); }
 
+/* For `cyclesweep leaks`: from here on these bytes are secret, or a result in them is public. Each marker is a hint that
+ * does nothing in any other run or on any other machine. Define CYCLESWEEP_NO_MARKS to leave out even that. */
+#if defined(__riscv) && !defined(CYCLESWEEP_NO_MARKS)
+#define CYCLESWEEP_MARK(hint, address, size) \
+    __asm__ volatile(hint " x0, %0, %1" :: "r"(address), "r"((uintptr_t)(size)) : "memory")
+#else
+#define CYCLESWEEP_MARK(hint, address, size) ((void)(address), (void)(size))
+#endif
+#define mark_secret(address, size) CYCLESWEEP_MARK("slt", address, size)
+#define mark_public(address, size) CYCLESWEEP_MARK("sltu", address, size)
+
 /* Numbered regions, with gem5's work markers. Only a simulator runs these. */
 #define CYCLESWEEP_M5OP(function, argument) do { \
     register unsigned long a0_ __asm__("a0") = (argument); \

@@ -24,4 +24,14 @@
 #define work_begin(id) HOST_MARK(1, id)
 #define work_end(id) HOST_MARK(2, id)
 
+// For `cyclesweep leaks`: from here on these bytes of SRAM are secret, or a result in them is public. Each marker moves a
+// pair of registers to itself, which does nothing on any AVR. Define CYCLESWEEP_NO_MARKS to leave out even that.
+#if defined(__AVR__) && !defined(CYCLESWEEP_NO_MARKS)
+#define CYCLESWEEP_MARK(pair, address, size) __asm__ volatile("movw " pair "," pair :: "z"(address), "x"((uint16_t)(size)) : "memory")
+#else
+#define CYCLESWEEP_MARK(pair, address, size) ((void)(address), (void)(size))
+#endif
+#define mark_secret(address, size) CYCLESWEEP_MARK("r30", address, size)
+#define mark_public(address, size) CYCLESWEEP_MARK("r26", address, size)
+
 #endif

@@ -13,8 +13,12 @@ static ciphertext c;
 static seed sent, received;
 
 static void exchange(const seed *d, const seed *z, const seed *message, bool tamper) {
+    mark_secret(d, sizeof *d);
+    mark_secret(z, sizeof *z);
+    mark_secret(message, sizeof *message);
     mlkem_keygen(&key, d, z);
     mlkem_encapsulate(&sent, &c, &key.public, message);
+    mark_public(&c, sizeof c);
     c.v[0] ^= tamper;
     mlkem_decapsulate(&received, &key, &c);
 }

@@ -67,6 +67,7 @@ static void sample_secret(poly vector[K], const seed *sigma) {
 NAMED void mlkem_keygen(decapsulation_key *key, const seed *d, const seed *z) {
     seed expanded[2], *rho = &expanded[0], *sigma = &expanded[1];
     hash_g(expanded, d, (uint8_t[]){K}, 1);
+    mark_public(rho, sizeof *rho); // it comes from the secret d, and sample_uniform branches on it
     poly s[K], row[K], t, e;
     sample_secret(s, sigma);
     for (unsigned i = 0; i < K; i++) {
@@ -78,6 +79,7 @@ NAMED void mlkem_keygen(decapsulation_key *key, const seed *d, const seed *z) {
         encode_sum(key->s[i], &s[i], NULL, KEY_BITS);
     }
     key->public.rho = *rho;
+    mark_public(&key->public, sizeof key->public);
     hash_h(&key->public_hash, &key->public);
     key->z = *z;
 }
