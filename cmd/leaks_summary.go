@@ -55,7 +55,8 @@ func printLeaks(w io.Writer, program string, check *results.LeakCheck) {
 
 	var suspects []string
 	for _, site := range check.Suspects {
-		if place := placeOfLeak(site); !slices.Contains(suspects, place) {
+		place := placeOfLeak(site)
+		if !slices.Contains(suspects, place) && !slices.ContainsFunc(titles, func(title string) bool { return strings.HasSuffix(title, " "+place) }) {
 			suspects = append(suspects, place)
 		}
 	}

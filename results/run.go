@@ -46,7 +46,8 @@ type Run struct {
 	UnitsUsed       []string        `json:"units_used,omitempty"` // those that executed anything, inside a region or not
 	Caveats         []string        `json:"caveats,omitempty"`    // what those units ask to have said beside the results
 	Hardware        []Hardware      `json:"hardware,omitempty"`
-	Machine         json.RawMessage `json:"machine,omitempty"` // every resolved key, nested as in YAML
+	LeakCheck       *LeakCheck      `json:"leak_check,omitempty"` // at the first seed of an experiment that asks for it
+	Machine         json.RawMessage `json:"machine,omitempty"`    // every resolved key, nested as in YAML
 }
 
 // Region is a named part of a run.

@@ -52,7 +52,7 @@ func extended(header, last []string) []string {
 // writeRuns reads every record, and writes points.csv and stats.csv as it goes.
 func (a *Analysis) writeRuns(pointsFile, statsFile io.Writer) error {
 	points, stats := newSheet(pointsFile), newSheet(statsFile)
-	points.add(extended(slices.Concat(pointsBefore, a.axisHeader("workload"), pointsAfter), slices.Concat(pointsLast, a.Collected)))
+	points.add(extended(slices.Concat(pointsBefore, a.axisHeader("workload"), pointsAfter), slices.Concat(pointsLast, a.Collected, a.leakCells("leaks"))))
 	stats.add([]string{"point", "region", "name", "value"})
 	if err := cmp.Or(points.finish(), stats.finish()); err != nil {
 		return err
@@ -71,7 +71,7 @@ func (a *Analysis) runRows(i int, run *results.Run) (pointRows, statRows []byte)
 	for _, region := range a.regions {
 		measure := a.measure(run, region)
 		for _, role := range a.uses[i].roles() {
-			points.add(slices.Concat(a.pointCells(i, role), outcomeCells(run, region, measure), a.outputCells(i)))
+			points.add(slices.Concat(a.pointCells(i, role), outcomeCells(run, region, measure), a.outputCells(i), a.leakCells(a.digests[i].leaks.count())))
 		}
 		if measure != nil && run.Status == results.OK {
 			writeCounters(stats, asText(a.Points[i].ID), asText(region), measure)
@@ -148,7 +148,7 @@ func (a *Analysis) writeMissing(file io.Writer) error {
 // writeSummary writes summary.csv. A row with nothing to compare keeps its place, with the figures left empty.
 func (a *Analysis) writeSummary(file io.Writer) error {
 	table := newSheet(file)
-	table.add(extended(slices.Concat(a.axisHeader(""), summaryAfter), summaryLast))
+	table.add(extended(slices.Concat(a.axisHeader(""), summaryAfter), slices.Concat(summaryLast, a.leakCells("leaks", "baseline_leaks"))))
 	for _, row := range a.every() {
 		if len(a.Baselines) == 0 {
 			table.add(a.summaryRow(row, -1))
@@ -166,12 +166,12 @@ func (a *Analysis) writeSummary(file io.Writer) error {
 func (a *Analysis) summaryRow(row *Row, b int) []string {
 	var c, warmC Comparison
 	var limit Median
-	var name, theirPoints, meetsTiming string
+	var name, theirPoints, theirLeaks, meetsTiming string
 	w, warm, size := row.Workload, cmp.Or(row.warm, &Row{Comparisons: make([]Comparison, len(a.Baselines))}), row.Setting.Bytes
 	seeds := w.Cycles.Seeds
 	if b >= 0 {
 		c, warmC, limit, seeds = row.Comparisons[b], warm.Comparisons[b], amdahlLimit(b)(row), row.Comparisons[b].Speedup.Seeds
-		name, theirPoints = asText(a.Baselines[b]), a.ids(row.Setting.Baselines[b])
+		name, theirPoints, theirLeaks = asText(a.Baselines[b]), a.ids(row.Setting.Baselines[b]), a.verdictOf(row.Setting.Baselines[b]).count()
 	}
 	if w.measured() && slices.ContainsFunc(a.digests[w.points[0]].hardware, func(unit results.Hardware) bool { return unit.Delay > 0 }) {
 		meetsTiming = strconv.FormatBool(!row.late)
@@ -186,7 +186,8 @@ func (a *Analysis) summaryRow(row *Row, b int) []string {
 		figuresIf(limit.Seeds > 0, limit.Value), []string{a.ids(row.Setting.Workload), theirPoints},
 		median(w.Cycles), median(c.Speedup), figuresIf(w.codeBytes > 0, w.codeBytes), figuresIf(theirs.codeBytes > 0, theirs.codeBytes),
 		mean(w.Cycles.per(size)), mean(theirs.Cycles.per(size)),
-		mean(warm.Workload.Cycles), mean(warmC.Baseline.Cycles), mean(warmC.Speedup), mean(warm.Workload.Cycles.per(size)), []string{meetsTiming})
+		mean(warm.Workload.Cycles), mean(warmC.Baseline.Cycles), mean(warmC.Speedup), mean(warm.Workload.Cycles.per(size)), []string{meetsTiming},
+		a.leakCells(a.verdictOf(row.Setting.Workload).count(), theirLeaks))
 }
 
 // ids lists points by seed, so that a row of summary.csv can be joined with the runs behind it.

@@ -16,7 +16,7 @@ func (a *Analysis) findings() doc.Section {
 	sentences := append([]string{"No run of the workload finished well, so there is nothing to compare."}, a.problemFindings()...)
 	if len(having(a.all(), cyclesOf)) > 0 {
 		sentences = slices.Concat([]string{a.lead()}, a.omissionFindings(), a.lateBaselineFindings(), a.extremeFindings(), a.resultFindings(),
-			a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.cacheFindings(), a.problemFindings())
+			a.amdahlFindings(), a.searchFindings(), a.sensitivityFindings(), a.cacheFindings(), a.leakFindings(), a.problemFindings())
 	}
 	section := doc.Section{Title: "Findings", Blocks: []doc.Block{doc.List(append(sentences, a.unitFindings()...))}}
 	for _, note := range slices.Concat(a.caveats, a.Notes) {

@@ -22,6 +22,7 @@ type digest struct {
 	cached   bool     // the machine has a cache
 	offloads []offloadCall
 	core     core
+	leaks    *verdict // or nil
 }
 
 type totals struct {
@@ -80,6 +81,7 @@ func (a *Analysis) read(visit func(reading) error) error {
 
 func (a *Analysis) digest(run *results.Run) digest {
 	d := digest{status: run.Status, reason: run.Reason, marked: run.Marked, hardware: run.Hardware, units: run.UnitsUsed, core: coreOf(run)}
+	d.leaks = newVerdict(run.LeakCheck)
 	d.late = slices.ContainsFunc(run.Hardware, func(unit results.Hardware) bool { return unit.MissesTiming })
 	for name := range run.Counters {
 		d.cached = d.cached || strings.HasPrefix(name, "l1") || strings.HasPrefix(name, "l2")

@@ -29,6 +29,8 @@ type Sweep struct {
 	Series []string
 	// Collected names the columns that are taken from each run's output.
 	Collected []string
+	// ChecksLeaks says that the first seed's records may have a check for leaks.
+	ChecksLeaks bool
 
 	// Load returns the record of Points[i] with its final status (Mismatch included), or nil if it has not been run.
 	// It is called from many goroutines, once for each point and again for the few whose details are shown. No record is kept.

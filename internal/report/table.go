@@ -41,7 +41,7 @@ func (a *Analysis) mainTable() doc.Table {
 
 // settingsTable leaves out the optional columns that have nothing to show.
 func (a *Analysis) settingsTable(rows []*Row) doc.Table {
-	table := a.tabulate(rows, a.varied(), slices.Concat(a.workloadColumns(rows), a.baselineColumns(rows), a.collectedColumns()))
+	table := a.tabulate(rows, a.varied(), slices.Concat(a.workloadColumns(rows), a.baselineColumns(rows), a.collectedColumns(), a.leakColumns(rows)))
 	table.Caption = "The cost of " + a.subject() + " at each setting. "
 	if len(a.Baselines) > 0 {
 		table.Caption = "The cycles of " + a.subject() + ", and its speed-up over each baseline. "

@@ -89,7 +89,7 @@ func (a *Analysis) sections() ([]doc.Section, error) {
 		a.labelHeads(study)
 		sections = append(sections, study...)
 	}
-	sections = append(sections, a.searches(), a.published(), a.acrossWorkloads(), a.sensitivity(), a.hardware())
+	sections = append(sections, a.constantTime(), a.searches(), a.published(), a.acrossWorkloads(), a.sensitivity(), a.hardware())
 	for _, fromRecords := range []func() (doc.Section, error){a.cycleStacks, a.instructionMix, a.counters, a.machines} {
 		section, err := fromRecords()
 		if err != nil {

@@ -19,9 +19,8 @@ import (
 // CheckLeaks runs a job once for each of many secrets, and says what depends on them inside its regions.
 // Only the first run's standard error appears. If the job has a scratch folder, each run writes to copies of its folders.
 func CheckLeaks(ctx context.Context, job Job, options leaks.Options) (check *results.LeakCheck, err error) {
-	marked := func(r Region) bool { _, byMarker := r.workID(); return byMarker }
-	if slices.ContainsFunc(options.Secrets, leaks.Secret.IsArgument) && (len(job.Regions) == 0 || slices.ContainsFunc(job.Regions, marked)) {
-		return nil, errors.New("only a function has arguments: name one as the region, or name a global variable as the secret")
+	if err := CheckSecrets(job, options); err != nil {
+		return nil, err
 	}
 	folders := new(folderCopies)
 	if job.Scratch != "" {
@@ -53,6 +52,15 @@ func CheckLeaks(ctx context.Context, job Job, options leaks.Options) (check *res
 	return check, err
 }
 
+// CheckSecrets refuses an argument as a secret unless every region is a function.
+func CheckSecrets(job Job, options leaks.Options) error {
+	marked := func(r Region) bool { _, byMarker := r.workID(); return byMarker }
+	if slices.ContainsFunc(options.Secrets, leaks.Secret.IsArgument) && (len(job.Regions) == 0 || slices.ContainsFunc(job.Regions, marked)) {
+		return errors.New("only a function has arguments: name one as the region, or name a global variable as the secret")
+	}
+	return nil
+}
+
 // attachProbe comes once the platform is open.
 func (b *bench) attachProbe() {
 	m, region := b.regions.meter, &b.regions.chosen
@@ -77,7 +85,7 @@ func (b *bench) attachProbe() {
 
 func (p *processor) attachProbe(probe *leaks.Probe) {
 	p.probed = probe.AttachRISCV(p.hart, p.memory, &p.bench.job.Machine.Core, p.program)
-	p.units.Watcher = p.probed.UnitRan
+	p.probed.WatchUnits(p.units)
 	p.watchMarkers(p.program)
 }
 

@@ -27,6 +27,7 @@ type plan struct {
 	Overrides                [][]string         // likewise: the swept keys that it does not follow
 	Regions                  []string
 	Collect                  []experiment.Collected
+	Leaks                    bool `json:",omitempty"`
 	Labels                   map[string]string
 	Series                   []string
 	Published                []report.Published
@@ -51,7 +52,7 @@ func (s *Sweep) expand(ctx context.Context, nameOrFile string, flags experiment.
 	command := append([]string{"cyclesweep", "sweep", nameOrFile}, flags.Words()...)
 	s.plan = &plan{
 		Name: e.Name, Title: e.Title, Description: e.Description, Study: e.Study, Command: command, Baselines: e.Baselines(),
-		Regions: e.Regions, Notes: e.Notes, Series: e.Series, Settings: make([]plannedSetting, len(combinations)),
+		Regions: e.Regions, Notes: e.Notes, Series: e.Series, Leaks: e.ChecksLeaks(), Settings: make([]plannedSetting, len(combinations)),
 	}
 	for _, axis := range e.Axes {
 		if axis.Named && report.BarsAxis(axis.Key) {

@@ -30,12 +30,12 @@ func (s *Sweep) checkWorkloadStarts(ctx context.Context) error {
 				continue
 			}
 			unfit := p.tryStart(ctx)
-			if unfit == nil {
+			if unfit != nil {
+				err = s.blame(unfit, p, setting)
+			} else if err = p.tryStartCheck(ctx); err == nil {
 				return nil
 			}
-			if tried = p; first == nil {
-				first = s.blame(unfit, p, setting)
-			}
+			tried, first = p, cmp.Or(first, err)
 		}
 	}
 	return first

@@ -45,7 +45,7 @@ func (p *plan) writeReport(folder, digest string) (*report.Outcome, error) {
 	sweep := &report.Sweep{
 		Name: p.Name, Title: p.Title, Description: p.Description, Command: p.Command, Axes: p.Axes, Baselines: p.Baselines, Regions: p.Regions,
 		Settings: l.settings, Points: l.points, Published: p.Published, Notes: p.Notes, Warnings: slices.Clone(p.Warnings),
-		Labels: p.Labels, Series: p.Series, Overrides: p.Overrides,
+		Labels: p.Labels, Series: p.Series, Overrides: p.Overrides, ChecksLeaks: p.Leaks,
 	}
 	for _, column := range p.Collect {
 		sweep.Collected = append(sweep.Collected, column.Name)

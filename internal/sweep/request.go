@@ -112,6 +112,9 @@ func (r resolver) requests(role *experiment.Role) ([]request, error) {
 		if _, err := p.encodings(); err != nil {
 			return nil, err
 		}
+		if _, err := p.leakOptions(); err != nil {
+			return nil, err
+		}
 		requests[seed].Workload = p.label()
 		program := p.identity(r.inputs.simulator)
 		for _, view := range p.shownViews() {
@@ -144,8 +147,12 @@ func (p *point) identity(simulator store.Key) []byte {
 	for _, folder := range slices.Concat(p.libraries, p.folders) {
 		folders = append(folders, []any{folder.Guest, folder.Writable, folder.digest})
 	}
-	identity, _ := json.Marshal([]any{ // these are all plain values
+	parts := []any{
 		simulator, p.baseline, p.elf.digest, p.program(), p.Args, p.Env, stdin, folders, p.Regions, p.FastForward, p.Warm, p.MaxInstructions, p.seed,
-	})
+	}
+	if p.Leaks != nil {
+		parts = append(parts, p.Leaks)
+	}
+	identity, _ := json.Marshal(parts) // these are all plain values
 	return identity
 }

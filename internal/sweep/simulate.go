@@ -29,12 +29,16 @@ func (s *Sweep) simulate(ctx context.Context, p *point, r request) (*brief, erro
 	}
 	defer scratch.remove()
 
-	run, err := s.series.Run(ctx, job) // the record has any other error as its status and reason
+	check, unchecked := p.checkLeaks(ctx, job) // before the run, which may change its folders
+	run, err := s.series.Run(ctx, job)         // the record has any other error as its status and reason
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, sim.ErrRunAgain):
 		return s.simulate(ctx, p, r)
+	}
+	if run.LeakCheck = check; unchecked != nil && run.Status == results.OK {
+		run.Status, run.Reason = results.Error, "leaks: "+unchecked.Error()
 	}
 	if said := stderr.line(); said != "" && run.Status == results.Exit {
 		run.Reason += ": " + strings.ToValidUTF8(said, "?")

@@ -194,7 +194,7 @@ func (c *check) report() (*results.LeakCheck, error) {
 	case len(r.Leaks) > 0 && c.evidence.full():
 		c.note("The region is too long for all of it to be compared, so there may be more leaks near its end.")
 	case len(r.Leaks) > 0 && r.CyclesMin == r.CyclesMax && c.cutShort == 0:
-		c.note("The total of cycles hides these here, as when a table is all in the cache or a miss covers a division. " +
+		c.note("A total of cycles that does not vary can hide leaks, as when a table is all in the cache or a miss covers a division. " +
 			"They may show once the caches hold something else, or to whoever shares them.")
 	case len(r.Leaks) > 0:
 	case c.unexplained:

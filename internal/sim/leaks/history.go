@@ -35,11 +35,15 @@ type sighting struct {
 // history is all a region's steps, whether or not they seem to come from a secret. So it shows leaks through data that
 // cannot be followed, as when it went through a pipe, or only decided a branch before the region.
 type history struct {
-	count  int
-	digest uint64
-	kept   []keptStep // only by the first run
-	parted bool       // from that
+	count   int
+	digest  uint64
+	kept    []keptStep // only by the first run
+	differs bool       // from that, in some step
+	parted  bool       // so that no later step can be compared
 }
+
+// readTime comes when the program reads a clock or polls a device. After a leak, what it finds there follows from that.
+func (h *history) readTime() { h.parted = h.parted || h.differs }
 
 type keptStep struct {
 	sighting
@@ -66,8 +70,7 @@ func (p *Probe) addToHistory(s step) {
 		h.parted, p.check.diverted = true, true
 	case own.history.kept[h.count].value != s.value:
 		p.check.evidence.blame(p, s, own.history.kept[h.count].sighting)
-		// A program that waits for a unit may wait longer, so a unit's cost parts the runs as a branch does.
-		h.parted = s.kind == branch || s.kind == unitTraffic || s.kind == unitCost
+		h.differs, h.parted = true, s.kind == branch || s.kind == unitTraffic
 	}
 	h.count++
 	h.digest = mix(h.digest^now.place, s.value)

@@ -72,8 +72,9 @@ func (p *Probe) attach(m machine) {
 	p.machine = m
 	for _, s := range p.check.Secrets {
 		if s.variable != "" && !m.Program().LoadsLibraries() {
-			_, err := p.lookUp(s.variable)
-			p.fail("the secret "+s.text, err)
+			if _, err := p.lookUp(s.variable); err != nil {
+				p.fail("the secret "+s.text, &elffile.UnfitError{Symbol: s.variable, Err: err})
+			}
 		}
 	}
 }

@@ -20,6 +20,7 @@ type RISCV struct {
 	before    [32]uint64 // the registers, as the latest began
 
 	pc        uint64 // of the latest instruction
+	deferred  bool   // it is a device's, or depends on the time in some other way
 	untimed   bool   // hardware stands in for the running function, so only its data matters
 	registers [64]label
 	thread    uint64
@@ -35,7 +36,7 @@ type threadState struct {
 // AttachRISCV comes before the program runs.
 func (p *Probe) AttachRISCV(hart *riscv.Hart, memory *riscv.Memory, core *cpu.Config, program *elffile.File) *RISCV {
 	r := &RISCV{Memory: memory, probe: p, hart: hart, core: core, program: program, parked: map[uint64]threadState{}}
-	r.stretches, r.units.states = map[uint64][]decoded{}, map[string]label{}
+	r.stretches = map[uint64][]decoded{}
 	p.attach(r)
 	return r
 }
@@ -85,6 +86,7 @@ func (r *RISCV) Step(budget int) riscv.Stop {
 			r.registers[in.Results[0]] = r.sources(&in.Shape)
 			continue
 		}
+		r.deferred = stop.Reason == riscv.Deferred && i == stop.Retired-1
 		r.retired(in, word)
 		if in.Class.Traced() {
 			word++
@@ -97,6 +99,8 @@ func (r *RISCV) Step(budget int) riscv.Stop {
 		r.observe(address, stop.Fault.Address, operands{from: r.registers[next.Sources[0]]})
 	case stop.Reason == riscv.Ecall:
 		r.registers[riscv.A0] = 0
+	case stop.Reason == riscv.Deferred || stop.Reason == riscv.ReadCycle || stop.Reason == riscv.ReadTime:
+		r.probe.history.readTime()
 	case stop.Reason == riscv.CodeChanged:
 		clear(r.stretches)
 		clear(r.recent[:])
@@ -157,6 +161,10 @@ func (r *RISCV) follow(in *isa.Shape, left, right, word uint64) {
 			}
 			r.observe(latency, uint64(cycles), given)
 		}
+	case isa.Fence:
+		if in.Block != 0 {
+			r.observe(address, left, operands{from: result})
+		}
 	case isa.Unit:
 		result = r.units.result
 	}
@@ -183,10 +191,13 @@ func (r *RISCV) access(in *isa.Shape, base uint64, physical isa.Access) (loaded 
 	touched := extent{r.hart.Unsigned(base + uint64(int64(physical.Address()-base)<<spare>>spare)), uint64(in.Width)}
 	from := r.registers[in.Sources[0]]
 	r.observe(address, touched.address, operands{from: from})
+	if r.deferred {
+		return r.accessDevice(in, touched.address)
+	}
 	if in.Class != isa.Store {
 		loaded = r.probe.load(touched).or(from)
 	}
-	if in.Class != isa.Load && in.Block <= isa.ZeroBlock {
+	if in.Class != isa.Load {
 		r.probe.shadow.set(touched, r.registers[in.Sources[1]].or(from).or(loaded))
 	}
 	return loaded

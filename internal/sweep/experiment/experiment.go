@@ -46,6 +46,7 @@ type Role struct {
 	Name  string // empty for the workload
 	Check Check
 
+	leaks   *leaksFile   // or nil
 	own     *config.Node // a baseline's keys as written
 	changes []assignment // those of them that an axis could also set
 }
@@ -151,9 +152,12 @@ func (e *Experiment) readRoles() error {
 	if !e.everywhere("workload") {
 		return e.Errorf("workload", "missing; name a bundled workload or an ELF file, as in `workload: sha3-shatr`")
 	}
-	e.Roles = []*Role{{}}
+	e.Roles = []*Role{{leaks: e.file.Leaks.wanted()}}
 	for _, baseline := range e.file.Baselines {
 		role := &Role{Name: cmp.Or(text(baseline.Name), text(baseline.Workload)), Check: e.file.Check.check(), own: baseline.Source}
+		if role.leaks = e.Roles[0].leaks; baseline.Source.Get("leaks") != nil {
+			role.leaks = baseline.Leaks.wanted()
+		}
 		if baseline.Source.Get("check") != nil {
 			role.Check = baseline.Check.check()
 		}
@@ -173,7 +177,7 @@ func (e *Experiment) readRoles() error {
 		e.Roles = append(e.Roles, role)
 	}
 	if e.file.Source.Get("baselines") == nil && e.offloads() {
-		e.Roles = append(e.Roles, &Role{Name: "software", Check: e.file.Check.check()})
+		e.Roles = append(e.Roles, &Role{Name: "software", Check: e.file.Check.check(), leaks: e.Roles[0].leaks})
 	}
 	return nil
 }

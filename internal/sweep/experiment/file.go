@@ -3,6 +3,7 @@ package experiment
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/cyclesweep/cyclesweep/internal/config"
 )
@@ -48,6 +49,7 @@ type Program struct {
 	Set      *config.Node      `yaml:"set" help:"Keys of the machine, dotted or nested, with their values."`
 	Regions  map[string]string `yaml:"regions" help:"The parts to measure, each a work id or a function's symbol under a name of your choice."`
 	Check    checkFile         `yaml:"check" short:"mode" help:"Whether the workload must print what a baseline prints."`
+	Leaks    *leaksFile        `yaml:"leaks" short:"secrets" help:"Check each setting for branches, addresses and latencies that depend on a secret. Write {} if the program marks its own secrets."`
 
 	Source *config.Node `yaml:"-"`
 }
@@ -70,6 +72,25 @@ func (c checkFile) Validate() error {
 		return fmt.Errorf("ignore: %w; the syntax is RE2's", err)
 	}
 	return nil
+}
+
+type leaksFile struct {
+	Secrets []string `yaml:"secrets" help:"Each is a global variable, or aN:BYTES for what an argument points to. One can stand alone, as in leaks: key."`
+	Region  *string  `yaml:"region" help:"The function or work id to check. It is all the experiment's regions unless given."`
+	Trials  int      `yaml:"trials" default:"64" min:"2" max:"1000000" help:"Values of the secrets to try. Each is a run."`
+
+	Source *config.Node `yaml:"-"`
+}
+
+// wanted reads true and false, which no variable is called, as people mean them.
+func (l *leaksFile) wanted() *leaksFile {
+	switch {
+	case l == nil || slices.Equal(l.Secrets, []string{"false"}):
+		return nil
+	case slices.Equal(l.Secrets, []string{"true"}):
+		l.Secrets = nil
+	}
+	return l
 }
 
 type searchFile struct {

@@ -25,6 +25,15 @@ type Invocation struct {
 	FastForward     string
 	Warm            bool
 	MaxInstructions uint64
+	Leaks           *Leaks // only at the first seed
+}
+
+// Leaks asks for a check for leaks.
+type Leaks struct {
+	Secrets []string
+	Region  string // or empty, for those of the run
+	Trials  int
+	At      config.Place `json:"-"`
 }
 
 // Region is a part of the program to measure.
@@ -127,7 +136,21 @@ func (e *Experiment) Invocation(setting Setting, role *Role, seed int) (*Invocat
 	for _, name := range e.Regions {
 		run.Regions = append(run.Regions, Region{name, s.fill("regions", e.region(role, name))})
 	}
+	if l := role.leaks; l != nil && seed == 0 {
+		run.Leaks = &Leaks{Trials: l.Trials, At: l.Source.At}
+		for _, secret := range children(l.Source.Get("secrets"))[:len(l.Secrets)] {
+			run.Leaks.Secrets = append(run.Leaks.Secrets, s.fill("leaks.secrets", secret))
+		}
+		if l.Region != nil {
+			run.Leaks.Region = s.fill("leaks.region", l.Source.Get("region"))
+		}
+	}
 	return run, s.err
+}
+
+// ChecksLeaks reports whether any role asks for that.
+func (e *Experiment) ChecksLeaks() bool {
+	return slices.ContainsFunc(e.Roles, func(role *Role) bool { return role.leaks != nil })
 }
 
 func (e *Experiment) region(role *Role, name string) *config.Node {
