@@ -139,7 +139,7 @@ void _start(void) {` + calls + name + `_unit_wait();
 func TestEveryUnitGivesTheSameValuesInEveryPlacement(t *testing.T) {
 	for _, preset := range []string{"minor", "ibex"} {
 		for name, settings := range map[string][]string{
-			"keccak": {"units.keccak.states=2"}, "splitadd": nil, "aeskey": nil, "shuffler": {"units.shuffler.opcode=custom-0"},
+			"keccak": {"units.keccak.states=2", "units.keccak.absorb=true"}, "splitadd": nil, "aeskey": nil, "shuffler": {"units.shuffler.opcode=custom-0"},
 		} {
 			source := written(t, "exercise.c", exercise(name, newMachine(t, preset, settings...)))
 			var outputs []string

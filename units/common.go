@@ -12,7 +12,7 @@ type Common struct {
 	Enabled       bool          `yaml:"enabled" default:"true" kind:"behaviour" help:"Whether the unit is there. If not, its instructions are illegal."`
 	Opcode        Opcode        `yaml:"opcode" enum:"custom-0,custom-1,custom-2,custom-3" kind:"behaviour" help:"The major opcode of its instructions. The region markers take all of custom-3."`
 	Blocking      bool          `yaml:"blocking" default:"false" help:"Whether the core issues nothing more until each of its instructions has finished."`
-	Early         *event.Cycles `yaml:"early" min:"0" max:"1000" help:"On minor, cycles before its sources are ready at which an instruction may issue. Unless given, it is core.minor.integer.early, or address.early for one that uses memory."`
+	Early         *event.Cycles `yaml:"early" when:"placement!=device" min:"0" max:"1000" help:"On minor, cycles before its sources are ready at which an instruction may issue. Unless given, it is core.minor.integer.early, or address.early for one that uses memory."`
 	Placement     Placement     `yaml:"placement" enum:"core,coprocessor,device" default:"core" help:"In the execute stage, on the core's clock and L1D; behind a queue, with its own clock and DMA; or the same on the bus, where registers take the place of its instructions."`
 	Coprocessor   Coprocessor   `yaml:"coprocessor" when:"placement=coprocessor|device" help:"The clock, the queue and the DMA of a coprocessor or a device."`
 	BackgroundDMA bool          `yaml:"background_dma" when:"placement=coprocessor" default:"false" help:"Whether the core goes on while the unit moves memory, as it does beside a device. A fence then waits for the unit."`

@@ -151,3 +151,19 @@ func TestTimeCounters(t *testing.T) {
 		assert.Equal(t, want, got, name)
 	}
 }
+
+func TestASecondStateHidesThePermutationBehindTheNextFetch(t *testing.T) {
+	assert.NoError(t, unitstest.Check(rig.Unit(t, "keccak", "states=2", "absorb=true")))
+	const blocks, rate, apart = 3, 17, 192 // so that each block has three lines
+	const fetch, merge, permutation = 3*unitstest.LineLatency + 1 + rate, 1, 24
+	single, double := rig.New(t, "keccak", "absorb=true"), rig.New(t, "keccak", "absorb=true", "states=2")
+	for block := range uint64(blocks) {
+		single.Do("shatxm", rate, unitstest.MemoryBase+apart*block)
+		single.Do("shatp", 0, 0)
+		double.Do("shatxm", second|rate, unitstest.MemoryBase+apart*block)
+		double.Do("shatxs", 1, 0)
+		double.Do("shatp", 0, 0)
+	}
+	assert.Equal(t, blocks*(fetch+permutation), single.Drain())
+	assert.Equal(t, fetch+(blocks-1)*(merge+1+fetch)+merge+permutation, double.Drain(), "each fetch issues a cycle after a permutation")
+}

@@ -139,7 +139,7 @@ func TestGoCAndVerilogGiveTheSameValuesAndCyclesOnEveryPreset(t *testing.T) {
 	}
 }
 
-// asconGuests builds the example's two guests, and returns a function that reads one.
+// asconGuests builds the example's guests, and returns a function that reads one.
 func asconGuests(t *testing.T, flags ...string) func(name string) []byte {
 	d := newDesk(t)
 	output, err := testenv.Command(t, testenv.Tool(t, "sh"), append([]string{ascon(t, "guest/build.sh"), d.folder}, flags...)...).CombinedOutput()
@@ -186,12 +186,14 @@ func TestTheAsconExampleGivesTheKnownAnswersInTheSameCycles(t *testing.T) {
 
 func TestTheAsconExamplesGuestsMatchTheirSource(t *testing.T) {
 	guest := asconGuests(t)
-	for _, name := range []string{"aead-unit.elf", "aead-software.elf"} {
+	for _, name := range []string{"aead-unit.elf", "aead-device.elf", "aead-software.elf"} {
 		assert.True(t, string(guest(name)) == string(contents(t, ascon(t, "guest/"+name))), "run examples/ascon/guest/build.sh")
 	}
-	machine, err := configs.LoadMachine(ascon(t, "c.yaml"))
-	require.NoError(t, err)
-	header, err := intrinsics.Header(machine.Units, 64)
-	require.NoError(t, err)
-	assert.Equal(t, string(header), string(contents(t, ascon(t, "guest/units.h"))), "write it again with cyclesweep header")
+	for file, written := range map[string]string{"c.yaml": "guest/units.h", "device.yaml": "guest/device.h"} {
+		machine, err := configs.LoadMachine(ascon(t, file))
+		require.NoError(t, err)
+		header, err := intrinsics.Header(machine.Units, 64)
+		require.NoError(t, err)
+		assert.Equal(t, string(header), string(contents(t, ascon(t, written))), "write it again with cyclesweep header")
+	}
 }

@@ -6,7 +6,11 @@
 #define INLINE static inline __attribute__((always_inline))
 
 #ifdef UNIT
+#ifdef DEVICE
+#include "device.h" // cyclesweep header --machine ../device.yaml
+#else
 #include "units.h" // cyclesweep header --machine ../c.yaml
+#endif
 
 #define clear() ascon_clear()
 #define permute(rounds) ascon_permute(12 - (rounds))

@@ -165,11 +165,11 @@ func (c call) inline() []string {
 	return []string{"__asm__ volatile(" + text + " \\\n        " + strings.Join(strings.Fields(lists), " ") + ");"}
 }
 
-// checkImmediate returns the assembly that refuses an immediate which does not fit, and the operand that it needs.
+// checkImmediate returns the assembly that refuses an immediate which fits neither signed nor unsigned, and the operand that it needs.
 func (c call) checkImmediate() (text, input string) {
 	width := bits.OnesCount32(c.immediatePlaces())
 	return fmt.Sprintf(`"; .if %%[_wide]; .error \"the imm of %s has %d bits\"; .endif"`, c.name, width),
-		fmt.Sprintf(`[_wide] "i"((long)(imm) < %d || (long)(imm) >= %d)`, -1<<(width-1), 1<<width)
+		fmt.Sprintf(`[_wide] "i"((unsigned long)(imm) + %d >= %d)`, 1<<(width-1), 3<<(width-1))
 }
 
 // scatter returns the C for a field of the word at shift, with the immediate's bits in the given places.
