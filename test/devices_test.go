@@ -1,6 +1,7 @@
 package test
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -248,7 +249,10 @@ func TestADeviceNeedsAPageToItself(t *testing.T) {
 func randomDriver(random *rand.Rand, d driver) []uint32 {
 	const counter, cbo = 18, 0x0f
 	var loop []uint32
-	for range 40 {
+	for i := range 40 {
+		if marker, due := map[int]uint32{5: beginMarker, 30: endMarker}[i]; due {
+			loop = append(loop, marker)
+		}
 		offset := uint32(8 * random.IntN(200))
 		loop = append(loop, pick(random,
 			d.command(pick(random, shatp, shatr1, shatx, shatrd)), d.command(pick(random, shatld, shatst)), d.command(pick(random, shatld, shatst)),
@@ -292,8 +296,14 @@ func TestShortcutsAreExactWithDevices(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Logf("--machine %s --set %s", preset, strings.Join(settings, " --set "))
 			job := cyclesweep.Job{Machine: newMachine(t, preset, settings...), Program: "words", ELF: bareWords(xlen, randomDriver(random, driver(xlen))...), InstructionLimit: 20_000}
+			job.FastForward = pick(random, cyclesweep.FastForwardOff, cyclesweep.FastForwardOff, cyclesweep.FastForwardWarm, cyclesweep.FastForwardCold)
 			assertExact(t, job)
+			var quick, plain bytes.Buffer
+			job.Outputs.Profile = &quick
 			_, record := run(t, job)
+			job.Outputs.Profile, job.NoShortcuts = &plain, true
+			run(t, job)
+			assert.True(t, bytes.Equal(plain.Bytes(), quick.Bytes()), "the profiles differ")
 			assert.NotEqual(t, results.Fault, record.Status, record.Reason)
 			interrupts += record.Counters["bare.interrupts"]
 		})

@@ -13,7 +13,9 @@ import (
 func (u *unit) absorbers() []units.Instruction {
 	return []units.Instruction{{
 		Name: "shatxm", Encoding: "0010 iiiiiiii sssss 100 00000", Reads: units.Rs1, Kind: units.MoveMemory,
-		Legal:   func(imm uint32) bool { return int(stateOf(imm)) < u.States && indexOf(imm) >= 1 && indexOf(imm) <= laneCount },
+		Legal: func(imm uint32) bool {
+			return int(stateOf(imm)) < u.States && indexOf(imm) >= 1 && indexOf(imm) <= laneCount
+		},
 		Format:  func(imm uint32) string { return format(imm, true) },
 		Execute: u.xorMemory,
 		Time: func(p units.Plan) {

@@ -18,7 +18,7 @@ type config struct {
 	units.Common `yaml:",inline"`
 
 	States   int             `yaml:"states" min:"1" max:"8" default:"1" kind:"behaviour" help:"The 200-byte states that the unit holds."`
-	Absorb bool `yaml:"absorb" default:"false" kind:"behaviour" help:"Whether it has shatxm and shatxs, which take in a block of the message from memory."`
+	Absorb   bool            `yaml:"absorb" default:"false" kind:"behaviour" help:"Whether it has shatxm and shatxs, which take in a block of the message from memory."`
 	Round    units.Operation `yaml:"round" help:"One pass through the round logic: a round of shatr or a step of shatp. With a register, it is half of one."`
 	Unroll   int             `yaml:"unroll" min:"1" max:"24" default:"1" help:"The rounds that shatp does in each step."`
 	Register cut             `yaml:"register" enum:"none,theta,pi" default:"none" help:"The step after which a pipeline register cuts the round in two, so that two states can be in flight."`
