@@ -13,5 +13,5 @@ func TestThePlacementStudyFindsWhereTheLeadChanges(t *testing.T) {
 	assert.Regexp(t, `\| core +\| 64 B +\| 8 KiB +\| 2 `, summary, "while the message fits the L1D")
 	assert.Regexp(t, `\| coprocessor +\| 64 KiB +\| 64 KiB +\| 2 `, summary)
 	assert.Regexp(t, `\| far device +\| 1 +\| +8 KiB \| +never `, summary, "it loses to software on a short message")
-	assert.Regexp(t, `\| device +\| 2 +\| +always \| +always +\| +8 KiB `, summary, "a second buffer needs a second block")
+	assert.Regexp(t, `\| device +\| 2 +\| +always \| +8 KiB \| +8 KiB `, summary, "a second buffer needs a second block")
 }
