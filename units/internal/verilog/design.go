@@ -1,7 +1,6 @@
 package verilog
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -22,62 +21,6 @@ type Design struct {
 }
 
 const mostCells = 200_000
-
-// An outline names a design's modules, each with its parameters, and those that something instantiates.
-type outline struct {
-	parameters   map[string][]string
-	instantiated map[string]bool
-}
-
-var treeLine = regexp.MustCompile(`(?m)^ *AST_(MODULE|PARAMETER|CELLTYPE) .* str='(?:\$abstract)?\\(\S+)'`)
-
-// outline has Yosys parse the files, and settles whether they are SystemVerilog. A .v file often is,
-// and one that is not may use SystemVerilog's keywords as names.
-func (s *sources) outline() (outline, error) {
-	parse := func() (string, error) {
-		return s.run(" -dump_ast1", "-Q", "-T", "-p", "design -reset")
-	}
-	tree, err := "", errors.ErrUnsupported
-	if !slices.ContainsFunc(s.files, func(file string) bool { return strings.EqualFold(filepath.Ext(file), ".sv") }) {
-		tree, err = parse()
-	}
-	if err != nil {
-		s.frontEnd += " -sv"
-		tree, err = parse()
-	}
-	o, module := outline{map[string][]string{}, map[string]bool{}}, ""
-	for _, line := range treeLine.FindAllStringSubmatch(tree, -1) {
-		switch name := line[2]; line[1] {
-		case "MODULE":
-			module, o.parameters[name] = name, nil
-		case "PARAMETER":
-			o.parameters[module] = append(o.parameters[module], name)
-		case "CELLTYPE":
-			o.instantiated[name] = o.instantiated[name] || name != module
-		}
-	}
-	return o, err
-}
-
-func (o outline) top(named string) (string, error) {
-	modules := slices.Sorted(maps.Keys(o.parameters))
-	if named != "" {
-		if !slices.Contains(modules, named) {
-			return "", fmt.Errorf("top: there is no module %q; %s", named, suggest.Hint(named, modules, "the modules are"))
-		}
-		return named, nil
-	}
-	switch tops := slices.DeleteFunc(slices.Clone(modules), func(name string) bool { return o.instantiated[name] }); {
-	case len(modules) == 0:
-		return "", errors.New("the Verilog has no module")
-	case len(tops) == 0:
-		return "", fmt.Errorf("each of the modules %s is inside another: name the unit's with the key top", strings.Join(modules, ", "))
-	case len(tops) > 1:
-		return "", fmt.Errorf("nothing instantiates any of the modules %s: name the unit's with the key top", strings.Join(tops, ", "))
-	default:
-		return tops[0], nil
-	}
-}
 
 // wrapper returns a module that instantiates the top one with its parameters. Unlike Yosys's own ways to set them,
 // that keeps their signs and takes any text.
@@ -130,29 +73,29 @@ func literal(value string) string {
 }
 
 // flattening leaves the top module alone in the design, with the others' cells in it.
-var flattening = fmt.Sprintf("hierarchy -check -top cyclesweep_wrapper; delete cyclesweep_wrapper; hierarchy -auto-top; proc; "+
-	"setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; flatten; select -assert-max %d t:*; opt_expr -keepdc; opt_clean", mostCells)
+var flattening = fmt.Sprintf("proc; setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; flatten; "+
+	"select -assert-max %d t:*; opt_expr -keepdc; opt_clean", mostCells)
 
-// elaborate flattens the design, runs a script on it, and writes it to a file whose extension gives its format.
+// elaborate settles the top module and the parameters, runs a script, and writes the design to a file as RTLIL.
 // It returns the files that it read.
-func (d Design) elaborate(script, output string) (files []string, err error) {
+func (d Design) elaborate(script, output string) (o outline, files []string, err error) {
 	s, err := d.sources(filepath.Dir(output))
 	if err != nil {
-		return nil, err
+		return o, nil, err
 	}
-	o, err := s.outline()
-	if err != nil {
-		return nil, err
+	if o, err = s.outline(); err != nil {
+		return o, nil, err
 	}
 	text, err := d.wrapper(o)
 	if err != nil {
-		return nil, err
+		return o, nil, err
 	}
 	wrapper := filepath.Join(s.scratch, "parameters.v")
 	if err := os.WriteFile(wrapper, []byte(text), 0o600); err != nil {
-		return nil, err
+		return o, nil, err
 	}
 	s.files = append(s.files, argument(wrapper))
-	_, err = s.run("", "-q", "-e", "Driver-driver conflict", "-p", flattening+"; "+script, "-o", output)
-	return s.read, err
+	const choosingTop = "hierarchy -check -top cyclesweep_wrapper; delete cyclesweep_wrapper; hierarchy -auto-top; "
+	_, err = s.run("", "-q", "-p", choosingTop+script, "-o", output)
+	return o, s.read, o.locate(err)
 }

@@ -31,3 +31,12 @@ func FuzzLiteral(f *testing.F) {
 		assert.Regexp(t, `^("(\\[0-7]{3})*"|-?[\w'.]+([-+]\d+)?)$`, literal(value))
 	})
 }
+
+func FuzzCheckDrivers(f *testing.F) {
+	f.Add("module \\m\n  wire width 4 input 1 \\a\n  process $p\n    sync always\n      update { \\a [1] } 1'0\n  end\n  connect \\a [3:2] 2'00\nend\n")
+	f.Fuzz(func(t *testing.T, rtlil string) {
+		if err := checkDrivers(rtlil); err != nil {
+			assert.ErrorContains(t, err, "has more than one driver")
+		}
+	})
+}

@@ -26,7 +26,19 @@ func TestBadVerilogIsRefusedWithItsPlace(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{plain + "always @* rd = rs1 +; endmodule", "m.v:2: syntax error"},
 		{plain + "`include \"gone.vh\"\nendmodule", "gone.vh"},
-		{plain + "adder a(rs1); endmodule", "adder"},
+		{plain + "adder a(rs1); endmodule", "m.v:2: there is no module adder; list its file under model"},
+		{plain + "addr a(rs1); endmodule module adder(input a); endmodule", "there is no module addr, which something instantiates; did you mean adder?"},
+		{plain + "adder a(.b(rs1)); endmodule module adder(input a); endmodule", "m.v:2: the module of the instance a does not have a port named 'b'"},
+		{"module m(input rs1,\noutput logic rd); always_comb if (rs1) rd = 1; endmodule", "m.v:2: rd is a latch"},
+		{plain + "wire [63:0] a = 0; assign a = rs1 + 1; always @* rd = a; endmodule", "m.v:2: a has more than one driver"},
+		{plain + "wire [63:0] a = rs1; assign a[63:32] = 0; always @* rd = a; endmodule", "m.v:2: a has more than one driver"},
+		{plain + "always @* rd = 1; always @* rd = 2; endmodule", "m.v:1: rd has more than one driver"},
+		{plain + "reg t; always @* t = 0; always @* if (rs1[0]) t = 1; always @* rd = t; endmodule", "m.v:2: t has more than one driver"},
+		{plain + "wire [3:0] a, b; assign {a[1], b} = 0, a[2:0] = rs1; always @* rd = a; endmodule", "m.v:2: a has more than one driver"},
+		{plain + "assign rs2 = 5; always @* rd = rs1 + rs2; endmodule", "m.v:1: rs2 has more than one driver"},
+		{plain + "wire a = 0; part p(a); always @* rd = a; endmodule module part(output o); assign o = 1; endmodule", "m.v:2: the wire on the output o of p has more than one driver"},
+		{plain + "wire a; part #(2) p(rs1[0], a); always @* rd = a; endmodule\nmodule part #(parameter N = 1) (input i, output o); " +
+			"generate if (N == 2) begin : two wire t = !i; assign t = 0, o = t; end endgenerate endmodule", "m.v:3: two.t has more than one driver"},
 		{"\ufeff" + plain + "always @* rd = rs1 +; endmodule", "m.v:2: syntax error"},
 		{"\xff\xfem\x00", "m.v is in UTF-16"},
 		{"", "the Verilog has no module"},
@@ -73,6 +85,12 @@ func answerOf(t *testing.T, i *verilog.Instance, rs1 uint64) uint64 {
 	rd, _, err := i.Call(verilog.Operands{Rs1: rs1})
 	require.NoError(t, err)
 	return rd
+}
+
+func TestTwoBlocksMayShareALoopsCounter(t *testing.T) {
+	m := load(t, write(t, plain+"integer i; always @* for (i = 0; i < 8; i = i + 1) rd[i] = rs1[7-i]; "+
+		"always @* begin rd[63:8] = 1; if (rs2 == 0) for (i = 8; i < 64; i = i + 1) rd[i] = 0; end endmodule"))
+	assert.EqualValues(t, 0xc0, answerOf(t, m.Start(), 3))
 }
 
 func TestParametersStayText(t *testing.T) {

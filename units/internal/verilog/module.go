@@ -54,10 +54,23 @@ func Read(d Design) (flattened []byte, files []string, err error) {
 	// Registers with asynchronous controls become plain ones, with multiplexers before and after.
 	const script = "async2sync t:$adff t:$aldff t:$dffsr; dffunmap; opt_clean"
 	err = inScratch(func(folder string) error {
-		path := filepath.Join(folder, "netlist.json")
-		if files, err = d.elaborate(script, path); err == nil {
-			flattened, err = os.ReadFile(path)
+		o, read, err := d.elaborate("", filepath.Join(folder, "design.il"))
+		if err != nil {
+			return err
 		}
+		rtlil, err := os.ReadFile(filepath.Join(folder, "design.il"))
+		if err != nil {
+			return err
+		}
+		if err := checkDrivers(string(rtlil)); err != nil {
+			return err
+		}
+		_, err = yosys(folder, readingLimit, "-q", "-e", "Driver-driver conflict", "-p", flattening+"; "+script, "-o", "netlist.json", "design.il")
+		if err != nil {
+			return o.locate(err)
+		}
+		files = read
+		flattened, err = os.ReadFile(filepath.Join(folder, "netlist.json"))
 		return err
 	})
 	return flattened, files, err

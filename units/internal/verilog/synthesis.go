@@ -69,7 +69,7 @@ func Synthesise(d Design, t Target) (e Estimate, err error) {
 		return e, err
 	}
 	err = inScratch(func(folder string) error {
-		if _, err := d.elaborate("rename -top unit", filepath.Join(folder, "design.il")); err != nil {
+		if _, _, err := d.elaborate(flattening+"; rename -top unit", filepath.Join(folder, "design.il")); err != nil {
 			return err
 		}
 		if t.Liberty != "" {

@@ -73,7 +73,7 @@ func complaint(log string, exit error) error {
 	case strings.Contains(match[2], "more than the maximum number"):
 		return fmt.Errorf("the circuit is too large: it has more than %d cells", mostCells)
 	}
-	return errors.New(match[1] + strings.NewReplacer("`\\", "`", `$abstract\`, "", " \\", " ").Replace(match[2]))
+	return errors.New(strings.Replace(match[1], ":0: ", ": ", 1) + strings.NewReplacer("`\\", "`", `$abstract\`, "", " \\", " ").Replace(match[2]))
 }
 
 // inScratch gives work a folder that is removed afterwards.
