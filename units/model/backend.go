@@ -4,6 +4,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/units"
+	"github.com/cyclesweep/cyclesweep/units/internal/cmodel"
 )
 
 // A design is a model that its language's tools have read. It never changes, so runs share it.
@@ -28,9 +29,9 @@ type design struct {
 // An entry is how one instruction gets into a design.
 type entry struct {
 	encoding
-	address uint64 // of its function, in C
-	memory  bool   // it may touch guest memory
-	works   bool   // it may report work
+	function *cmodel.Function // nil in Verilog
+	memory   bool             // it may touch guest memory
+	works    bool             // it may report work
 }
 
 // An instance is the model in one run.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -27,9 +28,12 @@ func (u *config) readC(memo *sync.Map) (*design, error) {
 	names := u.instructionNames()
 	functions := map[string]cmodel.Function{}
 	for _, name := range names {
-		function, found := program.Function(name, names)
-		if !found {
-			return nil, fmt.Errorf("instructions.%s: %s has no function %s; %s", name, u.Model[0].written, name, functionHint(name, program, built.Files))
+		function, err := program.Function(name, names)
+		if errors.Is(err, cmodel.ErrNoFunction) {
+			err = fmt.Errorf("%s has no function %s; %s", u.Model[0].written, name, functionHint(name, program, built.Files))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("instructions.%s: %w", name, err)
 		}
 		functions[name] = function
 	}
@@ -37,7 +41,7 @@ func (u *config) readC(memo *sync.Map) (*design, error) {
 		tool: tool, digest: built.Digest, stateSize: program.StateSize, unread: unnamed(u.Parameters, built.Files),
 		find: func(name string, e encoding) (entry, error) {
 			f := functions[name]
-			return entry{e, f.Address, f.Memory, f.Works}, nil
+			return entry{e, &f, f.Memory, f.Works}, nil
 		},
 		start: func() (instance, error) {
 			machine, err := program.Start()
@@ -106,6 +110,6 @@ func functionHint(name string, program *cmodel.Program, files []string) string {
 type cInstance struct{ *cmodel.Machine }
 
 func (i cInstance) call(at *entry, c *units.Call) (effort, error) {
-	err := i.Call(at.address, c)
+	err := i.Call(at.function, c)
 	return effort{work: i.Work, moves: i.Moves}, err
 }

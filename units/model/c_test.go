@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"math/bits"
 	"testing"
@@ -76,6 +77,33 @@ func TestEachCompilerGivesTheValuesAndCyclesWorkedOutByHand(t *testing.T) {
 			var hardware units.Hardware
 			d.machine("model: mine.c," + summerKeys).Units["mine"].Build(&hardware)
 			assert.EqualValues(t, 16, hardware.States[0].Size, "constants are not state")
+		})
+	}
+}
+
+func TestOperandsAreConvertedAsACallInCWould(t *testing.T) {
+	const source = `#include <stdbool.h>
+#include <stdint.h>
+static _Thread_local uint64_t base;
+static volatile int hundred = 100;
+__attribute__((constructor)) static void prepare(void) { base = hundred; }
+uint32_t above(const uint32_t a) { return a > 0x90000000 ? 0x80000000 : 1; }
+int64_t product(int32_t a, int16_t b) { return (int64_t)a * b; }
+uint64_t small(uint8_t a, bool b) { return base++ + a + b; }
+uint64_t again(uint64_t a) { return above(a) + small(a, 0); }
+void nothing(uint64_t a) { base = a; }`
+	keys := "model: mine.c, instructions: {"
+	for i, name := range []string{"above", "product", "small", "again", "nothing"} {
+		keys += fmt.Sprintf(`%s: {latency: 1, encoding: "0000000 ttttt sssss %03b ddddd"},`, name, i)
+	}
+	for _, compiler := range []string{bareGCC, linuxGCC, "clang"} {
+		t.Run(compiler, func(t *testing.T) {
+			t.Setenv(cmodel.CompilerVariable, testenv.Tool(t, compiler))
+			b := newDesk(t, "mine.c", source).bench(keys + "}")
+			rd := func(name string, rs1, rs2 uint64) int64 { return int64(b.do(name, units.Call{Rs1: rs1, Rs2: rs2}).Rd) }
+			assert.Equal(t, []int64{-1 << 31, 1, 6, 100 + 0xff + 1, 0}, []int64{
+				rd("above", 0xa0000000, 0), rd("above", 0xffffffff00000005, 0), rd("product", 0xfffffffe, 0x1fffd), rd("small", 0x1ff, 0x100), rd("nothing", 9, 0),
+			})
 		})
 	}
 }
@@ -180,8 +208,26 @@ uint64_t f(uint64_t a, uint64_t b) { return table[b](a); }`)
 }
 
 func TestEachThreadHasItsOwnState(t *testing.T) {
-	d := newDesk(t, "mine.c", "static long total = 1000, pad[7]; long f(long a) { pad[a & 3]++; return (total += a) + pad[4 + (a & 1)]; }")
-	keys := "model: mine.c, instructions: {f: {latency: 1, encoding: " + rType + "}}"
+	d := newDesk(t, "mine.c", "static long total = 1000, pad[7]; long f(long a) { pad[a & 3]++; return (total += a) + pad[4 + (a & 1)]; }",
+		"mine.v", `module mine(input clk, reset, cmd_valid, rsp_ready, output cmd_ready, rsp_valid, input [9:0] cmd_payload_function_id,
+			input [63:0] cmd_payload_inputs_0, cmd_payload_inputs_1, output [63:0] rsp_payload_outputs_0);
+		reg [63:0] start, sums[0:6];
+		wire [2:0] at = cmd_payload_inputs_1;
+		assign cmd_ready = 1, rsp_valid = cmd_valid, rsp_payload_outputs_0 = start + sums[at] + cmd_payload_inputs_0;
+		always @(posedge clk) if (reset) start <= 1000; else if (cmd_valid) {start, sums[at]} <= {start + cmd_payload_inputs_0 - 64'd1, sums[at] + 64'd1};
+		endmodule`)
+	t.Run("C", func(t *testing.T) {
+		checkThreads(t, d, "model: mine.c, instructions: {f: {latency: 1, encoding: "+rType+"}}")
+	})
+	t.Run("Verilog", func(t *testing.T) {
+		testenv.Tool(t, "yosys")
+		checkThreads(t, d, "model: mine.v, instructions: {f: {encoding: "+rType+"}}")
+	})
+}
+
+// checkThreads takes a unit with 64 bytes of state, whose f adds to a total that starts at 1000.
+func checkThreads(t *testing.T, d desk, keys string) {
+	d.TB = t
 	const transfer = "units.mine.transfer={latency: 1, bytes_per_cycle: 8}"
 	program := d.guest(d.machine(keys), `
 #include <pthread.h>

@@ -20,7 +20,9 @@ const (
 func TestMistakesAreNamedWithTheirPlaceAndFix(t *testing.T) {
 	d := newDesk(t, "mine.c", mixer, "mine.h", "", "mine.v", "", "text.elf", "text",
 		"broken.c", "#include \"inner.h\"", "inner.h", "\nlong mix(long a) { return a +; }",
-		"files.c", "#include <stdio.h>\nvoid *mix(char *a) {\n return fopen(a, a); }",
+		"files.c", "#include <stdio.h>\nlong mix(long a) {\n return !fopen((char *)a, 0); }",
+		"declared.c", "long pointer(long *p) { return *p; } double real(long a) { return a; } long wide(__int128 a) { return a; }\n"+
+			"long early(long a, long imm) { return a << imm; } long five(int a, int b, int c, int d, int e) { return e; }",
 		"fixed.c", "#define N 3\nlong mix(void) { return N; }",
 		"huge.c", "char big[1 << 25]; long mix(long a) { return big[a]++; }",
 		"loads.c", "#include <cyclesweep_model.h>\nlong mix(long a) { model_load(&a, a, 8); return a; }")
@@ -62,6 +64,17 @@ func TestMistakesAreNamedWithTheirPlaceAndFix(t *testing.T) {
 		if assert.Error(t, err, keys) {
 			assert.Regexp(t, want, err.Error())
 		}
+	}
+
+	for name, want := range map[string]string{
+		"pointer": "units.mine.instructions.pointer: pointer takes p as a pointer, but a model has its own memory",
+		"real":    "real returns double",
+		"wide":    "wide takes a as __int128",
+		"early":   "early has imm where it gets rs2; declare it as uint64_t early(uint64_t rs1, uint64_t rs2, uint64_t rs3, uint64_t imm)",
+		"five":    "five has more than 4 parameters",
+	} {
+		_, err := d.load("model: declared.c, " + strings.Replace(justMix, "mix", name, 1))
+		assert.ErrorContains(t, err, want)
 	}
 
 	for setting, want := range map[string]string{

@@ -48,15 +48,27 @@ func (f *File) debugSection(name string) []byte {
 	return data
 }
 
-func (f *File) findUnits() {
-	s, section := f.source, f.debugSection
-	s.lineTables = section("line")
-	data, err := dwarf.New(section("abbrev"), nil, nil, section("info"), s.lineTables, nil, section("ranges"), section("str"))
+// DWARF returns the file's debug information without its lines, or nil. If that is damaged, its methods may panic.
+func (f *File) DWARF() *dwarf.Data { return f.openDWARF(nil) }
+
+func (f *File) openDWARF(lineTables []byte) *dwarf.Data {
+	section := f.debugSection
+	data, err := dwarf.New(section("abbrev"), nil, nil, section("info"), lineTables, nil, section("ranges"), section("str"))
 	if err != nil {
-		return
+		return nil
 	}
 	for _, name := range []string{"addr", "line_str", "str_offsets", "rnglists"} {
 		_ = data.AddSection(".debug_"+name, section(name)) // it cannot fail
+	}
+	return data
+}
+
+func (f *File) findUnits() {
+	s := f.source
+	s.lineTables = f.debugSection("line")
+	data := f.openDWARF(s.lineTables)
+	if data == nil {
+		return
 	}
 	s.data, s.rangesLeft = data, 4*len(f.Data)
 	defer func() { s.units.sort() }()

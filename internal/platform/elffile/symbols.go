@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"debug/elf"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"sort"
@@ -107,6 +108,19 @@ func (f *File) Writable() (found []Writable) {
 		}
 	}
 	return found
+}
+
+// Constructors returns the functions that a static 64-bit program's start-up code would call before main.
+func (f *File) Constructors() (functions []uint64) {
+	for _, section := range f.sections {
+		if elf.SectionType(section.Type) == elf.SHT_INIT_ARRAY {
+			table, _ := reader{f.Data, true}.slice(section.Off, section.Size&^7)
+			for entry := range slices.Chunk(table, 8) {
+				functions = append(functions, binary.LittleEndian.Uint64(entry))
+			}
+		}
+	}
+	return functions
 }
 
 func codeSymbols(r reader, entries []byte, names string, sections []elf.Section64) Symbols {

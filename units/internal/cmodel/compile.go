@@ -120,9 +120,10 @@ var flags = []string{
 	"-march=rv64gc", "-mabi=lp64d", "-O3", "-g", "-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-fno-stack-protector",
 	"-fno-strict-aliasing", "-Werror=implicit-function-declaration", "-Werror=return-type",
 	"-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections", "-Wl,-e,0",
-	"-msmall-data-limit=0", // or a small constant lies among the variables, and counts as state
-	"-fno-jump-tables",     // so that Program.Function can tell what a function reaches
-	"-H",                   // lists what is included
+	"-msmall-data-limit=0",            // or a small constant lies among the variables, and counts as state
+	"-fno-jump-tables",                // so that Program.Function can tell what a function reaches
+	"-D_Thread_local=", "-D__thread=", // each thread has its own static variables anyway
+	"-H", // lists what is included
 }
 
 // Compile returns the executable, and every file that was included.
@@ -192,7 +193,7 @@ func abridge(messages []string) string {
 
 func advice(printed string) string {
 	switch {
-	case undefined.MatchString(printed):
+	case undefined.MatchString(printed) || strings.Contains(printed, "implicit-function-declaration"):
 		return "\nList every source under `model`. Of the C library, a model has the string functions and malloc, and no files or mathematics."
 	case strings.Contains(printed, "invalid linker name"):
 		return "\nclang links a model with lld: install it (on Debian, apt install lld)."

@@ -52,7 +52,7 @@ type Machine struct {
 	before []byte // the state, in case the guest's memory faults
 }
 
-// Start returns the model with its variables as they were initialised.
+// Start returns the model with its variables as they were initialised, and its constructors run.
 func (p *Program) Start() (*Machine, error) {
 	m := &Machine{program: p, memory: riscv.NewMemory(riscv.MemoryOptions{})}
 	m.hart = riscv.NewHart(m.memory, riscv.AllExtensions, requests{m}, new(isa.Trace))
@@ -67,15 +67,22 @@ func (p *Program) Start() (*Machine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("its segments cannot be loaded: %w", err)
 	}
+	for _, address := range p.file.Constructors() {
+		if err := m.Call(&Function{address: address}, new(units.Call)); err != nil {
+			return nil, err
+		}
+	}
 	return m, nil
 }
 
 // Call runs a function on the call's operands, and sets its Rd. If the guest's memory refuses an access,
 // the state is put back and there is no error: the guest gets that fault.
-func (m *Machine) Call(function uint64, c *units.Call) error {
+func (m *Machine) Call(f *Function, c *units.Call) error {
 	h := m.hart
-	h.PC, h.X[riscv.RA], h.X[riscv.SP], h.X[gp], h.FCSR = function, returnAddress, returnAddress, m.globalPointer, 0
-	h.X[riscv.A0], h.X[riscv.A0+1], h.X[riscv.A0+2], h.X[riscv.A0+3] = c.Rs1, c.Rs2, c.Rs3, uint64(c.Imm)
+	h.PC, h.X[riscv.RA], h.X[riscv.SP], h.X[gp], h.FCSR = f.address, returnAddress, returnAddress, m.globalPointer, 0
+	for i, operand := range [...]uint64{c.Rs1, c.Rs2, c.Rs3, uint64(c.Imm)} {
+		h.X[riscv.A0+i] = f.pass(i, operand)
+	}
 	m.Work, m.Moves, m.moved, m.guest = 0, m.Moves[:0], 0, c.Memory
 	if c.Memory != nil {
 		m.before = m.copyState(m.before[:0])
@@ -84,7 +91,9 @@ func (m *Machine) Call(function uint64, c *units.Call) error {
 		stop := h.Run(budget)
 		switch {
 		case stop.Reason == riscv.Ecall && h.PC == returnAddress+4:
-			c.Rd = h.X[riscv.A0]
+			if c.Rd = h.X[riscv.A0]; f.noResult {
+				c.Rd = 0
+			}
 			return nil
 		case stop.Reason == riscv.CodeChanged:
 			h.RefreshCode()

@@ -65,10 +65,15 @@ func Load(executable []byte) (*Program, error) {
 
 // A Function is the code of one instruction.
 type Function struct {
-	Address uint64
-	Memory  bool // it may call model_load or model_store
-	Works   bool // it may call model_work
+	Memory bool // it may call model_load or model_store
+	Works  bool // it may call model_work
+
+	address uint64
+	signature
 }
+
+// ErrNoFunction is for a name that the program lacks.
+var ErrNoFunction = errors.New("no such function")
 
 // Names returns those of the program's functions.
 func (p *Program) Names() (names []string) {
@@ -79,14 +84,14 @@ func (p *Program) Names() (names []string) {
 }
 
 // Function finds one of the instructions. A call through a pointer is taken to reach any function but the others.
-func (p *Program) Function(name string, instructions []string) (Function, bool) {
+func (p *Program) Function(name string, instructions []string) (f Function, err error) {
 	i := slices.IndexFunc(p.file.Symbols, func(s elffile.Symbol) bool { return s.Name == name })
 	if i < 0 {
-		return Function{}, false
+		return f, ErrNoFunction
 	}
-	f := Function{Address: p.file.Symbols[i].Address}
+	f.address = p.file.Symbols[i].Address
 	seen, pointers := map[uint64]bool{}, false
-	for todo := []uint64{f.Address}; len(todo) > 0; todo = todo[1:] {
+	for todo := []uint64{f.address}; len(todo) > 0; todo = todo[1:] {
 		if seen[todo[0]] {
 			continue
 		}
@@ -102,7 +107,8 @@ func (p *Program) Function(name string, instructions []string) (Function, bool) 
 			}
 		}
 	}
-	return f, true
+	f.signature, err = p.readSignature(name)
+	return f, err
 }
 
 // traits are what one function does itself. The core must know whether an instruction uses memory before it runs.

@@ -19,8 +19,8 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		for _, name := range program.Names() {
-			_, found := program.Function(name, nil)
-			require.True(t, found)
+			_, err := program.Function(name, nil)
+			require.NotErrorIs(t, err, ErrNoFunction)
 		}
 		machine, err := program.Start()
 		require.NoError(t, err)
