@@ -238,8 +238,8 @@ func (f *Field) unknown(root *Field, path, name string) error {
 		names[i] = child.Name
 	}
 	nearest := suggest.Nearest(name, names)
-	switch _, unit, _ := strings.Cut(path, "."); {
-	case f.model && len(suggest.Nearest(unit, units.Names())) > 0 && len(nearest) == 0:
+	switch {
+	case f.model && misspellsUnit(root, path, name, len(nearest) > 0):
 		return unknownUnit(path)
 	case f.unit != "" && name == "model":
 		return fmt.Errorf("%s is a unit in Go; give yours another name, and set %s.enabled to false to free its opcode", f.unit, path)

@@ -63,6 +63,15 @@ func unknownUnit(path string) error {
 	return fmt.Errorf("unknown unit; this build has %s, and any other needs a `model` (docs/units.md shows how to add one)", strings.Join(units.Names(), ", "))
 }
 
+// misspellsUnit reports whether a key that a model lacks was more likely meant for a unit in Go with a near name.
+func misspellsUnit(root *Field, path, key string, nearAModelsKey bool) bool {
+	parent, name, _ := strings.Cut(path, ".")
+	return slices.ContainsFunc(suggest.Nearest(name, units.Names()), func(unit string) bool {
+		section, err := root.Lookup(join(parent, unit))
+		return !nearAModelsKey || err == nil && section.child(key) != nil
+	})
+}
+
 // unknownInModel is for a key that a model does not have, which may be one of a Go unit that this build lacks.
 func (f *Field) unknownInModel(path, name string, keys []string) error {
 	if f.child("instructions").Element.child(name) != nil {
