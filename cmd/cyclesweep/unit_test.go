@@ -39,12 +39,10 @@ func (l lab) edit(name, old, replacement string) {
 
 // start types the first two of the three commands, and checks what the guest prints against Go's own CRC.
 func (l lab) startUnit(language, tool string) {
-	l.succeed(l.command("cyclesweep", "init", "my crc", "--unit", language))
+	write := l.command("cyclesweep", "init", filepath.Join(l.folder, "my crc"), "--unit", language)
+	write.Dir = testenv.Path(l, ".") // a build with -trimpath finds its checkout no other way
+	l.succeed(write)
 	header := l.text("my crc/units.h")
-	if language == "go" {
-		l.edit("my crc/go.mod", "\ngo ", "\nreplace github.com/cyclesweep/cyclesweep => "+testenv.Path(l, ".")+"\n\ngo ")
-		require.NoError(l, os.WriteFile(filepath.Join(l.folder, "my crc/go.sum"), []byte(lab{l.T, testenv.Path(l, "."), nil}.text("go.sum")), 0o666))
-	}
 	l.succeed(l.command(testenv.Tool(l, "sh"), "my crc/build.sh"))
 	assert.Equal(l, header, l.text("my crc/units.h"), "write the starter's units.h again")
 
@@ -88,6 +86,7 @@ func TestTheStarterInGoBuildsAndIsTheManualsUnit(t *testing.T) {
 	testenv.Tool(t, "go")
 	testenv.Tool(t, "riscv64-unknown-elf-gcc")
 	l := newLab(t)
+	l.env = append(l.env, "GOPROXY=off") // it builds against this checkout
 	tool := filepath.Join(l.folder, "my crc", "cyclesweep")
 	l.startUnit("go", tool)
 	assert.Contains(t, l.succeed(l.command(tool, "sweep", "my crc/experiment.yaml")), "break-even")

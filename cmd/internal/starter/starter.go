@@ -40,8 +40,9 @@ func Files(language string) (map[string][]byte, error) {
 			files[strings.TrimSuffix(entry.Name(), ".txt")], _ = fs.ReadFile(folders, layer+"/"+entry.Name())
 		}
 	}
-	if files["main.go"] != nil { // the Go tool refuses C beside Go
-		files["guest.c"] = append([]byte("//go:build ignore\n\n"), files["guest.c"]...)
+	if files["main.go"] != nil {
+		tieToThisBuild(files)
+		files["guest.c"] = append([]byte("//go:build ignore\n\n"), files["guest.c"]...) // the Go tool refuses C beside Go
 	}
 	if _, err := os.Stat(cellLibrary); err != nil { // Yosys alone can still count LUTs
 		files["machine.yaml"] = bytes.Replace(files["machine.yaml"], []byte("{liberty: "+cellLibrary+"}"), []byte("{fpga: ice40}"), 1)

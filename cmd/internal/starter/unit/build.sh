@@ -5,8 +5,8 @@ cd "$(dirname "$0")"
 
 # The intrinsics follow the encodings in machine.yaml.
 if [ -f main.go ]; then
-  go mod tidy
-  go build -o cyclesweep . # the whole tool, with your unit in it
+  # This is the whole tool, with your unit in it.
+  go build -mod=mod -o cyclesweep . || { echo "If Go cannot find the module cyclesweep, see the last line of go.mod." >&2; exit 1; }
   PATH=$PWD:$PATH
 fi
 if command -v cyclesweep > /dev/null; then
