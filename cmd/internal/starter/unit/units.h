@@ -13,3 +13,7 @@
         : [_rd] "=r"(rd_) : [_rs1] "r"((unsigned long)(rs1))); \
     rd_; \
 })
+#define crc_unit_wait() __extension__({ __asm__ volatile("" ::: "memory"); })
+#define crc_unit_pending() __extension__({ __asm__ volatile("" ::: "memory"); 0ul; })
+#define crc_unit_clean(address, bytes) __extension__({ (void)(address), (void)(bytes); })
+#define crc_unit_flush(address, bytes) __extension__({ (void)(address), (void)(bytes); })
