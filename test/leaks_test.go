@@ -239,6 +239,9 @@ func TestLeaksThroughUnitsAndTheSystem(t *testing.T) {
 		{region: "library", wanted: []string{"branch strncmp"}},
 		{region: "library", linking: "-pie", wanted: []string{"branch strncmp"}},
 		{region: "library", setting: "offload.compare={symbol: strncmp, latency: 5}"},
+		{region: "secret_length", setting: "offload.work={symbol: work, latency: 5}"},
+		{region: "secret_length", setting: "offload.work={symbol: work, latency: 5, per_block: {count: a1, size: 16, latency: 2}}", wanted: []string{"latency work"}},
+		{region: "secret_length", setting: "offload.work={symbol: work, latency: 5, reads: [{address: a0, bytes: a1}]}", wanted: []string{"address work", "latency work"}},
 		{region: "through_a_pipe", wanted: []string{"address through_a_pipe"}},
 		{region: "in_a_thread", wanted: []string{"address worker"}},
 		{region: "tested", wanted: []string{"address tested"}},
@@ -272,4 +275,14 @@ func TestAProgramMustRepeatItself(t *testing.T) {
 	job.Folders, job.Scratch = nil, t.TempDir()
 	_, err = checkLeaks(t, job, "counted", "key")
 	assert.NoError(t, err, "each run has its own copy of a scratch folder")
+}
+
+func TestWaitingForADeviceOnlyFollowsFromItsWork(t *testing.T) {
+	job := leakyLinuxJob(t, "-static", "device", "units.leaky.per_bit=50", "units.leaky.placement=device", "units.leaky.device={address: 0x40000000, latency: 2}",
+		"units.leaky.coprocessor={clock: 1GHz, queue: 2, crossing: 0, dma_lines: 1}")
+	check, err := checkLeaks(t, job, "device", "key")
+	require.NoError(t, err)
+	require.NotEmpty(t, check.Leaks)
+	at := func(kind string, after int) string { return fmt.Sprint(kind, " ", check.Leaks[0].Line+after) }
+	assert.ElementsMatch(t, []string{at("branch", 0), at("latency", 2), at("address", 6)}, blamed(check, byLine))
 }

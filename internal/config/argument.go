@@ -44,6 +44,9 @@ func (a Argument) At(registers *[8]uint64) uint64 {
 	return math.MaxUint64
 }
 
+// Register returns n for aN, unless it is a number.
+func (a Argument) Register() (n int, ok bool) { return a.register, !a.constant }
+
 func (a Argument) String() string {
 	const likelyAddress = 1 << 16
 	switch {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/platform"
 	"github.com/cyclesweep/cyclesweep/internal/platform/avr"
 	"github.com/cyclesweep/cyclesweep/internal/platform/elffile"
@@ -107,6 +108,19 @@ func (p *processor) beginProbedBatch() {
 		p.outputs.step = p.probed.Step
 		p.probed.BeginBatch(uint64(p.calls.thread), p.offloading() != nil)
 	}
+}
+
+// probeOffload tells the probe what a call costs and touches.
+func (p *processor) probeOffload(o *offload, cycles event.Cycles) {
+	var lengths []config.Argument
+	if o.blockSize > 0 {
+		lengths = append(lengths, o.count)
+	}
+	for _, operand := range o.operands {
+		p.probed.OffloadTouches(operand.address, operand.bytes, &o.arguments)
+		lengths = append(lengths, operand.bytes)
+	}
+	p.probed.OffloadTakes(cycles, lengths)
 }
 
 // probedBoard is an AVR that goes through a probe.

@@ -121,14 +121,23 @@ func (p *processor) enterOffload(o *offload) bool {
 }
 
 func (p *processor) charge(o *offload) {
+	transfer, compute := o.cycles()
+	if p.probed != nil {
+		p.probeOffload(o, transfer+compute)
+	}
+	p.moveLines(&o.stream, o.read)
+	p.core.Stall(p.hart.PC, cpu.UnitTransfer, transfer)
+	p.core.Stall(p.hart.PC, cpu.UnitCompute, compute)
+	p.moveLines(&o.stream, o.written)
+}
+
+// cycles are those of the latest call, but for its lines.
+func (o *offload) cycles() (transfer, compute event.Cycles) {
 	width, compute := isa.Bytes(o.Transfer.BytesPerCycle), o.Latency
 	if o.PerBlock != nil {
 		compute += event.Cycles(o.blocks) * o.PerBlock.Latency
 	}
-	p.moveLines(&o.stream, o.read)
-	p.core.Stall(p.hart.PC, cpu.UnitTransfer, o.Transfer.Latency+event.Cycles((o.Transfer.Bytes+o.bytes+width-1)/width))
-	p.core.Stall(p.hart.PC, cpu.UnitCompute, compute)
-	p.moveLines(&o.stream, o.written)
+	return o.Transfer.Latency + event.Cycles((o.Transfer.Bytes+o.bytes+width-1)/width), compute
 }
 
 func (p *processor) leaveOffload(o *offload) {

@@ -27,6 +27,22 @@ NAMED void unit_after_parting(void) {
         if (key[i] & 1) sink = fetch(key, i) + steps(i);
 }
 
+// The same unit as a device. The program waits for it, for as long as its work takes.
+NAMED void device(void) {
+    enum { RS1, COMMAND = 3, RESULT, PENDING };
+    volatile uint64_t *registers = (uint64_t *)0x40000000;
+    if (key[1] & 1) sink = 1;
+    registers[RS1] = key[0];
+    registers[COMMAND] = 0x0b;
+    while (registers[PENDING]) {}
+    registers[RS1] = (uintptr_t)key + 2;
+    registers[COMMAND] = 0x100b;
+    sink = table[registers[RESULT]];
+}
+
+NAMED void work(volatile uint8_t *data, size_t size) { while (size--) sink = data[size]; }
+NAMED void secret_length(void) { work(table, key[0]); }
+
 NAMED void float_division(void) { real = real / key[0]; }
 NAMED void library(void) { sink = strncmp((char *)key, (char *)guess, sizeof key); }
 
@@ -54,7 +70,7 @@ int main(int, char **arguments) {
     static const struct { const char *name; void (*run)(void); } regions[] = {
 #define ROW(name) {#name, name}
         ROW(unit_work), ROW(unit_address), ROW(unit_result), ROW(unit_after_parting), ROW(float_division), ROW(library),
-        ROW(through_a_pipe), ROW(in_a_thread), ROW(endless), ROW(crashes),
+        ROW(through_a_pipe), ROW(in_a_thread), ROW(endless), ROW(crashes), ROW(device), ROW(secret_length),
     };
     for (size_t i = 0; i < sizeof regions / sizeof *regions; i++)
         if (!strcmp(arguments[1], regions[i].name)) regions[i].run();
