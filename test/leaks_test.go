@@ -37,7 +37,7 @@ func leakyJob(t *testing.T, preset string, flags ...string) cyclesweep.Job {
 	}
 	compiler, flags = testenv.Tool(t, compiler), append(strings.Fields(target), flags...)
 	job := newJob(t, build(t, "leaks"+strings.Join(flags, ""), func(output string) *exec.Cmd {
-		return testenv.Command(t, compiler, append(flags, "-O2", "-gdwarf-4", "-I../workloads/guest/include", "-o", output, leakySource)...)
+		return testenv.Command(t, compiler, append(flags, "-O2", "-g", "-I../workloads/guest/include", "-o", output, leakySource)...)
 	}))
 	job.Machine = newMachine(t, preset)
 	return job
@@ -184,6 +184,8 @@ func TestWhatCannotBeCheckedIsAnError(t *testing.T) {
 		}
 		_, err := checkLeaks(t, leakyJob(t, preset), "look_up")
 		assert.ErrorContains(t, err, "there is no secret", preset)
+		_, err = checkLeaks(t, leakyJob(t, preset, "-DMARKED"), "look_up")
+		assert.ErrorContains(t, err, "only after the region", preset)
 		_, err = checkLeaks(t, leakyJob(t, preset), "look_up", "key", "right_guess")
 		assert.ErrorContains(t, err, "never read the secret right_guess", preset)
 	}

@@ -70,3 +70,21 @@ func TestAnUnknownFunctionToAnnotateGetsNearNames(t *testing.T) {
 	assert.ErrorContains(t, err, "near names: keccak_f1600")
 	assert.Zero(t, record.Instructions, "before anything runs")
 }
+
+// A plain -g gives stabs.
+func TestTheAVRHasLinesInBothFormats(t *testing.T) {
+	for _, format := range []string{"-gstabs", "-gdwarf-4"} {
+		job := leakyJob(t, "atmega128", format)
+		job.Regions, job.Lines = regions("after_parting"), true
+		_, record := succeed(t, job)
+		require.NotEmpty(t, record.Lines, format)
+		source, err := os.ReadFile(record.Lines[0].File)
+		require.NoError(t, err)
+		assert.Contains(t, strings.Split(string(source), "\n")[record.Lines[0].Line-1], "table[i + n] = ", format)
+		left := record.Cycles
+		for _, line := range record.Lines {
+			left -= line.Cycles
+		}
+		assert.Zero(t, left, format)
+	}
+}

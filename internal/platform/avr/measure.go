@@ -58,19 +58,11 @@ func (b *Board) Settle() {}
 
 // Collect gives functions by name, and all their cycles as base ones: the AVR's causes are kept only in total.
 func (b *Board) Collect(visit func(elffile.Symbol, *cpu.Site)) []uint64 {
-	var in elffile.Symbol
-	flush := func() {
-		visit(elffile.Symbol{Name: cmp.Or(in.Name, "(unknown)"), Size: in.Size}, &b.site)
-		b.site = cpu.Site{}
-	}
-	defer flush()
 	return b.profiles[0].Collect(func(word uint16, site atmega.Site) {
-		if symbol, _ := b.image.symbols.At(2 * uint64(word)); symbol.Address != in.Address || symbol.Size != in.Size {
-			flush()
-			in = symbol
-		}
-		b.site.Instructions += site.Instructions
-		b.site.Cycles[cpu.Base] += site.Cycles
+		b.site = cpu.Site{PC: 2 * uint64(word), Instructions: site.Instructions}
+		b.site.Cycles[cpu.Base] = site.Cycles
+		in, _ := b.image.symbols.At(b.site.PC)
+		visit(elffile.Symbol{Name: cmp.Or(in.Name, "(unknown)"), Size: in.Size}, &b.site)
 	})
 }
 

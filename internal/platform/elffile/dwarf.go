@@ -11,10 +11,12 @@ import (
 )
 
 // HasSource reports whether the file has a table of source lines.
-func (f *File) HasSource() bool { return f.findDebugSection("line") >= 0 }
+func (f *File) HasSource() bool {
+	return f.findSection(".debug_line") >= 0 || f.findSection(".stab") >= 0
+}
 
-func (f *File) findDebugSection(name string) int {
-	r, name := reader{f.Data, f.Class == elf.ELFCLASS64}, ".debug_"+name+"\x00"
+func (f *File) findSection(name string) int {
+	r, name := reader{f.Data, f.Class == elf.ELFCLASS64}, name+"\x00"
 	header, _ := r.header()
 	if int(header.Shstrndx) >= len(f.sections) {
 		return -1
@@ -25,9 +27,9 @@ func (f *File) findDebugSection(name string) int {
 	})
 }
 
-// debugSection returns a section's contents, or nil. Go's linker compresses them.
-func (f *File) debugSection(name string) []byte {
-	r, i := reader{f.Data, f.Class == elf.ELFCLASS64}, f.findDebugSection(name)
+// section returns a section's contents, or nil. Go's linker compresses them.
+func (f *File) section(name string) []byte {
+	r, i := reader{f.Data, f.Class == elf.ELFCLASS64}, f.findSection(name)
 	if i < 0 {
 		return nil
 	}
@@ -52,7 +54,7 @@ func (f *File) debugSection(name string) []byte {
 func (f *File) DWARF() *dwarf.Data { return f.openDWARF(nil) }
 
 func (f *File) openDWARF(lineTables []byte) *dwarf.Data {
-	section := f.debugSection
+	section := func(name string) []byte { return f.section(".debug_" + name) }
 	data, err := dwarf.New(section("abbrev"), nil, nil, section("info"), lineTables, nil, section("ranges"), section("str"))
 	if err != nil {
 		return nil
@@ -65,7 +67,7 @@ func (f *File) openDWARF(lineTables []byte) *dwarf.Data {
 
 func (f *File) findUnits() {
 	s := f.source
-	s.lineTables = f.debugSection("line")
+	s.lineTables = f.section(".debug_line")
 	data := f.openDWARF(s.lineTables)
 	if data == nil {
 		return

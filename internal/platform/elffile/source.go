@@ -67,6 +67,7 @@ type source struct {
 	data  *dwarf.Data
 	units spans[*compileUnit]
 	names map[dwarf.Offset]string
+	stabs spans[Frame]
 
 	lineTables []byte
 	rangesLeft int
@@ -89,7 +90,11 @@ func (f *File) sourceOf(address uint64) (frames []Frame) {
 	defer func() { _ = recover() }() // debug/dwarf trusts its input, and what it had read by then still serves
 	if f.source == nil {
 		f.source = &source{names: map[dwarf.Offset]string{}}
+		f.source.stabs = f.readStabs()
 		f.findUnits()
+	}
+	if line, ok := f.source.stabs.at(address); ok {
+		return []Frame{line}
 	}
 	unit, ok := f.source.units.at(address)
 	if !ok {

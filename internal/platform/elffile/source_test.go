@@ -99,11 +99,25 @@ func TestDamagedDebugInformationLeavesTheSymbol(t *testing.T) {
 	path, random := compileInlined(t, "riscv64-unknown-elf-gcc -g"), rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		file := parseFile(t, path)
-		section := file.debugSection([]string{"line", "info", "abbrev", "rnglists"}[random.IntN(4)])
+		section := file.section(".debug_" + []string{"line", "info", "abbrev", "rnglists"}[random.IntN(4)])
 		for i, n := random.IntN(len(section)), random.IntN(6); n >= 0 && i < len(section); i, n = i+1, n-1 {
 			section[i] = byte(random.Uint32())
 		}
 		frames := file.Frames(file.Entry + 16)
 		require.Equal(t, "main", frames[len(frames)-1].Function)
+	}
+}
+
+func TestStabsGiveLinesAndMayBeDamaged(t *testing.T) {
+	path, random := compileInlined(t, "avr-gcc -gstabs -mmcu=atmega128 -Wl,--section-start=.text=0x10"), rand.New(rand.NewPCG(1, 2))
+	found := stacks(t, parseFile(t, path), "main")
+	assert.Subset(t, found, []string{"main a.c:3", "main a.c:12"})
+	assert.NotContains(t, found, "main a.c:9", "the line of a function that the linker left out")
+	for range 1000 {
+		file := parseFile(t, path)
+		for table, n := file.section(".stab"), random.IntN(20); n >= 0; n-- {
+			table[random.IntN(len(table))] = byte(random.Uint32())
+		}
+		require.Equal(t, "main", file.Frames(file.Entry + 4)[0].Function)
 	}
 }

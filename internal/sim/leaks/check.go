@@ -92,6 +92,11 @@ func (c *check) runOwn() (err error) {
 	if c.ownRecord, err = c.run(c.own); err != nil {
 		return err
 	}
+	markedLate := len(c.secrets.all) > 0
+	if c.own.inside {
+		c.own.secretsMet = len(c.secrets.all)
+	}
+	c.secrets.keepFirst(c.own.secretsMet)
 	switch record := c.ownRecord; {
 	case c.own.calls == 0 && record.Status != results.OK:
 		return fmt.Errorf("the region never ran: before it, the program %s", ended(record))
@@ -99,6 +104,8 @@ func (c *check) runOwn() (err error) {
 		return errors.New("the region never ran: name a function as the region, or put roi_begin() and roi_end() in the program")
 	case c.own.inside && record.Status != results.OK:
 		return fmt.Errorf("the region did not finish with the program's own secret: the program %s", ended(record))
+	case len(c.secrets.all) == 0 && markedLate:
+		return errors.New("the program marks its secret only after the region: mark it sooner")
 	case len(c.secrets.all) == 0:
 		return errors.New("there is no secret: name a global variable or an argument as one, or call mark_secret() in the program")
 	case record.Status == results.Fault || record.Status == results.Limit:

@@ -38,13 +38,14 @@ type Probe struct {
 	inside    bool   // the region
 	calls     int    // of it, begun
 
-	shadow    shadow
-	stack     callStack
-	history   history
-	output    hash.Hash64
-	variables map[string][]elffile.Symbol
-	planted   map[int]*planting // the latest of each secret
-	latest    *planting
+	shadow     shadow
+	stack      callStack
+	history    history
+	output     hash.Hash64
+	variables  map[string][]elffile.Symbol
+	planted    map[int]*planting // the latest of each secret
+	latest     *planting
+	secretsMet int // by the end of the latest call
 	// publics has what each marker made public, in order. Only the first run keeps the values.
 	publics map[uint64][][]byte
 }
@@ -111,7 +112,7 @@ func (p *Probe) Enter() {
 }
 
 // Leave comes after it.
-func (p *Probe) Leave() { p.inside, p.lastStep = false, p.steps }
+func (p *Probe) Leave() { p.inside, p.lastStep, p.secretsMet = false, p.steps, len(p.planted) }
 
 // fail ends the check, if there is an error. In a later trial, a bad address is only what its secret has done to the program.
 func (p *Probe) fail(what string, err error) {

@@ -3,6 +3,7 @@ package leaks
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -148,4 +149,9 @@ func (t *secretTable) id(key secretKey, marked bool) (int, error) {
 		t.ids[key], t.all = id, append(t.all, &secret{name: key.name, marked: marked})
 	}
 	return id, nil
+}
+
+func (t *secretTable) keepFirst(n int) {
+	t.all = t.all[:n]
+	maps.DeleteFunc(t.ids, func(_ secretKey, id int) bool { return id >= n })
 }

@@ -50,7 +50,7 @@ func randomTrial(n int) *trial {
 
 // flipTrial changes one bit of one of the first run's secrets: the first, then the last, and then any.
 func (c *check) flipTrial(n int) *trial {
-	secrets := len(c.own.planted)
+	secrets := c.own.secretsMet
 	chosen := n % secrets
 	bits := 8 * len(c.secrets.all[chosen].own[0])
 	bit := rand.New(rand.NewPCG(uint64(n), 0)).IntN(bits)
