@@ -146,11 +146,11 @@ func (f *runFlags) job(program string, args []string, stderr io.Writer) (cyclesw
 	if job.ELF, err = readProgram(program); err != nil {
 		return job, err
 	}
-	name := f.machine
+	name, set := f.machine, f.set
 	if name == "" {
-		name = cyclesweep.DefaultMachine(job.ELF)
+		name, set = cyclesweep.DefaultMachine(job.ELF), append(settingsNeededBy(program), set...)
 	}
-	machine, err := loadMachine(name, f.set, stderr)
+	machine, err := loadMachine(name, set, stderr)
 	if err != nil {
 		return job, err
 	}

@@ -26,6 +26,12 @@ func workloadNames() []string {
 	return names
 }
 
+// settingsNeededBy returns those that a bundled workload's description names, for hardware that no preset has.
+func settingsNeededBy(program string) []string {
+	workload, _ := workloads.Lookup(program)
+	return strings.Split(workload.Description, " --set ")[1:]
+}
+
 // readProgram returns a bundled workload, or else the file of that name.
 func readProgram(name string) ([]byte, error) {
 	if workload, bundled := workloads.Lookup(name); bundled {

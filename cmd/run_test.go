@@ -135,3 +135,11 @@ func TestTheSummarySaysUnderWhichConditionsItHolds(t *testing.T) {
 	assert.Contains(t, long, "each call     median ")
 	assert.NotRegexp(t, "first-touch|units that ran", long)
 }
+
+func TestABundledWorkloadGetsTheHardwareThatItNeeds(t *testing.T) {
+	const abc = "3a985da74fe225b2045c172d6bd390bd855f086e3e9d525b46bfe24511431532\n" // FIPS 202's example
+	for _, workload := range []string{"keccak-dma", "keccak-device"} {
+		status, stdout, stderr := runRun(t, workload, "--", "--hex", "616263")
+		assert.Equal(t, []any{0, abc}, []any{status, stdout}, stderr)
+	}
+}

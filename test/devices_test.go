@@ -281,7 +281,7 @@ func TestShortcutsAreExactWithDevices(t *testing.T) {
 		preset, xlen := pick(random, "minor", "cva6", "ibex", "ibex-maxperf"), pick(random, 32, 64)
 		var settings []string
 		if random.IntN(2) == 0 {
-			settings = slices.DeleteFunc(randomSettings(random, preset, byKey), func(s string) bool { return strings.HasPrefix(s, "units.") })
+			settings = slices.DeleteFunc(randomSettings(random, preset, byKey), func(s string) bool { return strings.HasPrefix(s, "units.") || takesAges(s) })
 		}
 		settings = append(settings, "platform=bare", fmt.Sprintf("core.isa=rv%dimc_zicbom", xlen), keccakOnBus, "units.keccak.states=2",
 			fmt.Sprint("units.keccak.device.latency=", pick(random, 1, 2, 10)), fmt.Sprint("units.keccak.round.latency=", pick(random, 1, 3, 20)),

@@ -74,6 +74,9 @@ func randomSettings(random *rand.Rand, preset string, byKey [][]string) (setting
 	return settings
 }
 
+// takesAges finds a latency of 100,000 cycles or more, each of which the plain path would tick through.
+func takesAges(setting string) bool { return strings.HasSuffix(setting, "00000") }
+
 func randomJob(t *testing.T, random *rand.Rand) cyclesweep.Job {
 	if random.IntN(2) == 0 {
 		job := newJob(t, compile(t, "mixed.c"))

@@ -5,7 +5,7 @@ description: >-
   in the core, beside it as a coprocessor, or on the bus as a device, near or far. With two buffers it fetches a block while it
   permutes the one before. The baselines are software, and the same unit in the core with the message moved through registers.
 study: sha3-placement
-workload: sha3-dma
+workload: keccak-dma
 args: [--bytes, "{bytes}", --warm-up, "{warm_ups}", --buffers, "{buffers}"]
 set: {units.keccak.absorb: true, units.keccak.states: 2, units.keccak.coprocessor.clock: "{clock}"}
 baselines:
@@ -19,8 +19,8 @@ sweep:
   placement:
     - {name: core, units.keccak.placement: core}
     - {name: coprocessor, units.keccak.placement: coprocessor, units.keccak.background_dma: true}
-    - {name: device, workload: sha3-device, units.keccak.placement: device, units.keccak.device.latency: 10}
-    - {name: far device, workload: sha3-device, units.keccak.placement: device, units.keccak.device.latency: 500}
+    - {name: device, workload: keccak-device, units.keccak.placement: device, units.keccak.device.latency: 10}
+    - {name: far device, workload: keccak-device, units.keccak.placement: device, units.keccak.device.latency: 500}
   vars.buffers: [1, 2]
   vars.bytes: {from: 32, to: 1048576, times: 2}
 labels: {processor: core, vars.buffers: buffers, vars.bytes: bytes}

@@ -18,7 +18,7 @@ func TestAUnitThatFetchesItsMessageGivesSHA3InEveryPlacement(t *testing.T) {
 	message := make([]byte, 1000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(message)
 	for _, preset := range []string{"minor", "ibex"} {
-		for placement, workload := range map[string]string{"core": "sha3-dma", "coprocessor": "sha3-dma", "device": "sha3-device"} {
+		for placement, workload := range map[string]string{"core": "keccak-dma", "coprocessor": "keccak-dma", "device": "keccak-device"} {
 			job := newJob(t, workload, preset, "units.keccak.absorb=true", "units.keccak.states=2", "units.keccak.placement="+placement)
 			for _, size := range []int{0, 13, 135, 136, 137, 1000} {
 				want := sha3.Sum256(message[:size])
@@ -37,7 +37,7 @@ func TestItsHeadersAreWhatTheToolWrites(t *testing.T) {
 		require.NoError(t, err)
 		want, err := intrinsics.Header(machine.Units, 32)
 		require.NoError(t, err)
-		got, err := os.ReadFile("guest/sha3-dma/" + file)
+		got, err := os.ReadFile("guest/keccak-dma/" + file)
 		require.NoError(t, err)
 		assert.Equal(t, string(want), string(got), "write it again with cyclesweep header, for the machine above")
 	}
