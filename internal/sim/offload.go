@@ -9,6 +9,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cpu"
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/platform"
+	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/results"
 	"github.com/cyclesweep/cyclesweep/units"
@@ -20,7 +21,7 @@ type offload struct {
 	name, prefix string
 	function     platform.Function
 	sizes
-	stream lineStream
+	stream attach.Stream
 	called bool
 
 	everywhere, inRegions variation
@@ -70,9 +71,9 @@ func (p *processor) watchOffloads() (err error) {
 		if o.sizes, err = parseSizes(&o.Offload); err != nil {
 			return fmt.Errorf("%s.%w", o.prefix, err)
 		}
-		o.stream = lineStream{queue: p.bench.queue, port: p.caches.L1D, window: 1}
+		o.stream = attach.Stream{Queue: p.bench.queue, Port: p.caches.L1D, Window: 1}
 		if o.Placement != nil && *o.Placement != units.InCore {
-			o.stream.port, o.stream.window = p.caches.DMA, max(o.DMALines, 1)
+			o.stream.Port, o.stream.Window = p.caches.DMA, max(o.DMALines, 1)
 		}
 		o.function = platform.Function{
 			Symbol: o.Symbol, Purpose: o.prefix + ".symbol", Enter: func() bool { return p.enterOffload(o) }, Leave: func() { p.leaveOffload(o) },
@@ -138,6 +139,24 @@ func (o *offload) cycles() (transfer, compute event.Cycles) {
 		compute += event.Cycles(o.blocks) * o.PerBlock.Latency
 	}
 	return o.Transfer.Latency + event.Cycles((o.Transfer.Bytes+o.bytes+width-1)/width), compute
+}
+
+// moveLines holds a settled core until every line of the spans has been answered. It uses them up.
+func (p *processor) moveLines(s *attach.Stream, spans []attach.Span) {
+	if len(spans) == 0 || p.bench.job.fastForward() == FastForwardCold && !p.bench.regions.Measuring() {
+		return
+	}
+	pc, misses := p.hart.PC, p.caches.L1D.Stats().Misses
+	p.core.Stall(pc, cpu.UnitTransfer, 0) // brings the memory system up to the core's time
+	for s.Begin(spans, p.Now()); s.Busy(); {
+		p.core.Stall(pc, cpu.UnitTransfer, max(p.bench.clock.Cycle(s.Queue.Next())-p.core.Now(), 0))
+	}
+	if misses = p.caches.L1D.Stats().Misses - misses; misses > 0 {
+		p.counters.addMisses(pc, misses)
+		if profiler := p.outputs.profiler; profiler != nil {
+			profiler.Miss(&cpu.Site{PC: pc}, 0, misses)
+		}
+	}
 }
 
 func (p *processor) leaveOffload(o *offload) {

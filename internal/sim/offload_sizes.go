@@ -8,6 +8,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/configs"
 	"github.com/cyclesweep/cyclesweep/internal/config"
 	"github.com/cyclesweep/cyclesweep/internal/platform"
+	"github.com/cyclesweep/cyclesweep/internal/sim/attach"
 	"github.com/cyclesweep/cyclesweep/isa"
 	"github.com/cyclesweep/cyclesweep/isa/riscv"
 	"github.com/cyclesweep/cyclesweep/results"
@@ -27,7 +28,7 @@ type sizes struct {
 	arguments     [8]uint64
 	blocks        uint64
 	bytes         isa.Bytes
-	read, written []span
+	read, written []attach.Span
 }
 
 type operand struct {
@@ -93,7 +94,7 @@ func (s *sizes) blame(o operand, err error) error {
 }
 
 // appendSpans finds an operand in physical memory.
-func (p *processor) appendSpans(spans []span, address, size uint64, need riscv.Permission) ([]span, error) {
+func (p *processor) appendSpans(spans []attach.Span, address, size uint64, need riscv.Permission) ([]attach.Span, error) {
 	switch last := address + size - 1; {
 	case size == 0:
 		return spans, nil
@@ -102,7 +103,7 @@ func (p *processor) appendSpans(spans []span, address, size uint64, need riscv.P
 	case last < address || last != p.hart.Unsigned(last):
 		return nil, errors.New("it runs past the last address")
 	case p.untranslated: // its pages stay untouched, for checkOperandsWereUsed
-		return append(spans, span{address % (1 << isa.PhysicalBits), isa.Bytes(size), need == riscv.Write}), nil
+		return append(spans, attach.Span{Address: address % (1 << isa.PhysicalBits), Size: isa.Bytes(size), Write: need == riscv.Write}), nil
 	}
 	for size > 0 {
 		physical, err := p.memory.Translate(address, need)
@@ -110,7 +111,7 @@ func (p *processor) appendSpans(spans []span, address, size uint64, need riscv.P
 			return nil, err
 		}
 		inPage := min(size, riscv.PageSize-address%riscv.PageSize)
-		spans = append(spans, span{physical, isa.Bytes(inPage), need == riscv.Write})
+		spans = append(spans, attach.Span{Address: physical, Size: isa.Bytes(inPage), Write: need == riscv.Write})
 		address, size = address+inPage, size-inPage
 	}
 	return spans, nil

@@ -29,7 +29,7 @@ func (e *execution) effect() Effect {
 		effect.Busy += c.cycles
 	}
 	for _, s := range e.spans {
-		effect.Accesses = append(effect.Accesses, Touch{s.virtual, uint64(s.size), s.write})
+		effect.Accesses = append(effect.Accesses, Touch{s.virtual, uint64(s.Size), s.Write})
 	}
 	return effect
 }

@@ -26,15 +26,7 @@ type execution struct {
 	*decoded
 	pc    uint64
 	work  int
-	spans []span
-}
-
-// A span is a run of physical memory that an instruction reads or writes.
-type span struct {
-	address uint64
-	virtual uint64
-	size    isa.Bytes
-	write   bool
+	spans []Span
 }
 
 func (s *Set) decode(in *instruction, word uint32) (riscv.CustomInstruction, error) {
@@ -169,10 +161,10 @@ func (m *guestMemory) Store(address uint64, from []byte) bool {
 
 func (m *guestMemory) note(address uint64, size int, need riscv.Permission) bool {
 	for left := uint64(size); left > 0 && m.fault == nil; {
-		piece := span{virtual: address, size: isa.Bytes(min(left, riscv.PageSize-address%riscv.PageSize)), write: need == riscv.Write}
-		piece.address, m.fault = m.Translate(address, need)
+		piece := Span{virtual: address, Size: isa.Bytes(min(left, riscv.PageSize-address%riscv.PageSize)), Write: need == riscv.Write}
+		piece.Address, m.fault = m.Translate(address, need)
 		m.record.spans = append(m.record.spans, piece)
-		address, left = address+uint64(piece.size), left-uint64(piece.size)
+		address, left = address+uint64(piece.Size), left-uint64(piece.Size)
 	}
 	return m.fault == nil
 }

@@ -27,13 +27,13 @@ type callback struct {
 // A job is an instruction on its way through a unit, or one step of a thread switch.
 type job struct {
 	plan
-	spans   []span
+	spans   []Span
 	done    callback
 	arrives event.Picoseconds // at the head of a coprocessor's queue
 }
 
 // assign copies a job into storage that outlives the original.
-func (j *job) assign(p *plan, spans []span, done callback) {
+func (j *job) assign(p *plan, spans []Span, done callback) {
 	j.cause, j.latency, j.done = p.cause, p.latency, done
 	j.claims = append(j.claims[:0], p.claims...)
 	j.spans = append(j.spans[:0], spans...)
@@ -82,10 +82,10 @@ type stall struct {
 
 func (s *scheduler) connect(wiring *Wiring, settings *units.Common, pools []units.Pool) {
 	s.wiring, s.clock, s.blocking = wiring, wiring.Clock, settings.Blocking
-	s.mover = mover{scheduler: s, port: wiring.L1D, window: 1}
+	s.mover = mover{scheduler: s, Stream: Stream{Queue: wiring.Queue, Port: wiring.L1D, Window: 1, Finished: s.mover.finish}}
 	if c := settings.Coprocessor; settings.Placement == units.AsCoprocessor || settings.Placement == units.AsDevice {
 		s.clock, s.depth, s.crossing = c.Clock.Clock(), c.Queue, c.Crossing
-		s.mover.port, s.mover.window = wiring.DMA, c.DMALines
+		s.mover.Port, s.mover.Window = wiring.DMA, c.DMALines
 		s.mover.request.Unsnooped = c.Coherent != nil && !*c.Coherent
 		s.background = settings.Placement == units.AsDevice || settings.BackgroundDMA
 	}
@@ -183,7 +183,7 @@ func (s *scheduler) earliest(p *plan, usesMemory bool, now event.Picoseconds) wa
 }
 
 // start begins a plan whose resources are ready.
-func (s *scheduler) start(p *plan, spans []span, done callback, now event.Picoseconds) {
+func (s *scheduler) start(p *plan, spans []Span, done callback, now event.Picoseconds) {
 	if len(spans) == 0 {
 		s.book(p, done, now, now)
 		return

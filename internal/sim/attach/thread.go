@@ -123,7 +123,7 @@ func (u *unit) queueStates(thread *Thread, write bool, from event.Picoseconds) {
 		j.assign(&plan{cause: cpu.ContextSwitch, latency: state.Cost.Latency + state.Cost.Beats(state.Size)}, nil, callback{})
 		for at, end := offset, offset+state.Size; at < end; at += riscv.PageSize - at%riscv.PageSize {
 			address := thread.SaveArea[at/riscv.PageSize] + uint64(at%riscv.PageSize)
-			j.spans = append(j.spans, span{address: address, size: min(end-at, riscv.PageSize-at%riscv.PageSize), write: write})
+			j.spans = append(j.spans, Span{Address: address, Size: min(end-at, riscv.PageSize-at%riscv.PageSize), Write: write})
 		}
 		j.arrives = u.clock.Edge(from) + u.clock.Time(u.crossing)
 		u.swapsQueued++
