@@ -47,6 +47,13 @@ func TestThreePathsAgreeOnChangingCodeWithThreadsSignalsAndUnits(t *testing.T) {
 				job.Regions = regions("on_signal")
 			}
 			job.Machine, job.Seed, job.InstructionLimit = newMachine(t, preset, settings...), seed, 400_000
+			// A random machine may take thousands of cycles an instruction, and the plain path ticks through them all.
+			for seed >= 4 && job.InstructionLimit > 1000 {
+				if _, record := run(t, job, fmt.Sprint(seed)); record.Cycles < 10_000_000 {
+					break
+				}
+				job.InstructionLimit /= 4
+			}
 			if output := assertExact(t, job, fmt.Sprint(seed)); seed < 4 {
 				assert.Greater(t, shown(t, output, "ticks"), uint64(4))
 			}
