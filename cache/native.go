@@ -4,6 +4,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/internal/native"
 	"github.com/cyclesweep/cyclesweep/internal/native/hit"
 )
@@ -13,8 +14,28 @@ func (c *Cache) Native() hit.Cache {
 	return hit.Cache{
 		Hints: native.AddressOf(&c.hints), NoHints: native.AddressOf(noHints()), Uses: &c.uses, Quiet: &c.quietUses, Blocked: &c.blocked,
 		Block: unsafe.Offsetof(c.none.block), Used: unsafe.Offsetof(c.none.used), Dirty: unsafe.Offsetof(c.none.dirty),
-		LineBits: c.shift, WritesNeverHit: c.writeThrough,
+		LineBits: c.shift, WritesNeverHit: c.writeThrough, Through: c.through(),
 	}
+}
+
+// countingMemory is one that does nothing for a write but count it, and answer after its latency.
+type countingMemory interface {
+	Latency() event.Picoseconds
+	WriteCounts() (writes, bytes *uint64)
+}
+
+func (c *Cache) through() *hit.Through {
+	const mostWays = 64 // each is a comparison in the code
+	memory, counts := c.below.bus.memory.(countingMemory)
+	if !counts || !c.direct || !c.writeThrough || c.bypassed || c.sets&(c.sets-1) != 0 || c.ways > mostWays {
+		return nil
+	}
+	t := &hit.Through{
+		Lines: native.AddressOf(&c.lines[0]), Sets: c.sets, Ways: c.ways, LineBytes: unsafe.Sizeof(c.none),
+		Cycles: int64(c.clock.Cycle(memory.Latency())), Writebacks: &c.stats.Writebacks, Misses: &c.stats.Misses,
+	}
+	t.Writes, t.BytesWritten = memory.WriteCounts()
+	return t
 }
 
 // noHints stands in for the hints of a blocked cache, which spares native code a test.

@@ -38,3 +38,6 @@ func (*fixed) AwaitRoom(event.Handler, uint64) {}
 func (*fixed) Immediate() bool                 { return true }
 func (f *fixed) Latency() event.Picoseconds    { return f.latency }
 func (f *fixed) Stats() Stats                  { return f.stats }
+
+// WriteCounts lets native code do a write's part of Send.
+func (f *fixed) WriteCounts() (writes, bytes *uint64) { return &f.stats.Writes, &f.stats.BytesWritten }

@@ -28,11 +28,13 @@ type bimodalPort struct {
 
 func connectPredictor(w *engine.World, to *predict.Predictor) predictor {
 	b := &bimodalPort{w.Machine(), to.Bimodal}
-	return predictor{
+	p := predictor{
 		w, to.Connect(w), to.Bimodal != nil,
 		engine.Define(w, b, (*direction).answer), engine.Define(w, b, (*jump).answer),
 		engine.Define(w, b, (*outcome).answer), engine.Define(w, b, (*retarget).answer),
 	}
+	p.addNativeForms(to.Bimodal)
+	return p
 }
 
 // predict returns a target, or predict.FallThrough. A shadowed jump cannot move the bimodal return stack.

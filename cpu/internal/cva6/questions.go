@@ -37,7 +37,7 @@ func defineQuestions(w *engine.World, p *ports) questions {
 			return 0
 		})
 	}
-	return questions{
+	ask := questions{
 		engine.DefineLookup(w, engine.FetchLookup, p, answerLookUp),
 		engine.Define(w, p, (*missLine).answer), engine.Define(w, p, (*load).answer),
 		engine.Define(w, p, (*conflicts).answer), engine.Define(w, p, (*queueStore).answer),
@@ -45,6 +45,8 @@ func defineQuestions(w *engine.World, p *ports) questions {
 		order(p.controller.Keep), order(p.controller.EmptyL1I), order(p.controller.Proceed),
 		engine.Define(w, p, answerStore), engine.Define(w, p, answerDrained),
 	}
+	ask.addNativeForms(w, p.controller)
+	return ask
 }
 
 // yesOrNo answers 0 for yes, which is the usual case.

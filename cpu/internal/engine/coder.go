@@ -84,13 +84,30 @@ func (c *Coder) FetchHit(address uint64) {
 
 // ReadHit is the L1D's.
 func (c *Coder) ReadHit(address native.Operand, size uint8) {
-	c.LeaveBy(c.aimed(&c.l1d).Read(c.Code, address, size, Scratch[4], Scratch[5]))
+	c.LeaveBy(c.L1D().Read(c.Code, address, size, Scratch[4], Scratch[5]))
 }
 
 // WriteHit is the L1D's.
 func (c *Coder) WriteHit(address native.Operand, size uint8) {
-	c.LeaveBy(c.aimed(&c.l1d).Write(c.Code, address, size, Scratch[4], Scratch[5]))
+	c.LeaveBy(c.L1D().Write(c.Code, address, size, Scratch[4], Scratch[5]))
 }
+
+// L1D returns the data cache, for one use that comes before the next At.
+func (c *Coder) L1D() *hit.Port { return c.aimed(&c.l1d) }
+
+// Subroutine writes one, in a prelude.
+func (c *Coder) Subroutine(write func()) native.Address {
+	start := c.Here()
+	write()
+	c.Return()
+	return start
+}
+
+// CallTo calls it.
+func (c *Coder) CallTo(subroutine native.Address) { c.Aim(c.Call(), subroutine) }
+
+// Update sets to = to op by.
+func (c *Coder) Update(op native.Op, to, by native.Operand) { c.Op(op, to, to, by) }
 
 func (c *Coder) aimed(p *hit.Port) *hit.Port {
 	p.Table, p.Offset = c.reach(p.Hints)

@@ -124,6 +124,8 @@ func (c *compiler) beginStretch(first int) {
 	} else if first > 0 && c.path[first-1].asked {
 		before := c.path[first-1]
 		c.attach(&c.nodes[c.places[before.step].node], before.answer)
+		c.compileSequel(before)
+		c.leaveBy(before.step, unasked, c.leaving...)
 	}
 	c.places[i].entry = uint32(c.Here() - c.origin)
 	if last+1 == len(c.path) || last+1-first >= worthEntering {
@@ -184,6 +186,7 @@ func (c *compiler) compileStep(h hop) bool {
 		c.compileEnd(h.step, s)
 	} else {
 		c.forms[s.kind](&s.operands, &c.Coder)
+		c.compileSequel(h)
 	}
 
 	n := &c.nodes[len(c.nodes)-1]
@@ -198,10 +201,21 @@ func (c *compiler) compileStep(h hop) bool {
 	c.known, n.nKnown = append(c.known, c.exits...), uint32(len(c.exits))
 	if n.other = c.other; n.other != 0 {
 		n.unknown = c.Here()
-		c.leaveBy(h.step, answered, n.other)
+		if c.sequels[s.kind] != nil {
+			c.leaveBy(h.step, unasked, n.other)
+		} else {
+			c.leaveBy(h.step, answered, n.other)
+		}
 	}
 	c.In(native.Hot)
 	return c.resume != 0
+}
+
+func (c *compiler) compileSequel(h hop) {
+	if s := &c.world.memo.steps[h.step]; c.sequels[s.kind] != nil {
+		c.cycle = s.cycle
+		c.sequels[s.kind](&s.operands, h.answer, &c.Coder)
+	}
 }
 
 func (c *compiler) compileEnd(i uint32, s *step) {

@@ -65,6 +65,7 @@ type compiler struct {
 	Coder
 	hot       uint16 // hotEnd, or more than visits ever gets to
 	forms     [1 << 8]func(*operands, *Coder)
+	sequels   [1 << 8]func(*operands, uint64, *Coder)
 	preludes  []func(*Coder)
 	registers native.Registers
 	seamAt    uint64 // the words written when the seam was filled

@@ -16,6 +16,18 @@ type Cache struct {
 	Dirty          uintptr
 	LineBits       uint8
 	WritesNeverHit bool
+	Through        *Through // or nil
+}
+
+// Through is the rest of a write-through cache whose writes all take the same time, and are only counted.
+type Through struct {
+	Lines      uint64 // their address
+	Sets, Ways uint64 // the first is a power of two
+	LineBytes  uintptr
+	Cycles     int64
+
+	Writebacks, Misses   *uint64
+	Writes, BytesWritten *uint64 // the memory's
 }
 
 // Port is a cache, and the two registers in which native code keeps it. The code holds no address, so it serves any
@@ -71,9 +83,34 @@ func (p *Port) Write(c *native.Code, address native.Operand, size uint8, line, b
 	return miss
 }
 
-func (p *Port) use(c *native.Code, line, block native.Operand) (miss native.Link) {
-	miss = c.Branch(native.NotEqual, native.At(line, p.Block), block)
+// Find points line at the one that holds an address, and runs on. The link is taken if there is none.
+// It spoils the register block, which may be the address.
+func (p *Port) Find(c *native.Code, address, line, block native.Operand) (absent native.Link) {
+	t := p.Through
+	c.Op(native.ShiftRight, block, address, native.Const(p.LineBits))
+	c.Op32(native.And, line, block, native.Const(Slots-1))
+	c.Move(line, native.At(p.Table, p.Offset).Indexed(line, 8))
+	unhinted, found := c.Branch(native.NotEqual, native.At(line, p.Block), block), c.Here()
+	defer c.In(c.In(native.Cold))
+	c.Land(unhinted)
+	c.Op(native.And, line, block, native.Const(t.Sets-1))
+	c.Op(native.Mul, line, line, native.Const(t.Ways*uint64(t.LineBytes)))
+	c.Op(native.Add, line, line, native.Const(t.Lines))
+	for range t.Ways {
+		c.Aim(c.Branch(native.Equal, native.At(line, p.Block), block), found)
+		c.Op(native.Add, line, line, native.Const(t.LineBytes))
+	}
+	return c.Jump()
+}
+
+// Touch counts a use of a line.
+func (p *Port) Touch(c *native.Code, line native.Operand) {
 	c.Op(native.Add, p.Count, p.Count, native.Const(1))
 	c.Move(native.At(line, p.Used), p.Count)
+}
+
+func (p *Port) use(c *native.Code, line, block native.Operand) (miss native.Link) {
+	miss = c.Branch(native.NotEqual, native.At(line, p.Block), block)
+	p.Touch(c, line)
 	return miss
 }

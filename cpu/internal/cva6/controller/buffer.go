@@ -121,8 +121,7 @@ func (b *writeBuffer) choose() uint8 {
 	return left.first()
 }
 
-// send starts the chosen entry's write, and returns its bytes and its place in the ring. It carries all of the
-// word's dirty bytes only if they make an aligned whole; otherwise the lowest goes alone.
+// send starts the chosen entry's write, and returns its bytes and its place in the ring.
 func (b *writeBuffer) send(index uint8) (address uint64, size uint8, place uint64) {
 	next := b.candidates
 	if above := next &^ (only(b.pointer)<<1 - 1); above != 0 {
@@ -131,10 +130,8 @@ func (b *writeBuffer) send(index uint8) (address uint64, size uint8, place uint6
 	b.pointer, b.candidates = next.first(), 0
 
 	e := b.entry(index)
-	offset, size := uint8(bits.TrailingZeros8(e.dirty)), uint8(bits.OnesCount8(e.dirty))
-	if e.sending = e.dirty; (offset|size)&(size-1) != 0 || uint(e.dirty>>(offset%8)) != 1<<(size%16)-1 {
-		e.sending, size = e.dirty&-e.dirty, 1
-	}
+	offset := bits.TrailingZeros8(e.dirty)
+	e.sending, size = nextWrite(e.dirty)
 	e.dirty &^= e.sending
 	b.sendable &^= only(index)
 
@@ -142,6 +139,15 @@ func (b *writeBuffer) send(index uint8) (address uint64, size uint8, place uint6
 	f.release, f.entry = never, index
 	b.flying++
 	return e.address + uint64(offset), size, uint64((b.oldest + b.flying - 1) % maxEntries)
+}
+
+// nextWrite carries all of a word's dirty bytes only if they make an aligned whole; otherwise the lowest goes alone.
+func nextWrite(dirty uint8) (bytes, size uint8) {
+	offset, size := uint8(bits.TrailingZeros8(dirty)), uint8(bits.OnesCount8(dirty))
+	if (offset|size)&(size-1) != 0 || uint(dirty>>(offset%8)) != 1<<(size%16)-1 {
+		return dirty & -dirty, 1
+	}
+	return dirty, size
 }
 
 func (b *writeBuffer) acknowledge(place uint64, now event.Cycles) {

@@ -44,14 +44,14 @@ var (
 func (f *tournamentForms) prelude(c *engine.Coder) {
 	f.Coder = c
 	f.fillTables()
-	f.confirms = f.subroutine(f.confirm)
-	f.drops = f.subroutine(f.drop)
-	f.rights = f.subroutine(f.correct)
+	f.confirms = f.Subroutine(f.confirm)
+	f.drops = f.Subroutine(f.drop)
+	f.rights = f.Subroutine(f.correct)
 	for kind := range Shadowed {
 		if kind == Conditional {
-			f.predicts[kind] = f.subroutine(f.predictConditional)
+			f.predicts[kind] = f.Subroutine(f.predictConditional)
 		} else if kind&Conditional == 0 {
-			f.predicts[kind] = f.subroutine(func() { f.predictJump(kind) })
+			f.predicts[kind] = f.Subroutine(func() { f.predictJump(kind) })
 		}
 	}
 }
@@ -77,18 +77,6 @@ func (f *tournamentForms) fillTables() {
 		}
 	}
 }
-
-func (f *tournamentForms) subroutine(write func()) native.Address {
-	start := f.Here()
-	write()
-	f.Return()
-	return start
-}
-
-func (f *tournamentForms) call(subroutine native.Address) { f.Aim(f.Call(), subroutine) }
-
-// add adds to a number in memory.
-func (f *tournamentForms) add(to, amount native.Operand) { f.Op(native.Add, to, to, amount) }
 
 // entryOf returns the entry of a table that the low bits of an index select. It leaves something else in spare.
 func entryOf[T any](c *engine.Coder, table []T, index native.Operand, shift int, spare native.Operand) native.Operand {
@@ -121,7 +109,7 @@ func (f *tournamentForms) askPredict(b *Branch, c *engine.Coder) {
 	if b.Kind&Call != 0 || b.Kind == Indirect {
 		c.Move(result, native.Const(b.Size))
 	}
-	f.call(f.predicts[b.Kind])
+	f.CallTo(f.predicts[b.Kind])
 	c.Answer(result)
 }
 
@@ -138,7 +126,7 @@ func (f *tournamentForms) begin() {
 	f.Move(madePC, argument) // the oldest is there, and training needs neither of these
 	f.Move(madePopped, result)
 	f.Move(argument, native.Const(MaxPending-1))
-	f.call(f.confirms)
+	f.CallTo(f.confirms)
 	f.Move(argument, madePC)
 	f.Move(result, madePopped)
 	f.Aim(f.Jump(), retry)
@@ -148,22 +136,22 @@ func (f *tournamentForms) begin() {
 	f.Op32(native.Add, x, x, one)
 	f.Move(f.next(), x)
 	f.Move(madePC, argument)
-	f.add(engine.At(f.Coder, &f.p.Stats.Lookups), one)
+	f.Update(native.Add, engine.At(f.Coder, &f.p.Stats.Lookups), one)
 	f.LoadAddress(y, entryOf(f.Coder, f.t.targets, argument, 2, y))
 	f.targetTag(z, argument)
 	f.Set(z, native.Equal, z, native.At(y, unsafe.Offsetof(target{}.tag)))
-	f.add(engine.At(f.Coder, &f.p.Stats.TargetHits), z)
+	f.Update(native.Add, engine.At(f.Coder, &f.p.Stats.TargetHits), z)
 }
 
 func (f *tournamentForms) targetTag(to, pc native.Operand) {
 	f.Op(native.ShiftRight, to, pc, native.Const(f.t.targetTagShift))
 	f.Move(to, to.As(native.U16))
-	f.add(to, one)
+	f.Update(native.Add, to, one)
 }
 
 func (f *tournamentForms) predictConditional() {
 	f.begin()
-	f.add(engine.At(f.Coder, &f.p.Stats.Conditional), one)
+	f.Update(native.Add, engine.At(f.Coder, &f.p.Stats.Conditional), one)
 	f.Move(result, native.At(y, unsafe.Offsetof(target{}.address)))
 	localHistory := native.At(argument, 0).As(native.U32)
 	f.LoadAddress(argument, entryOf(f.Coder, f.t.localHistories, argument, 2, argument))
@@ -218,7 +206,7 @@ func (f *tournamentForms) predictJump(kind Kind) {
 	f.Set(z, native.NotEqual, result, zero)
 	f.LoadAddress(f.history(), native.At(z, 0).Indexed(y, 2))
 	f.Op(native.Xor, y, z, one)
-	f.add(result, y) // FallThrough for zero
+	f.Update(native.Add, result, y) // FallThrough for zero
 	f.Op32(native.ShiftLeft, z, z, native.Const(8))
 	f.Op32(native.Or, z, z, native.Const(kind))
 	f.Move(madeBytes, z)
@@ -277,14 +265,14 @@ func (f *tournamentForms) findIndirect(end native.Operand) {
 
 func (f *tournamentForms) pushPath(address native.Operand) {
 	t := &f.t.indirect
-	f.add(engine.At(f.Coder, &t.last), one)
+	f.Update(native.Add, engine.At(f.Coder, &t.last), one)
 	f.Move(x, engine.At(f.Coder, &t.last))
 	f.Move(engine.At(f.Coder, &t.path[0]).Indexed(x, 8), address)
 }
 
 func (f *tournamentForms) askConfirm(q *confirm, c *engine.Coder) {
 	c.Move(argument, native.Const(q.younger))
-	f.call(f.confirms)
+	f.CallTo(f.confirms)
 	c.Answer(zero)
 }
 
@@ -331,13 +319,13 @@ func (f *tournamentForms) askCorrect(q *correct, c *engine.Coder) {
 	f.pendingAtLeast(q.younger + 1)
 	if q.younger > 0 {
 		c.Move(argument, native.Const(q.younger))
-		f.call(f.drops)
+		f.CallTo(f.drops)
 	}
 	c.Move(result, native.Const(q.next))
-	f.call(f.rights)
+	f.CallTo(f.rights)
 	if q.confirm {
 		c.Move(argument, zero)
-		f.call(f.confirms)
+		f.CallTo(f.confirms)
 	}
 	c.Answer(zero)
 }
@@ -346,7 +334,7 @@ func (f *tournamentForms) askDrop(q *drop, c *engine.Coder) {
 	if q.youngest > 0 {
 		f.pendingAtLeast(q.youngest)
 		c.Move(argument, native.Const(q.youngest))
-		f.call(f.drops)
+		f.CallTo(f.drops)
 	}
 	c.Answer(zero)
 }
@@ -384,7 +372,7 @@ func (f *tournamentForms) drop() {
 
 // correct puts right the youngest prediction, whose branch went to result.
 func (f *tournamentForms) correct() {
-	f.add(engine.At(f.Coder, &f.p.Stats.Mispredicted), one)
+	f.Update(native.Add, engine.At(f.Coder, &f.p.Stats.Mispredicted), one)
 	f.Op32(native.Sub, x, f.next(), one)
 	f.find(x)
 	f.Set(z, native.NotEqual, result, native.Const(FallThrough))
@@ -413,11 +401,11 @@ func (f *tournamentForms) correct() {
 
 	f.Land(indirect)
 	done = append(done, f.Branch(native.AnyBits, x, native.Const(Return)))
-	f.add(engine.At(f.Coder, &f.t.indirect.last), native.Const(-1))
+	f.Update(native.Add, engine.At(f.Coder, &f.t.indirect.last), native.Const(-1))
 	f.indirectSet(madeGlobal)
 	f.pushPath(result)
 	f.Aim(f.Branch(native.Equal, argument, tag), learn)
-	f.add(y, native.Const(unsafe.Sizeof(target{})))
+	f.Update(native.Add, y, native.Const(unsafe.Sizeof(target{})))
 	f.Aim(f.Branch(native.Equal, argument, tag), learn)
 	f.random()
 	f.Aim(f.Branch(native.AnyBits, z, one), learn)
@@ -436,6 +424,6 @@ func (f *tournamentForms) random() {
 	f.Move(z, latest(3))
 	f.Op32(native.Add, z, z, latest(31))
 	f.Move(latest(0), z)
-	f.add(engine.At(f.Coder, &r.count), one)
+	f.Update(native.Add, engine.At(f.Coder, &r.count), one)
 	f.Op32(native.ShiftRight, z, z, one)
 }
