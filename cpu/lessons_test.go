@@ -1,6 +1,7 @@
 package cpu_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -16,33 +17,35 @@ import (
 
 // The teacher's machine lacks one setting of the pupil's, so a key that Tick reads and a topic leaves out shows.
 func TestALessonFromAnotherMachineChangesNoStatistic(t *testing.T) {
+	const instructions = 2000
 	given := 0
-	for seed := range *seeds {
-		random := rand.New(rand.NewPCG(seed, 3))
-		preset, settings := randomMachine(random)
-		program := func() []inst { return randomProgram(rand.New(rand.NewPCG(seed, 4))) }
-		dropped := random.IntN(len(settings) + 1)
-		others := slices.Concat(settings[:dropped], settings[min(dropped+1, len(settings)):])
-		if _, err := configs.LoadMachine(preset, others...); err != nil || len(others) < len(settings) && strings.HasPrefix(settings[dropped], "map.") {
-			continue
+	for seed := range *seeds / 4 {
+		preset, settings := randomMachine(rand.New(rand.NewPCG(seed, 3)))
+		build := func(settings []string) *rig {
+			return newRig(t, preset, settings, randomProgram(rand.New(rand.NewPCG(seed, 4))), false)
 		}
-		var lessons cpu.Lessons //nolint:staticcheck // it is deprecated for others
-		teacher := newRig(t, preset, others, program(), false)
-		if !strings.Contains(strings.Join(settings, " "), "map.code") { // whose frames are pinned
-			teacher.moved = 5 << isa.PageBits
+		statistics := func(r *rig) string {
+			return fmt.Sprint(r.run(instructions), *r.Stats(), r.caches.L1I.Stats(), r.caches.L1D.Stats())
 		}
-		teacher.run(5000)
-		lessons.Keep(teacher.Core, "")
-
-		pupil := newRig(t, preset, settings, program(), false)
-		if !lessons.Give(pupil.Core, "") {
-			continue
+		alone := statistics(build(settings))
+		for i, dropped := range settings {
+			others := slices.Concat(settings[:i], settings[i+1:])
+			if _, err := configs.LoadMachine(preset, others...); err != nil || strings.HasPrefix(dropped, "map.") {
+				continue
+			}
+			var lessons cpu.Lessons //nolint:staticcheck // it is deprecated for others
+			teacher, pupil := build(others), build(settings)
+			if !strings.Contains(fmt.Sprint(settings), "map.code") { // whose frames are pinned
+				teacher.moved = 5 << isa.PageBits
+			}
+			teacher.run(instructions)
+			if lessons.Keep(teacher.Core, ""); lessons.Give(pupil.Core, "") {
+				given++
+				require.Equal(t, alone, statistics(pupil), "%s %v, taught without %s", preset, settings, dropped)
+			}
 		}
-		given++
-		history := func(r *rig) []string { return drive(t, r, rand.New(rand.NewPCG(seed, 5)), 1, false)[:10] }
-		require.True(t, slices.Equal(history(newRig(t, preset, settings, program(), false)), history(pupil)), "seed %d: %s %v", seed, preset, settings)
 	}
-	assert.Greater(t, given, int(*seeds/4))
+	assert.Greater(t, given, int(*seeds/2))
 }
 
 func TestALessonAboutOtherCodeIsRefused(t *testing.T) {

@@ -209,16 +209,12 @@ func (t *tally) Charge(_ *cpu.Site, _ cpu.Cause, n event.Cycles) { t.cycles += n
 func (*tally) Miss(*cpu.Site, uint64, uint64) {}
 
 // history drives a random machine as a driver might, and returns every statistic after each stop.
-func history(t *testing.T, seed uint64, plain bool) []string {
+func history(t *testing.T, seed uint64, plain bool) (statistics []string) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 1))
 	preset, settings := randomMachine(random)
 	t.Log(preset, settings)
-	return drive(t, newRig(t, preset, settings, randomProgram(random), plain), random, seed, plain)
-}
-
-func drive(t *testing.T, r *rig, random *rand.Rand, seed uint64, plain bool) (statistics []string) {
-	t.Helper()
+	r := newRig(t, preset, settings, randomProgram(random), plain)
 	var charged event.Cycles
 	var audited tally
 	if plain {
