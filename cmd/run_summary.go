@@ -48,11 +48,12 @@ func printMeasure(w io.Writer, title string, m results.Measure, functions int) {
 		cycles += ", cold: with caches and predictors as the program left them"
 	}
 	row("cycles", cycles)
-	if m.CyclesWarm == m.Cycles && m.Cycles > 0 && !hasCaches {
+	switch {
+	case m.CyclesWarm == m.Cycles && m.Cycles > 0 && !hasCaches:
 		row("warm cycles", "the same, since the machine has no caches")
-	} else if m.CyclesWarm > 0 {
+	case m.CyclesWarm > 0:
 		row("warm cycles", fmt.Sprintf("%s (%s), as this region has just left them; the rows below are cold", count(m.CyclesWarm), duration(m.TimeWarm)))
-	} else if 10*m.FirstTouchCycles > m.Cycles {
+	case 10*m.FirstTouchCycles > m.Cycles:
 		row("first touch", fmt.Sprintf("about %s of the cycles are first-touch misses; --warm (warm: true) gives warm figures too", percent(m.FirstTouchCycles, m.Cycles)))
 	}
 	if m.Entries > 1 {

@@ -53,11 +53,12 @@ func forEach(t *testing.T, lines []string, test func(t *testing.T, job cycleswee
 			var args, settings []string
 			words, preset := strings.Fields(line), "minor"
 			for _, word := range words[1:] {
-				if strings.Contains(word, "=") {
+				switch {
+				case strings.Contains(word, "="):
 					settings = append(settings, word)
-				} else if slices.Contains(configs.Presets(), word) {
+				case slices.Contains(configs.Presets(), word):
 					preset = word
-				} else {
+				default:
 					args = append(args, word)
 				}
 			}

@@ -122,14 +122,12 @@ func writeCounters(stats sheet, point, region string, measure *results.Measure) 
 	for _, class := range sortedKeys(measure.Mix) {
 		write("instruction_mix."+class, whole(measure.Mix[class]))
 	}
-	counters := map[string]uint64{}
-	maps.Copy(counters, measure.Counters)
-	for name := range measure.Offloads { // an older record has no counter of these cycles
-		counters["offload."+name+".calls"] = measure.Offloads[name].Calls
-		counters["offload."+name+".cycles"] = uint64(measure.Offloads[name].Cycles)
+	for _, name := range sortedKeys(measure.Offloads) {
+		write("offload."+name+".calls", whole(measure.Offloads[name].Calls))
+		write("offload."+name+".cycles", whole(measure.Offloads[name].Cycles))
 	}
-	for _, name := range sortedKeys(counters) {
-		write(name, whole(counters[name]))
+	for _, name := range sortedKeys(measure.Counters) {
+		write(name, whole(measure.Counters[name]))
 	}
 }
 

@@ -179,6 +179,7 @@ func (p *processor) describeOffloads(measure *results.Measure) {
 	}
 	for _, o := range p.offloads {
 		measure.Offloads[o.name] = results.Offload{Calls: measure.Counters[o.prefix+".calls"], Cycles: event.Cycles(measure.Counters[o.prefix+".cycles"])}
+		delete(measure.Counters, o.prefix+".cycles") // or stats.csv would have it twice
 	}
 }
 

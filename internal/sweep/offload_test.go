@@ -23,6 +23,6 @@ sweep: {vars.n: [136, 1360], machine: [minor, ibex]}`)
 		_, outcome := b.sweep(experiment.Flags{Set: []string{setting}})
 		assert.Zero(t, outcome.Failed)
 		assert.Equal(t, warnings, strings.Count(outcome.Summary, "give offload.f.per_block"), setting)
-		assert.Equal(t, strings.Count(b.read("out/stats.csv"), "offload.f.instructions"), strings.Count(b.read("out/stats.csv"), "offload.f.calls"))
+		assert.Equal(t, strings.Count(b.read("out/stats.csv"), "offload.f.instructions"), strings.Count(b.read("out/stats.csv"), "offload.f.cycles"))
 	}
 }
