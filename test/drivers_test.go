@@ -150,7 +150,7 @@ func TestEveryUnitGivesTheSameValuesInEveryPlacement(t *testing.T) {
 				outputs = append(outputs, output)
 			}
 			assert.Greater(t, len(strings.ReplaceAll(outputs[0], "\x00", "")), 50, "%s on %s", name, preset)
-			assert.True(t, outputs[0] == outputs[1] && outputs[0] == outputs[2], "%s on %s", name, preset)
+			assert.Len(t, slices.Compact(outputs), 1, "%s on %s", name, preset)
 		}
 	}
 }
@@ -180,7 +180,8 @@ func overlapped(t *testing.T, machine configs.Machine, defines ...string) (engin
 	job.Regions, job.FastForward = regions("engine_alone", "core_alone", "together"), cyclesweep.FastForwardOff
 	output, record := succeed(t, job)
 	assert.EqualValues(t, 3*7, shown(t, output, "total"))
-	return record.Regions[0].Measure, record.Regions[1].Measure, record.Regions[2].Measure, output[strings.Index(output, "alone"):]
+	_, output, _ = strings.Cut(output, "\n") // the first line is the warm-up's
+	return record.Regions[0].Measure, record.Regions[1].Measure, record.Regions[2].Measure, output
 }
 
 func TestStartingWorkComputingAndWaitingTakesTheLongerOfTheTwo(t *testing.T) {
@@ -256,4 +257,18 @@ func TestThreadsShareADeviceUnderLinux(t *testing.T) {
 	_, record := run(t, job, "fixed")
 	assert.Equal(t, results.Fault, record.Status)
 	assert.Regexp(t, `at pc 0x\w+ .*mmap.*\(ecall\): it mapped memory over the device units.engine.*change units.engine.device.address`, record.Reason)
+}
+
+func TestAFaultNamesTheDMAOrTheModel(t *testing.T) {
+	machine := engineMachine(t, "minor")
+	for call, want := range map[string]string{
+		"engine_add(8, 4096)":           "a DMA fault in add: cannot read from address 0x8: nothing is mapped there; check the address and the length",
+		"engine_fill(buffer, 1l << 60)": "a DMA fault in fill: cannot write to address",
+		"engine_crash(1l << 40)":        "units.engine stopped the run in crash",
+	} {
+		source := written(t, "wild.c", "#include \"units.h\"\nchar buffer[8192];\nvoid _start(void) { "+call+"; for (;;); }")
+		_, record := run(t, driven(t, machine, source, withNoLibrary...))
+		assert.Equal(t, results.Fault, record.Status, call)
+		assert.Regexp(t, `^at pc 0x\w+ .*_start.*`+want, record.Reason)
+	}
 }

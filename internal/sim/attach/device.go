@@ -164,7 +164,8 @@ func (d *Device) command(a *Access, word uint64) error {
 		sources[i] = *operand
 	}
 	results, ticket, err := c.executeAt(&a.PC, sources, a.Memory)
-	if access, ok := errors.AsType[*riscv.AccessError](err); ok && !errors.Is(err, riscv.ErrOutOfMemory) {
+	_, unitsOwn := errors.AsType[*riscv.Fault](err)
+	if access, ok := errors.AsType[*riscv.AccessError](err); ok && !unitsOwn && !errors.Is(err, riscv.ErrOutOfMemory) {
 		return d.misuse(riscv.SIGSEGV, "a DMA fault in %s: %w; check the address and the length that were written as its operands", c.Name, access)
 	} else if err != nil {
 		return err

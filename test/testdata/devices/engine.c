@@ -17,3 +17,5 @@ void fill(uint64_t address, uint64_t bytes) {
 }
 
 uint64_t total(void) { return sum; }
+
+uint64_t crash(uint64_t address) { return *(volatile uint64_t *)address; }

@@ -12,3 +12,4 @@ units:
       add:   {encoding: "0000000 ttttt sssss 000 00000", latency: 1}
       fill:  {encoding: "0000000 ttttt sssss 001 00000", latency: 1}
       total: {encoding: "0000000 00000 00000 010 ddddd", latency: 1}
+      crash: {encoding: "0000000 00000 sssss 011 ddddd", latency: 1}
