@@ -150,8 +150,8 @@ func TestACommandsRegisterNumbersAreIgnored(t *testing.T) {
 
 func TestAnInterruptComesWhenTheLastCommandIsOver(t *testing.T) {
 	const d, mcycle = driver(32), 0xb00
-	arrival := func(round int, wait uint32) int {
-		body := slices.Concat(prologue, enableExternal, d.command(shatr), d.command(shatr),
+	arrival := func(round int, last, wait uint32) int {
+		body := slices.Concat(prologue, enableExternal, d.command(shatr), d.command(last),
 			[]uint32{li(scratch, 1), d.store(scratch, page, interruptAt), enableInterrupts, wait, spin})
 		handler := slices.Concat([]uint32{csrRead(result, mcycle), iType(nop, 1, a1, result, 16)}, constant(a0, 0x3333),
 			[]uint32{a0<<20 | a1<<15 | a1<<7 | 0x33, constant(a0, 0x100000)[0], d.store(a1, a0, 0)})
@@ -160,9 +160,13 @@ func TestAnInterruptComesWhenTheLastCommandIsOver(t *testing.T) {
 		return record.ExitStatus
 	}
 	for _, wait := range []uint32{wfi, nop} {
-		assert.Equal(t, 2*20, arrival(70, wait)-arrival(50, wait))
+		assert.Equal(t, 2*20, arrival(70, shatr, wait)-arrival(50, shatr, wait))
 	}
-	assert.InDelta(t, arrival(50, wfi), arrival(50, nop), 3, "the core first finishes the jump that it is in")
+	for round := 50; round < 60; round++ {
+		// The end of DMA is not known ahead: 50 beats of the memory, and then the transfer.
+		assert.Equal(t, 50+26-round, arrival(round, shatld, wfi)-arrival(round, shatr, wfi))
+		assert.InDelta(t, arrival(round, shatld, wfi), arrival(round, shatld, nop), 4, "two jumps may have left the hart by then")
+	}
 }
 
 func TestAMistakeInADriverNamesThePCAndTheFix(t *testing.T) {
