@@ -60,7 +60,7 @@ func (u *config) executable(memo *sync.Map) (built toolcache.Product, tool strin
 	if err != nil {
 		return built, "", err
 	}
-	source := cmodel.Source{Files: u.paths(), Macros: u.Parameters, Functions: u.instructionNames()}
+	source := cmodel.Source{Files: u.paths(), Macros: u.parameters(), Functions: u.instructionNames()}
 	job := toolcache.Job{Tool: compiler.Version, Files: source.Files, Options: source.Options()}
 	built, err = job.Get(func() ([]byte, []string, error) { return compiler.Compile(source) })
 	return built, compiler.Version, err

@@ -83,7 +83,24 @@ var languages = map[string]language{".c": inC, ".S": inC, ".s": inC, ".elf": pre
 
 func (f file) language() language { return languages[filepath.Ext(f.written)] }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+var (
+	identifier  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	leadingZero = regexp.MustCompile(`^-?0\d+$`)
+)
+
+// parameters returns them as both languages read them alike. To C's #if, the word true would be 0.
+func (u *config) parameters() map[string]string {
+	values := maps.Clone(u.Parameters)
+	for name, value := range values {
+		switch value {
+		case "true", "True", "TRUE":
+			values[name] = "1"
+		case "false", "False", "FALSE":
+			values[name] = "0"
+		}
+	}
+	return values
+}
 
 // Validate checks what needs no tool.
 func (u *config) Validate() error {
@@ -108,6 +125,8 @@ func (u *config) Validate() error {
 			return fmt.Errorf("parameters: %q is no name; use letters, digits and underscores", name)
 		case strings.ContainsAny(u.Parameters[name], "\x00\r\n"):
 			return fmt.Errorf("parameters.%s: write the value on one line", name)
+		case leadingZero.MatchString(u.Parameters[name]):
+			return fmt.Errorf("parameters.%s: %s is octal in C and decimal in Verilog; write it without the leading zero", name, u.Parameters[name])
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(u.Instructions)) {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep/configs"
+	"github.com/cyclesweep/cyclesweep/internal/dev/testenv"
 	"github.com/cyclesweep/cyclesweep/units"
 )
 
@@ -50,6 +51,7 @@ func TestMistakesAreNamedWithTheirPlaceAndFix(t *testing.T) {
 		"model: mine.c, parameter: {N: 1}":                 `did you mean units.mine.parameters\?`,
 		"model: mine.c, parameters: {-o x: 1}":             `"-o x" is no name`,
 		"model: mine.c, parameters: {N: \"1\\n2\"}":        `units.mine.parameters.N: write the value on one line`,
+		"model: mine.c, parameters: {N: 010}":              `units.mine.parameters.N: 010 is octal in C and decimal in Verilog`,
 		"model: mine.v, synthesis: {}":                     `units.mine.synthesis: give either liberty or fpga`,
 		with("mix", "\nmxi"):                               `m.yaml:7: units.mine.instructions.mxi: mine.c has no function mxi; did you mean mix\?`,
 		with("mix", "hidden"):                              `neither static nor inline`,
@@ -86,6 +88,17 @@ func TestMistakesAreNamedWithTheirPlaceAndFix(t *testing.T) {
 	} {
 		_, err := d.load("model: mine.c, "+justMix, setting)
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestASwitchIsOneOrZeroInBothLanguages(t *testing.T) {
+	testenv.Tool(t, "yosys")
+	d := newDesk(t, "mine.c", "long mix(void) {\n#if FAST\nreturn 5 + FAST;\n#endif\nreturn 2; }",
+		"mine.v", "module m #(parameter FAST = 7) (output [7:0] rd); assign rd = FAST ? 5 + FAST : 2; endmodule")
+	for _, source := range []string{"mine.c", "mine.v"} {
+		for value, want := range map[string]uint64{"true": 6, "False": 2} {
+			assert.Equal(t, want, d.bench("model: "+source+", parameters: {FAST: "+value+"}, "+justMix).do("mix", units.Call{}).Rd, source)
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ func (u *config) readVerilog(*sync.Map) (*design, error) {
 	if err != nil {
 		return nil, fmt.Errorf("model: %w", err)
 	}
-	source := verilog.Design{Sources: u.paths(), Top: stated(u.Top), Parameters: u.Parameters}
+	source := verilog.Design{Sources: u.paths(), Top: stated(u.Top), Parameters: u.parameters()}
 	job := toolcache.Job{Tool: tool, Files: source.Sources, Options: []string{source.Top}}
 	for _, name := range slices.Sorted(maps.Keys(u.Parameters)) {
 		job.Options = append(job.Options, name+"="+u.Parameters[name])

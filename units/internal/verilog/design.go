@@ -48,7 +48,7 @@ var (
 	hexadecimal = regexp.MustCompile(`^0[xX][[:xdigit:]][[:xdigit:]_]*$`)
 )
 
-// literal writes a parameter's value in Verilog. Whatever is not a number or a truth value is a string.
+// literal writes a parameter's value in Verilog. Whatever is not a number is a string.
 func literal(value string) string {
 	if small, err := strconv.ParseInt(value, 0, 32); err == nil && strings.HasPrefix(strings.ToLower(value), "0x") {
 		return strconv.FormatInt(small, 10)
@@ -58,10 +58,6 @@ func literal(value string) string {
 		return value
 	case hexadecimal.MatchString(value):
 		return fmt.Sprintf("%d'h%s", 4*len(strings.ReplaceAll(value[2:], "_", "")), value[2:])
-	case value == "true":
-		return "1"
-	case value == "false":
-		return "0"
 	case len(value) >= 2 && value[0] == '"' && value[len(value)-1] == '"':
 		value = value[1 : len(value)-1]
 	}

@@ -96,7 +96,7 @@ func TestTwoBlocksMayShareALoopsCounter(t *testing.T) {
 func TestParametersStayText(t *testing.T) {
 	d := write(t, "module m #(parameter P = 0) (output [63:0] rd); assign rd = P; endmodule")
 	for value, want := range map[string]uint64{
-		"-2": 1<<64 - 2, "0x1F": 31, "0xFEDCBA9876543210": 0xFEDCBA9876543210, "8'hA5": 0xa5, "true": 1, "12345678901": 12345678901,
+		"-2": 1<<64 - 2, "0x1F": 31, "0xFEDCBA9876543210": 0xFEDCBA9876543210, "8'hA5": 0xa5, "12345678901": 12345678901,
 		"pi": 0x7069, `"12"`: 0x3132, "1); `\"\n\\": 0x31293b2060220a5c,
 	} {
 		d.Parameters = map[string]string{"P": value}
