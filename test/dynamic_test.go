@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/google/pprof/profile"
@@ -90,6 +91,15 @@ func TestDynamicPrograms(t *testing.T) {
 		parsed, err := profile.Parse(&written)
 		require.NoError(t, err)
 		assert.Contains(t, parsed.String(), " late_sum ")
+	})
+
+	t.Run("the core times what ran, from the loader's first instruction", func(t *testing.T) {
+		var log bytes.Buffer
+		job := s.job()
+		job.Outputs.CommitLog = &log
+		_, record := succeed(t, job)
+		loads := regexp.MustCompile(`(?m)^.*\) [xf].* mem 0x\w+$`).FindAll(log.Bytes(), -1)
+		assert.InDelta(t, len(loads), record.Mix["load"], float64(record.Mix["atomic"]))
 	})
 
 	t.Run("an offload reaches a library", func(t *testing.T) {

@@ -61,6 +61,7 @@ func openLinux(b *bench) (platform.Platform, error) {
 		k.Close()
 		return nil, err
 	}
+	k.core.Resume(k.hart.PC) // a dynamic program starts in its loader
 	k.calls.thread = threadID(k.process.Thread())
 	return k, nil
 }
