@@ -21,19 +21,16 @@ type Coder struct {
 	world    *World
 	tables   *tables
 	l1i, l1d hit.Port
-	fetched  uint64        // the line of the L1I that this stretch used last
 	leaving  []native.Link // for Go, with the step unasked
 	question
 }
-
-const noLine = ^uint64(0)
 
 // question is the one being written.
 type question struct {
 	cycle    int16
 	expected uint64         // the answer with which the code runs straight on
 	resume   native.Address // where it does, once that is known. The rest of the form is then out of the way
-	exits    []knownExit
+	answers  []knownExit
 	other    native.Link
 }
 
@@ -73,13 +70,7 @@ func (c *Coder) Now(to native.Operand) {
 
 // FetchHit is the L1I's ReadHit, and leaves unless that succeeds. Like the next two, it spoils the last two of Scratch.
 func (c *Coder) FetchHit(address uint64) {
-	p := &c.l1i
-	if line := address >> p.LineBits; line != c.fetched {
-		c.fetched = line
-		c.LeaveBy(c.aimed(p).Fetch(c.Code, address, Scratch[4]))
-	} else { // it is still there, and still the youngest
-		c.Op(native.Add, p.Count, p.Count, native.Const(1))
-	}
+	c.LeaveBy(c.aimed(&c.l1i).Fetch(c.Code, address, Scratch[4]))
 }
 
 // ReadHit is the L1D's.
@@ -127,7 +118,7 @@ func (c *Coder) Leave() { c.LeaveBy(c.Jump()) }
 func (c *Coder) AnswerIf(when native.Condition, a, b native.Operand, answer uint64) {
 	switch {
 	case answer != c.expected:
-		c.exits = append(c.exits, knownExit{c.Branch(when, a, b), answer})
+		c.answers = append(c.answers, knownExit{c.Branch(when, a, b), answer})
 	case c.resume != 0:
 		c.Aim(c.Branch(when, a, b), c.resume)
 	default:
@@ -145,7 +136,7 @@ func (c *Coder) Answer(answer native.Operand) {
 		c.Move(Scratch[0], answer)
 		c.other = c.Branch(native.NotEqual, Scratch[0], native.Const(c.expected))
 	case value != c.expected:
-		c.exits = append(c.exits, knownExit{c.Jump(), value})
+		c.answers = append(c.answers, knownExit{c.Jump(), value})
 		return
 	}
 	if c.resume == 0 {

@@ -23,6 +23,7 @@ type paths struct {
 	ends    []uint32
 	fans    []fanEnds
 	path    []hop
+	horizon int16 // the last cycle of the stretch being compiled
 
 	entries          []uint32 // the steps at which Go may enter
 	committedEntries int
@@ -37,11 +38,13 @@ type place struct {
 
 // node is a compiled step, with the jumps that it takes on an answer that it does not expect.
 type node struct {
-	unknown            native.Address // leaves with the answer
-	other              native.Link    // the last of the comparisons with the answer, if that is no constant
-	firstKnown, nKnown uint32
-	compared           uint8
-	fan                uint32 // from 1, once it has too many answers to compare; for an end, its counter
+	unknown                  native.Address // where the comparisons end
+	asks, leaves             native.Address // has Go answer; leaves with Go's answer
+	other                    native.Link    // the last of the comparisons with the answer, if that is no constant
+	otherFromGo              native.Link    // and of those with an answer that Go gave
+	firstKnown, nKnown       uint32
+	compared, comparedFromGo uint8
+	fan                      uint32 // from 1, once it has too many answers to compare; for an end, its counter
 }
 
 // knownExit is a jump that is taken only on one answer.
@@ -56,7 +59,7 @@ type (
 	fanEnds [fanWays]native.Link
 )
 
-const fanWays, mostCompared = 32, 2
+const fanWays, mostCompared, mostComparedFromGo = 32, 2, 12
 
 // way is the start of one of those chains.
 type way struct {
@@ -80,8 +83,7 @@ func (c *compiler) findPath(end uint32) {
 		if s.kind == otherAnswer || s.kind == otherSignals {
 			i = as[runStart](&s.operands).parent
 		}
-		asked := !s.holdsSignals() && (s.kind == endStep || c.forms[steps[i].kind] != nil)
-		c.path = append(c.path, hop{i, asked, s.answer})
+		c.path = append(c.path, hop{i, !s.holdsSignals(), s.answer})
 	}
 	slices.Reverse(c.path)
 }
@@ -113,9 +115,8 @@ func (c *compiler) compilePath(end uint32) {
 
 // beginStretch writes the entry to a hop of the path.
 func (c *compiler) beginStretch(first int) {
-	const worthEntering = 2 // steps before one that leaves
-	i, last := c.path[first].step, first
-	for last+1 < len(c.path) && c.path[last+1].asked {
+	steps, i, last := c.world.memo.steps, c.path[first].step, first
+	for last+1 < len(c.path) && c.path[last+1].asked && c.forms[steps[c.path[last].step].kind] != nil {
 		last++
 	}
 	if waiting, ok := c.waiting[i]; ok {
@@ -123,16 +124,34 @@ func (c *compiler) beginStretch(first int) {
 		delete(c.waiting, i)
 	} else if first > 0 && c.path[first-1].asked {
 		before := c.path[first-1]
-		c.attach(&c.nodes[c.places[before.step].node], before.answer)
+		n := &c.nodes[c.places[before.step].node]
+		c.attach(n, before.answer)
 		c.compileSequel(before)
-		c.leaveBy(before.step, unasked, c.leaving...)
+		c.resume = 0
+		c.askGo(before.step)
+		c.attachToGo(n, before.answer)
 	}
-	c.places[i].entry = uint32(c.Here() - c.origin)
-	if last+1 == len(c.path) || last+1-first >= worthEntering {
-		c.entries = append(c.entries, i)
+	c.places[i].entry, c.entries, c.horizon = uint32(c.Here()-c.origin), append(c.entries, i), steps[c.path[last].step].cycle
+	c.leaveBy(i, unasked, c.ifDue())
+}
+
+// ifDue jumps if an event comes before the stretch is over.
+func (c *compiler) ifDue() native.Link {
+	return c.Branch(native.GreaterOrEqual, native.Reg(rLate), native.Const(-c.horizon))
+}
+
+// attachToGo is attach for when Go has answered.
+func (c *compiler) attachToGo(n *node, answer uint64) {
+	if n.otherFromGo == 0 || n.comparedFromGo == mostComparedFromGo {
+		return
 	}
-	c.fetched = noLine
-	c.leaving = append(c.leaving[:0], c.Branch(native.GreaterOrEqual, native.Reg(rLate), native.Const(-c.world.memo.steps[c.path[last].step].cycle)))
+	n.comparedFromGo++
+	here := c.Here()
+	defer c.In(c.In(native.Cold))
+	c.Land(n.otherFromGo)
+	c.Aim(c.Branch(native.Equal, Scratch[0], native.Const(answer)), here)
+	n.otherFromGo = c.Jump()
+	c.Aim(n.otherFromGo, n.leaves)
 }
 
 // attach makes one more answer of a compiled step lead to the next instruction.
@@ -181,34 +200,69 @@ func (c *compiler) compileStep(h hop) bool {
 	s := &c.world.memo.steps[h.step]
 	c.places[h.step].node = uint32(len(c.nodes))
 	c.nodes = append(c.nodes, node{firstKnown: uint32(len(c.known))})
-	c.question = question{cycle: s.cycle, expected: h.answer, exits: c.exits[:0]}
-	if s.kind == endStep {
+	c.question = question{cycle: s.cycle, expected: h.answer, answers: c.answers[:0]}
+	switch form := c.forms[s.kind]; {
+	case s.kind == endStep:
 		c.compileEnd(h.step, s)
-	} else {
-		c.forms[s.kind](&s.operands, &c.Coder)
+		return false
+	case form == nil:
+		c.Leave()
+	default:
+		form(&s.operands, &c.Coder)
 		c.compileSequel(h)
 	}
 
 	n := &c.nodes[len(c.nodes)-1]
-	c.leaveBy(h.step, unasked, c.leaving...)
-	c.leaving = c.leaving[:0]
+	if c.In(native.Hot); c.resume != 0 {
+		c.resume = c.Here() // past any sequel
+	}
 	c.In(native.Cold)
-	for _, k := range c.exits {
+	for _, k := range c.answers {
 		c.Land(k.link)
 		c.Move(Scratch[0], native.Const(k.answer))
 		c.leave(h.step, answered)
 	}
-	c.known, n.nKnown = append(c.known, c.exits...), uint32(len(c.exits))
-	if n.other = c.other; n.other != 0 {
+	c.known, n.nKnown = append(c.known, c.answers...), uint32(len(c.answers))
+	if n.other = c.other; c.sequels[s.kind] != nil {
+		c.LeaveBy(n.other)
+		c.askGo(h.step)
+		n.unknown = n.asks
+	} else if c.askGo(h.step); n.other != 0 {
 		n.unknown = c.Here()
-		if c.sequels[s.kind] != nil {
-			c.leaveBy(h.step, unasked, n.other)
-		} else {
-			c.leaveBy(h.step, answered, n.other)
-		}
+		c.leaveBy(h.step, answered, n.other)
 	}
 	c.In(native.Hot)
 	return c.resume != 0
+}
+
+// askGo aims the jumps by which a form leaves at code that has Go answer.
+func (c *compiler) askGo(i uint32) {
+	n, s := &c.nodes[c.places[i].node], &c.world.memo.steps[i]
+	if n.asks == 0 && len(c.leaving) > 0 {
+		defer c.In(c.In(native.Cold))
+		resume := c.Here()
+		if c.resume == 0 {
+			n.otherFromGo = c.Jump()
+		} else {
+			n.otherFromGo = c.Branch(native.NotEqual, Scratch[0], native.Const(c.expected))
+			due := c.ifDue()
+			c.Aim(c.Jump(), c.resume)
+			c.Land(due)
+		}
+		n.leaves = c.Here()
+		c.Aim(n.otherFromGo, n.leaves)
+		c.leave(i, answered)
+		n.asks = c.Here()
+		c.Move(native.Reg(rQuestion), native.Const(int(s.cycle)<<8|int(s.kind)))
+		c.Move(native.Reg(rOperands), native.Const(s.operands[0]))
+		c.Move(native.Reg(rOperands+1), native.Const(s.operands[1]))
+		c.Move(native.Reg(rResume), native.Const(resume-c.origin))
+		c.leave(i, asking)
+	}
+	for _, link := range c.leaving {
+		c.Aim(link, n.asks)
+	}
+	c.leaving = c.leaving[:0]
 }
 
 func (c *compiler) compileSequel(h hop) {
@@ -259,6 +313,6 @@ func (c *compiler) leaveBy(i uint32, how exit, links ...native.Link) {
 }
 
 func (c *compiler) leave(i uint32, how exit) {
-	c.Move(native.Reg(rExit), native.Const(exit(i)<<exitBits|how))
+	c.Move(native.Reg(rExit), native.Const(exit(i)*exits+how))
 	c.Return()
 }

@@ -32,19 +32,25 @@ const (
 	rFetches                       // the L1I's count of uses
 	rUses                          // the L1D's
 
-	rExit = 1 // on leaving
+	// On leaving:
+	rAnswer, rExit = 0, 1
+	// And to ask Go:
+	rQuestion = rAnswer // its cycle, above its kind
+	rOperands = 2       // and the next
+	rResume   = 4       // where the answer is taken, from the origin
 )
 
-// exit says where native code left: the number of a step, above one of these.
+// exit says where native code left: the number of a step times exits, plus one of these.
 type exit uint32
 
 const (
-	unasked     exit = iota
-	answered         // and the answer is in the first register
-	outOfCredit      // this and the next are an end that has taken its credit and done nothing else
+	unasked exit = iota
+	answered
+	asking      // Go is to answer, and native code goes on. The step itself is seldom in the host's cache, so it is not read
+	outOfCredit // this and the next are an end that has taken its credit and done nothing else
 	uncounted
 
-	exitBits = 2
+	exits = 8
 )
 
 // tables are the data of native code.
@@ -103,7 +109,7 @@ func (c *compiler) visit(s *step) {
 	if !c.staged {
 		return
 	}
-	if c.waited++; c.waited >= native.Patience(commitVisits) {
+	if c.waited++; c.waited >= native.Patience(commitVisits+len(c.nodes)/256) {
 		c.commit()
 	}
 }
@@ -175,30 +181,39 @@ func (c *compiler) handInCounts() {
 func (c *compiler) run(s *step) (last *step, answer uint64, asked bool) {
 	w, r := c.world, &c.registers
 	m := &w.machine
-	late := w.start - m.due
-	if late+event.Cycles(s.cycle) >= 0 || *c.l1d.Blocked || *c.l1i.Blocked || w.auditor != nil {
+	if w.start+event.Cycles(s.cycle) >= m.due || c.blocked() || w.auditor != nil {
 		return s, 0, false
 	}
 	words, room := c.straightWords()
-	credit := min(w.available-lookahead, room) // an instruction has at most a word
-	c.tables.due = m.due
-	r[rLate], r[rCredit], r[rWords], r[rFetches], r[rUses] = uint64(late), uint64(credit), words, *c.l1i.Uses, *c.l1d.Uses
-
-	c.Run(c.origin+native.Address(c.places[w.memo.index(s)].entry), r)
-
-	*c.l1i.Uses, *c.l1d.Uses = r[rFetches], r[rUses]
-	w.start = m.due + event.Cycles(r[rLate])
-	w.available -= credit - int(r[rCredit])
-	m.origin += Word((r[rWords] - words) / wordBytes)
-	i, how := uint32(r[rExit]>>exitBits), exit(r[rExit])%(1<<exitBits)
+	credit := uint64(min(w.available-lookahead, room)) // an instruction has at most a word
+	r[rCredit], r[rWords] = credit, words
+	for from := c.places[w.memo.index(s)].entry; ; from = uint32(r[rResume]) {
+		c.tables.due, r[rLate], r[rFetches], r[rUses] = m.due, uint64(w.start-m.due), *c.l1i.Uses, *c.l1d.Uses
+		c.Run(c.origin+native.Address(from), r)
+		w.start, *c.l1i.Uses, *c.l1d.Uses = m.due+event.Cycles(r[rLate]), r[rFetches], r[rUses]
+		m.origin, words = m.origin+Word((r[rWords]-words)/wordBytes), r[rWords]
+		if exit(r[rExit])%exits != asking {
+			break
+		}
+		a := &w.answerers[kind(r[rQuestion])]
+		r[rAnswer] = a.answer((*operands)(r[rOperands:]), a.part, w.start+event.Cycles(r[rQuestion]>>8))
+		if c.blocked() {
+			break
+		}
+	}
+	w.available -= int(credit - r[rCredit])
+	i, how := uint32(exit(r[rExit])/exits), exit(r[rExit])%exits
 	if s = &w.memo.steps[i]; how >= outOfCredit {
 		w.available += int(as[segmentEnd](&s.operands).instructions)
 		if how == uncounted {
 			c.counting = append(c.counting, i)
 		}
 	}
-	return s, r[0], how == answered
+	return s, r[rAnswer], how == answered || how == asking
 }
+
+// blocked reports whether a cache refuses even hits, which native code does not look for.
+func (c *compiler) blocked() bool { return *c.l1d.Blocked || *c.l1i.Blocked }
 
 const wordBytes = uint64(unsafe.Sizeof(isa.Trace{}.Words[0]))
 
