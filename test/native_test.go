@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -42,7 +41,7 @@ func TestThreePathsAgreeOnChangingCodeWithThreadsSignalsAndUnits(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 3))
 			job, preset, settings := newJob(t, compile(t, "restless.c")), []string{"minor", "cva6"}[seed%2], []string{"os.slice=7001"}
 			if seed >= 4 {
-				settings = slices.DeleteFunc(randomSettings(random, preset, byKey), takesAges)
+				settings = randomSettings(random, preset, byKey)
 			} else if seed >= 2 {
 				job.Regions = regions("on_signal")
 			}
