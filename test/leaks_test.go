@@ -193,6 +193,8 @@ func TestWhatCannotBeCheckedIsAnError(t *testing.T) {
 	assert.ErrorContains(t, err, "the secret a0:4: it is not in the program's memory")
 	_, err = checkLeaks(t, leakyLinuxJob(t, "-static", "library"), "library", "own_key")
 	assert.ErrorContains(t, err, "each thread has its own own_key")
+	_, err = checkLeaks(t, leakyLinuxJob(t, "-static", "cloned"), "cloned", "a1:1")
+	assert.ErrorContains(t, err, "the compiler may have dropped arguments")
 }
 
 // leaky is a unit whose work and addresses depend on its operands.

@@ -37,6 +37,7 @@ func (p *Probe) AttachAVR(hart *avr.Hart, program *elffile.File) *AVR {
 // The methods of machine. Each argument before the nth is taken to fill one pair of registers.
 
 func (a *AVR) Program() *elffile.File        { return a.program }
+func (a *AVR) PC() uint64                    { return 2 * uint64(a.hart.PC) }
 func (a *AVR) Argument(n int) uint64         { return a.Pointee(a.pair(24 - 2*n)) }
 func (a *AVR) PointerBytes() int             { return 2 }
 func (a *AVR) Pointee(pointer uint64) uint64 { return dataSpace + pointer }

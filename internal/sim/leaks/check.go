@@ -59,9 +59,10 @@ type check struct {
 	evidence  evidence
 	result    results.LeakCheck
 
-	cutShort    int  // trials that did not get to the end of the region's last call
-	unexplained bool // a run differed from the first, beyond the steps that are kept
-	diverted    bool // one went another way, and no branch was seen to send it there
+	movedArguments string // a warning, or empty
+	cutShort       int    // trials that did not get to the end of the region's last call
+	unexplained    bool   // a run differed from the first, beyond the steps that are kept
+	diverted       bool   // one went another way, and no branch was seen to send it there
 }
 
 // Check tries the secrets, and says what leaks.
@@ -72,9 +73,14 @@ func Check(options Options, simulate Simulate) (*results.LeakCheck, error) {
 	}
 	// The second repeat finds what the trials have changed on the host.
 	for _, stage := range []func() error{c.runOwn, c.repeatOwn, c.tryAll, c.checkRead, c.repeatOwn} {
-		if err := stage(); err != nil {
+		if err := stage(); err != nil && c.movedArguments != "" {
+			return nil, fmt.Errorf("%w. %s", err, c.movedArguments)
+		} else if err != nil {
 			return nil, err
 		}
+	}
+	if c.movedArguments != "" {
+		c.note("%s", c.movedArguments)
 	}
 	return c.report()
 }
@@ -111,7 +117,9 @@ func (c *check) runOwn() (err error) {
 	case record.Status == results.Fault || record.Status == results.Limit:
 		c.note("With its own secret, after the region, the program %s.", ended(record))
 	}
-	c.result.Notes = append(c.result.Notes, c.ownRecord.Warnings...)
+	for _, warning := range c.ownRecord.Warnings {
+		c.note("Warning: %s", warning)
+	}
 	c.result.CyclesMin, c.result.CyclesMax = c.ownRecord.Cycles, c.ownRecord.Cycles
 	return nil
 }

@@ -15,6 +15,7 @@ type machine interface {
 	Program() *elffile.File
 	Read(address uint64, data []byte) error
 	Fill(address uint64, data []byte) error // even if the program may not write there
+	PC() uint64
 	Argument(n int) (address uint64)
 	PointerBytes() int
 	Pointee(pointer uint64) (address uint64)

@@ -44,6 +44,7 @@ func (p *Probe) AttachRISCV(hart *riscv.Hart, memory *riscv.Memory, core *cpu.Co
 // The rest of machine.
 
 func (r *RISCV) Program() *elffile.File        { return r.program }
+func (r *RISCV) PC() uint64                    { return r.hart.PC }
 func (r *RISCV) Argument(n int) uint64         { return r.value(&r.hart.X, isa.Reg(riscv.A0+n)) }
 func (r *RISCV) PointerBytes() int             { return r.hart.Extensions().XLEN() / 8 }
 func (r *RISCV) Pointee(pointer uint64) uint64 { return pointer }
@@ -68,15 +69,25 @@ func (r *RISCV) BeginBatch(thread uint64, untimed bool) {
 	}
 }
 
-// Step stands in for the hart's Run. It runs one stretch at most, and then follows what has retired.
+// Step stands in for the hart's Run. It runs a stretch at a time, and follows each once it has retired.
 func (r *RISCV) Step(budget int) riscv.Stop {
-	stretch, trace := r.stretchAt(r.hart.PC), r.hart.Trace()
-	r.pc, r.before = r.hart.PC, r.hart.X
-	if first := &stretch[0]; first.Class == isa.Unit {
-		r.giveToUnit(first.Sources)
+	for retired := 0; ; {
+		stretch, word := r.stretchAt(r.hart.PC), r.hart.Trace().Written
+		r.pc, r.before = r.hart.PC, r.hart.X
+		if first := &stretch[0]; first.Class == isa.Unit {
+			r.giveToUnit(first.Sources)
+		}
+		stop := r.hart.Run(min(budget-retired, len(stretch)))
+		r.followStretch(stretch, word, &stop)
+		if retired += stop.Retired; retired == budget || stop.Reason != riscv.Budget || stop.Steps > 0 {
+			stop.Retired = retired
+			return stop
+		}
 	}
-	word := trace.Written
-	stop := r.hart.Run(min(budget, len(stretch)))
+}
+
+// followStretch is given the place in the trace of the stretch's first word.
+func (r *RISCV) followStretch(stretch []decoded, word uint64, stop *riscv.Stop) {
 	for i := range stop.Retired {
 		in := &stretch[i]
 		if r.pc = in.pc; !r.untimed {
@@ -105,7 +116,6 @@ func (r *RISCV) Step(budget int) riscv.Stop {
 		clear(r.stretches)
 		clear(r.recent[:])
 	}
-	return stop
 }
 
 // retired follows an instruction whose first word in the trace, if it has any, is at that place.

@@ -89,6 +89,10 @@ func (p *Probe) locate(s Secret) ([]extent, error) {
 	m, found := p.machine, []extent{{s.address, 0}}
 	if s.IsArgument() {
 		found[0].address = m.Argument(s.argument)
+		if in, _ := m.Program().Symbols.At(m.PC()); strings.Contains(in.Name, ".constprop") || strings.Contains(in.Name, ".isra") {
+			p.check.movedArguments = fmt.Sprintf("The region is %s, a copy from which the compiler may have dropped arguments, "+
+				"so %s may not be what the source says: mark the function __attribute__((noipa)).", in.Name, s.text)
+		}
 	} else if s.variable != "" {
 		variables, err := p.lookUp(s.variable)
 		if err != nil {

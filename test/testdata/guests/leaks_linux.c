@@ -64,6 +64,7 @@ NAMED void in_a_thread(void) {
 NAMED int tested(int late) { return late ? table[key[0]] : key[0]; }
 NAMED void endless(void) { for (volatile uint64_t n = *(uint64_t *)key ^ 0x16bd58e207419c35; n; n--) {} }
 NAMED void crashes(void) { sink = ((volatile uint8_t *)table)[*(uint64_t *)key ^ 0x16bd58e207419c35]; }
+static __attribute__((noinline)) void cloned(int unused, const uint8_t *bytes, int n) { while (n--) sink = bytes[n]; }
 NAMED void counted(int n) { sink = key[n % 2]; }
 
 int main(int, char **arguments) {
@@ -74,6 +75,7 @@ int main(int, char **arguments) {
     };
     for (size_t i = 0; i < sizeof regions / sizeof *regions; i++)
         if (!strcmp(arguments[1], regions[i].name)) regions[i].run();
+    if (!strcmp(arguments[1], "cloned")) cloned(0, (uint8_t *)arguments[1], sink + 1);
     if (!strcmp(arguments[1], "tested")) return tested(0) != 0x35 || tested(1);
     if (!strcmp(arguments[1], "counted")) { // by how long a file is, which grows with each run; or else by its input
         FILE *log = fopen("log", "a");
