@@ -20,7 +20,7 @@ type Lessons struct {
 	kept  []keptLesson // the latest last
 }
 
-const lessonBytes = 192 * isa.MiB
+const lessonBytes = 256 * isa.MiB
 
 type keptLesson struct {
 	topic

@@ -285,10 +285,10 @@ func TestNativeCodeReachesFarData(t *testing.T) {
 	}
 }
 
-func TestAFullMemoStartsAgainAndChangesNothing(t *testing.T) {
+func TestEvictionChangesNothing(t *testing.T) {
 	defer func(usual int) { engine.MaxSteps = usual }(engine.MaxSteps)
-	engine.MaxSteps = 512
 	for seed := range uint64(20) {
+		engine.MaxSteps = 512 << (seed % 5)
 		require.True(t, slices.Equal(history(t, seed, true), history(t, seed, false)), "seed %d", seed)
 	}
 }

@@ -109,15 +109,16 @@ func (e *Engine) Next() (pc uint64, word Word) { return e.nextPC, e.nextWord }
 // Forget drops everything that was learnt from the code.
 func (e *Engine) Forget() {
 	e.restore()
-	e.forgetSegments()
+	e.unpin()
+	e.memo.clear()
 	e.recheck()
 	e.lost = true
 }
 
-func (e *Engine) forgetSegments() {
+// unpin comes before steps move or go.
+func (e *Engine) unpin() {
 	e.compiler.drop()
 	e.chargeReplays()
-	e.memo.clear()
 }
 
 func (e *Engine) chargeReplays() {
@@ -164,7 +165,7 @@ func (e *Engine) save() []byte {
 // restore brings the pipeline's fields up to date after a replay.
 func (e *Engine) restore() {
 	if e.replayed {
-		e.saved.bytes = append(e.saved.bytes[:0], e.memo.states[e.state].bytes...)
+		e.saved.bytes = e.memo.unpack(e.saved.bytes, e.state)
 		e.restored.bytes, e.replayed = e.saved.bytes, false
 		e.walk(&e.restored)
 	}

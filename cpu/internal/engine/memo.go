@@ -1,15 +1,20 @@
 package engine
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// MaxSteps and maxStates bound the memo to about 100 MiB. When it is full it starts again. Only a test lowers it.
-var MaxSteps = 1 << 20
+// MaxSteps bounds the memo, to about 200 MiB with the rest in proportion. Only a test lowers it.
+var MaxSteps = 3 << 20
 
-const maxStates = 1 << 17
+const (
+	lanesPerStep  = 11
+	stepsPerState = 8
+	stepsPerRun   = 5
+)
 
 // step is a question and the answer that it had. The step for that answer follows it in the memo.
 type step struct {
@@ -57,50 +62,38 @@ type segmentEnd struct {
 type outcome struct {
 	state              uint32
 	firstCost, endCost uint32
+	heat               uint32 // its replays, halved at each eviction
 }
 
 // memo remembers what the pipeline did from each state that it has been in, as a tree of steps whose leaves
 // lead to other states.
 type memo struct {
-	steps     []step // zero is no step
-	states    []knownState
-	numbers   map[string]uint32
+	steps []step // zero is no step
+	stateTable
 	outcomes  []outcome
 	costs     []cost
 	uncharged []uint32 // the ends that have replays
 }
 
-type knownState struct {
-	bytes string
-	first uint32 // its first question; zero until it has been left once
+func newMemo() memo { return memo{steps: make([]step, 1)} }
+
+func (m *memo) full() bool { return m.fuller(1, 1) }
+
+// fuller reports whether any part has used more than a fraction of its room.
+func (m *memo) fuller(numerator, denominator int) bool {
+	return max(len(m.steps), len(m.costs), len(m.packed)/lanesPerStep, len(m.states)*stepsPerState, len(m.outcomes)*stepsPerRun) >
+		MaxSteps*numerator/denominator
 }
 
-func newMemo() memo {
-	return memo{steps: make([]step, 1), numbers: map[string]uint32{}}
-}
-
-func (m *memo) full() bool { return len(m.steps) > MaxSteps || len(m.states) > maxStates }
-
-// size counts a state as having the usual length.
 func (m *memo) size() isa.Bytes {
-	const usualState = 384
-	return isa.Bytes(uintptr(cap(m.steps))*unsafe.Sizeof(step{}) + uintptr(cap(m.costs))*unsafe.Sizeof(cost{}) + uintptr(len(m.states))*usualState)
+	return sizeOf(m.steps) + sizeOf(m.costs) + sizeOf(m.outcomes) + sizeOf(m.states) + sizeOf(m.packed) + sizeOf(m.slots)
 }
+
+func sizeOf[T any](s []T) isa.Bytes { return isa.Bytes(uintptr(cap(s)) * unsafe.Sizeof(s[0])) }
 
 func (m *memo) clear() {
-	m.steps, m.states, m.outcomes, m.costs = m.steps[:1], m.states[:0], m.outcomes[:0], m.costs[:0]
-	clear(m.numbers)
-}
-
-// number returns the number of a state, new or not.
-func (m *memo) number(state []byte) uint32 {
-	number, known := m.numbers[string(state)]
-	if !known {
-		number = uint32(len(m.states))
-		m.states = append(m.states, knownState{bytes: string(state)})
-		m.numbers[m.states[number].bytes] = number
-	}
-	return number
+	m.steps, m.outcomes, m.costs = m.steps[:1], m.outcomes[:0], m.costs[:0]
+	m.stateTable = stateTable{m.states[:0], m.packed[:0], m.slots[:0]}
 }
 
 // retrace returns the state that led to a step, and appends the answers on the way there, last first.
@@ -167,6 +160,10 @@ func (m *memo) addAlternative(question uint32, answer knownAnswer) {
 	if answer.signalCycle == 0 {
 		start.kind, start.cycle = otherAnswer, m.steps[question].cycle
 	}
+	m.link(question, start)
+}
+
+func (m *memo) link(question uint32, start step) {
 	as[runStart](&start.operands).parent = question
 	// Answers stay ahead of signals, since they are looked for more often.
 	last := question
@@ -181,17 +178,22 @@ func (m *memo) addAlternative(question uint32, answer knownAnswer) {
 func (m *memo) addSteps(s *segment, cycles int16, words Word, state uint32) {
 	last := step{kind: endStep, cycle: cycles}
 	*as[segmentEnd](&last.operands) = segmentEnd{outcome: uint32(len(m.outcomes)), words: uint8(words), instructions: uint8(s.issued)}
-	m.outcomes = append(m.outcomes, outcome{state, uint32(len(m.costs)), uint32(len(m.costs) + len(s.costs))})
-	m.costs = append(reserve(m.costs, len(s.costs)), s.costs...)
-	m.steps = append(append(reserve(m.steps, len(s.steps)+2), s.steps...), last)
+	m.outcomes = append(reserve(m.outcomes, 1, MaxSteps/stepsPerRun), outcome{state, uint32(len(m.costs)), uint32(len(m.costs) + len(s.costs)), 0})
+	m.costs = append(reserve(m.costs, len(s.costs), MaxSteps), s.costs...)
+	m.steps = append(append(reserve(m.steps, len(s.steps)+2, MaxSteps), s.steps...), last)
 }
 
-// reserve makes room in a few big strides. Append's small ones would leave several times the memo as garbage.
-func reserve[T any](s []T, n int) []T {
+// reserve makes room for n more, in a slice that will hardly pass a limit. Once that is in sight it takes it all:
+// the host gives memory only as it is used, and smaller strides would leave several times the memo as garbage.
+func reserve[T any](s []T, n, limit int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, max(len(s)+n, min(8*cap(s), MaxSteps+MaxSteps/16), cap(s)+cap(s)/4)), s...)
+	room := 4 * (len(s) + n)
+	if room > limit/8 {
+		room = max(limit, len(s)+n) + limit/64
+	}
+	return append(make([]T, 0, room), s...)
 }
 
 func (m *memo) costsOf(end *segmentEnd) []cost {
@@ -204,7 +206,8 @@ func (m *memo) chargeReplays(p *program) {
 	for _, i := range m.uncharged {
 		end := as[segmentEnd](&m.steps[i].operands)
 		p.charge(m.costsOf(end), uint64(end.replays))
-		end.replays = 0
+		o := &m.outcomes[end.outcome]
+		o.heat, end.replays = uint32(min(uint64(o.heat)+uint64(end.replays), math.MaxUint32)), 0
 	}
 	m.uncharged = m.uncharged[:0]
 }

@@ -26,13 +26,14 @@ func (e *Engine) replayOrRecord() {
 	s.recording = true
 	cycles := e.runSegment(nil)
 	s.recording = false
-	if m.full() {
-		e.forgetSegments()
-		return
-	}
 	words := e.nextWord
 	e.numberState()
 	m.addSteps(s, cycles, words, e.state)
+	if m.full() {
+		e.unpin()
+		m.evict()
+		e.numberState()
+	}
 	// A state that was never left is about to be recorded, and the pipeline is already in it.
 	e.replayed = m.states[e.state].first != 0
 }
