@@ -31,7 +31,7 @@ func (b *Board) linuxCall(t *trap) {
 		a[n] = b.hart.Unsigned(b.hart.X[riscv.A0+n])
 	}
 	var result int64
-	switch known := true; number {
+	switch number {
 	case callExit, callExitGroup:
 		b.exit(a[0] & 0xff)
 	case callBrk:
@@ -48,6 +48,7 @@ func (b *Board) linuxCall(t *trap) {
 		now := b.date()
 		b.store(a[0], appendWord(appendWord(nil, uint64(now.Seconds), 8), uint64(now.Nanoseconds/1000), b.wordSize()))
 	default:
+		var known bool
 		if result, known = b.fileCall(number, a[:]); !known {
 			b.refuseCall(t, number)
 		}
@@ -178,7 +179,7 @@ func (b *Board) loadString(address uint64) string { return b.loadText(address, m
 // loadText reads up to a zero byte, or to a length.
 func (b *Board) loadText(address, length uint64) string {
 	var text []byte
-	for n := uint64(0); n < length; n++ {
+	for n := range length {
 		var next [1]byte
 		if !b.reached(b.memory.Read(address+n, next[:])) || next[0] == 0 {
 			break
