@@ -17,6 +17,7 @@ type questions struct {
 	locate                   engine.Question[locate]
 	compareLocated           engine.Question[compareLocated]
 	readLocated              engine.Question[readLocated]
+	ports                    *ports
 }
 
 func defineQuestions(w *engine.World) questions {
@@ -26,7 +27,10 @@ func defineQuestions(w *engine.World) questions {
 		engine.DefineLookup(w, engine.WriteLookup, p, sendFirstPart), engine.Define(w, p, sendRest),
 		engine.Define(w, p, (*compare).answer).Native((*compare).compile),
 		engine.Define(w, p, (*nearStores).answer).Native((*nearStores).compile),
-		engine.Define(w, p, (*locate).answer), engine.Define(w, p, (*compareLocated).answer), engine.Define(w, p, (*readLocated).answer),
+		engine.Define(w, p, (*locate).answer).Native(p.compileLocate),
+		engine.Define(w, p, (*compareLocated).answer).Native(p.compileCompareLocated),
+		engine.Define(w, p, (*readLocated).answer).Native(p.compileReadLocated),
+		p,
 	}
 }
 
@@ -35,6 +39,7 @@ type ports struct {
 	*engine.Machine
 	request cache.Request // kept here so that it need not be allocated
 	located span          // the load of a wrong path that locate last found, up to the end of its line
+	pages   locatedPages
 }
 
 type span struct {

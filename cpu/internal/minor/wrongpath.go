@@ -76,10 +76,12 @@ func (q *locate) answer(p *ports, _ event.Cycles) uint64 {
 	if base.Register() != q.base {
 		return uint64(unknown)
 	}
-	address, readable := p.Code.Readable(base.Value()+uint64(q.offset), position)
+	virtual := base.Value() + uint64(q.offset)
+	address, readable := p.Code.Readable(virtual, position)
 	if !readable {
 		return uint64(unmapped)
 	}
+	p.pages.note(virtual, address)
 	p.located = p.inLine(address, q.width)
 	return uint64(mapped)
 }
