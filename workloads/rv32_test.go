@@ -1,7 +1,6 @@
 package workloads_test
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -51,7 +50,7 @@ func TestRV32GuestsAlsoRunOnQEMU(t *testing.T) {
 	args := []string{"--algorithm", "shake128", "--hex", strings.Repeat("5a", 200), "--out-bytes", "200"}
 	want, _ := run(t, "sha3-reference", nil, args...)
 	for _, name := range []string{"sha3-reference", "sha3-optimized", "sha3-zbb", "sha3-zbkb"} {
-		got, err := exec.Command(qemu, append([]string{"-cpu", "rv32,zbkb=true", "elf/" + name + ".rv32.elf"}, args...)...).Output()
+		got, err := testenv.Command(t, qemu, append([]string{"-cpu", "rv32,zbkb=true", "elf/" + name + ".rv32.elf"}, args...)...).Output()
 		require.NoError(t, err, name)
 		assert.Equal(t, want+"\n", string(got), name)
 	}
