@@ -90,7 +90,7 @@ func (c *compiler) findPath(end uint32) {
 
 func (c *compiler) compilePath(end uint32) {
 	if missing := len(c.world.memo.steps) - len(c.places); missing > 0 {
-		c.places = append(c.places, make([]place, missing)...)
+		c.places = extend(c.places, missing, MaxSteps)
 	}
 	if c.places[end].node != 0 {
 		return
@@ -199,7 +199,7 @@ func (c *compiler) addFan(n *node) {
 func (c *compiler) compileStep(h hop) bool {
 	s := &c.world.memo.steps[h.step]
 	c.places[h.step].node = uint32(len(c.nodes))
-	c.nodes = append(c.nodes, node{firstKnown: uint32(len(c.known))})
+	c.nodes = append(reserve(c.nodes, 1, MaxSteps), node{firstKnown: uint32(len(c.known))})
 	c.question = question{cycle: s.cycle, expected: h.answer, answers: c.answers[:0]}
 	switch form := c.forms[s.kind]; {
 	case s.kind == endStep:

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/native"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -84,7 +85,8 @@ type chunk struct {
 // program holds every instruction that timing has looked at.
 type program struct {
 	code    isa.Code
-	byID    []*Inst           // zero is no instruction
+	byID    []*Inst // zero is no instruction
+	spare   []Inst
 	chunks  map[uint64]*chunk // by pc / chunkBytes
 	recent  [1 << 10]*chunk   // spares most jumps the map
 	version uint32
@@ -131,8 +133,8 @@ func (p *program) At(pc uint64) *Inst {
 	inst := *slot
 	if inst == nil || inst.version != p.version || inst.PC != pc {
 		if shape := p.code.Shape(pc); inst == nil || inst.Shape != shape || inst.PC != pc {
-			inst = &Inst{id: InstID(len(p.byID)), Site: Site{Shape: shape, PC: pc}}
-			p.byID, *slot = append(p.byID, inst), inst
+			inst = p.add(shape, pc)
+			*slot = inst
 			p.addSteps(inst)
 		}
 		if p.frame(pc).fetchable { // as Shape has, so that frames knows all that was looked at
@@ -143,13 +145,23 @@ func (p *program) At(pc uint64) *Inst {
 	return inst
 }
 
+func (p *program) add(shape isa.Shape, pc uint64) *Inst {
+	if len(p.spare) == 0 {
+		n := min(max(len(p.byID)/2, 64), 1<<15)
+		p.spare = native.Grow([]Inst(nil), n)[:n]
+	}
+	inst := &p.spare[0]
+	inst.id, inst.Shape, inst.PC = InstID(len(p.byID)), shape, pc
+	p.spare, p.byID = p.spare[1:], append(p.byID, inst)
+	return inst
+}
+
 func (p *program) addSteps(inst *Inst) {
 	if inst.Before == nil {
 		return
 	}
 	for _, shape := range *inst.Before {
-		step := &Inst{id: InstID(len(p.byID)), Site: Site{Shape: shape, PC: inst.PC}}
-		p.byID, inst.Steps = append(p.byID, step), append(inst.Steps, step)
+		inst.Steps = append(inst.Steps, p.add(shape, inst.PC))
 	}
 }
 

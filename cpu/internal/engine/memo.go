@@ -4,11 +4,12 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/cyclesweep/cyclesweep/internal/native"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
-// MaxSteps bounds the memo, to about 200 MiB with the rest in proportion. Only a test lowers it.
-var MaxSteps = 3 << 20
+// MaxSteps bounds the memo, to about 140 MiB with the rest in proportion. Only a test lowers it.
+var MaxSteps = 2 << 20
 
 const (
 	lanesPerStep  = 11
@@ -183,17 +184,23 @@ func (m *memo) addSteps(s *segment, cycles int16, words Word, state uint32) {
 	m.steps = append(append(reserve(m.steps, len(s.steps)+2, MaxSteps), s.steps...), last)
 }
 
-// reserve makes room for n more, in a slice that will hardly pass a limit. Once that is in sight it takes it all:
-// the host gives memory only as it is used, and smaller strides would leave several times the memo as garbage.
+// reserve makes room for n more, in a table that will hardly pass a limit. Append's strides are too small.
 func reserve[T any](s []T, n, limit int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
 	room := 4 * (len(s) + n)
-	if room > limit/8 {
+	if room > limit/2 {
 		room = max(limit, len(s)+n) + limit/64
 	}
-	return append(make([]T, 0, room), s...)
+	return native.Grow(s, room)
+}
+
+// extend lengthens a table with zeros.
+func extend[T any](s []T, n, limit int) []T {
+	s = reserve(s, n, limit)[:len(s)+n]
+	clear(s[len(s)-n:])
+	return s
 }
 
 func (m *memo) costsOf(end *segmentEnd) []cost {

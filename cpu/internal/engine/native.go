@@ -160,7 +160,7 @@ func (c *compiler) drop() {
 	for _, i := range c.entries {
 		c.world.memo.steps[i].entry = false
 	}
-	c.paths = paths{}
+	c.paths = paths{places: c.places[:0], nodes: c.nodes[:0], known: c.known[:0], ends: c.ends[:0], entries: c.entries[:0]}
 }
 
 // handInCounts adds the replays of native code to those that the memo has yet to charge.

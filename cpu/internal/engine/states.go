@@ -104,7 +104,7 @@ func (t *stateTable) keep(numbers []uint32) {
 }
 
 func (t *stateTable) rehash(size int) {
-	t.slots = append(t.slots[:0], make([]stateSlot, size)...)
+	t.slots = extend(t.slots[:0], size, size)
 	for number, s := range t.states {
 		i := s.hash
 		for t.slots[i&uint32(size-1)].number != 0 {
