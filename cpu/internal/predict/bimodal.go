@@ -87,6 +87,6 @@ func (b *Bimodal) predict(made *prediction, size uint8, target uint64) uint64 {
 	} else if b.Direction(made.pc, uint8(bit(target < made.pc))) == 0 {
 		target = FallThrough
 	}
-	made.taken = bit(target != FallThrough)
+	made.vote = vote(0).went(bit(target != FallThrough))
 	return target
 }

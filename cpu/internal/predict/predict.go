@@ -53,12 +53,11 @@ type Stats struct {
 
 // prediction is what is needed to train on a branch, or to take its prediction back.
 type prediction struct {
-	pc                uint64
-	popped            uint64 // what a return took off the stack
-	global, local     uint32 // the histories that it saw
-	kind              Kind
-	taken             direction
-	byLocal, byGlobal direction // what each table said
+	pc            uint64
+	popped        uint64 // what a return took off the stack
+	global, local uint32 // the histories that it saw
+	kind          Kind
+	vote          vote
 }
 
 // Predictor is one predictor of either kind.
@@ -102,7 +101,7 @@ func (p *Predictor) Confirm(younger uint32) {
 		if made := &p.pending[p.oldest%MaxPending]; p.Bimodal == nil {
 			p.tournament.train(made)
 		} else if made.kind&Conditional != 0 {
-			p.Bimodal.Resolve(made.pc, made.taken != 0, false)
+			p.Bimodal.Resolve(made.pc, made.vote.taken() != 0, false)
 		}
 	}
 }
@@ -129,7 +128,7 @@ func (p *Predictor) correct(younger uint32, next uint64) {
 		return
 	}
 	made := &p.pending[(p.next-1)%MaxPending]
-	made.taken = bit(next != FallThrough)
+	made.vote = made.vote.went(bit(next != FallThrough))
 	if p.Bimodal != nil {
 		p.Bimodal.retarget(made.pc, made.kind, next)
 	} else {

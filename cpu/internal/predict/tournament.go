@@ -23,11 +23,6 @@ type tournament struct {
 	indirect       indirectTargets
 }
 
-type globalEntry struct {
-	direction counter
-	chooser   counter // high trusts the global direction
-}
-
 // target is empty while it is zero.
 type target struct {
 	address uint64
@@ -55,16 +50,15 @@ func (t *tournament) predict(made *prediction, end uint64, stats *Stats) uint64 
 	stats.TargetHits += uint64(taken)
 	made.global = seen
 	if made.kind&Conditional != 0 {
-		history, global := entry(t.localHistories, pc>>2), *entry(t.global, uint64(seen))
-		byLocal, byGlobal := entry(t.local, uint64(*history)).high(), global.direction.high()
-		made.local, made.byLocal, made.byGlobal = *history, byLocal, byGlobal
-		taken &= byLocal ^ (byLocal^byGlobal)&global.chooser.high()
+		history := entry(t.localHistories, pc>>2)
+		made.local, made.vote = *history, poll(*entry(t.global, uint64(seen)), *entry(t.local, uint64(*history)), taken)
+		taken = made.vote.taken()
 		*history = *history<<1 | uint32(taken)
 	} else {
 		known = t.predictJump(made, end, known*uint64(taken))
 		taken = bit(known != 0)
+		made.vote = vote(0).went(taken)
 	}
-	made.taken = taken
 	t.history = seen<<1 | uint32(taken)
 	return FallThrough + (known-FallThrough)*uint64(taken)
 }
@@ -122,12 +116,12 @@ func (t *tournament) undo(made *prediction) {
 }
 
 func (t *tournament) correct(made *prediction, next uint64) {
-	t.history = made.global<<1 | uint32(made.taken)
+	t.history = made.global<<1 | uint32(made.vote.taken())
 	if made.kind&Conditional != 0 {
-		*entry(t.localHistories, made.pc>>2) = made.local<<1 | uint32(made.taken)
+		*entry(t.localHistories, made.pc>>2) = made.local<<1 | uint32(made.vote.taken())
 	}
 	switch {
-	case made.taken == 0:
+	case made.vote.taken() == 0:
 	case made.kind&Indirect == 0:
 		*entry(t.targets, made.pc>>2) = target{address: next, tag: t.targetTag(made.pc)}
 	case usesPath(made):
@@ -138,12 +132,6 @@ func (t *tournament) correct(made *prediction, next uint64) {
 }
 
 func (t *tournament) train(made *prediction) {
-	global := entry(t.global, uint64(made.global))
-	global.direction.train(made.taken)
-	if made.kind&Conditional != 0 {
-		entry(t.local, uint64(made.local)).train(made.taken)
-		if made.byLocal != made.byGlobal {
-			global.chooser.train(made.byLocal ^ made.taken)
-		}
-	}
+	global, local := entry(t.global, uint64(made.global)), entry(t.local, uint64(made.local))
+	*global, *local = rules.global[uint8(made.vote)|uint8(*global)], rules.local[uint8(made.vote)|uint8(*local)]
 }

@@ -18,11 +18,7 @@ type tournamentForms struct {
 	predicts                [Shadowed]native.Address // by Kind
 	confirms, drops, rights native.Address
 
-	// outcomes has the last four bytes of a conditional branch's prediction. Its index is the chooser, the global
-	// counter, the local one, and whether there is a target.
-	outcomes [0x304 << 3]uint32
-	// These train a counter. Their index is the low bits of those four bytes, and then the counter.
-	trainDirection, trainChooser, trainLocal [16 << 2]counter
+	rules ruleTables // a copy, within reach
 }
 
 // The registers of the subroutines.
@@ -36,14 +32,13 @@ var (
 	madeGlobal = native.At(made, unsafe.Offsetof(prediction{}.global)).As(native.U32)
 	madeLocal  = native.At(made, unsafe.Offsetof(prediction{}.local)).As(native.U32)
 	madeKind   = native.At(made, unsafe.Offsetof(prediction{}.kind)).As(native.U8)
-	madeBytes  = madeKind.As(native.U32) // kind, taken, byLocal and byGlobal
+	madeVote   = native.At(made, unsafe.Offsetof(prediction{}.vote)).As(native.U8)
 
 	zero, one = native.Const(0), native.Const(1)
 )
 
 func (f *tournamentForms) prelude(c *engine.Coder) {
-	f.Coder = c
-	f.fillTables()
+	f.Coder, f.rules = c, rules
 	f.confirms = f.Subroutine(f.confirm)
 	f.drops = f.Subroutine(f.drop)
 	f.rights = f.Subroutine(f.correct)
@@ -52,28 +47,6 @@ func (f *tournamentForms) prelude(c *engine.Coder) {
 			f.predicts[kind] = f.Subroutine(f.predictConditional)
 		} else if kind&Conditional == 0 {
 			f.predicts[kind] = f.Subroutine(func() { f.predictJump(kind) })
-		}
-	}
-}
-
-func (f *tournamentForms) fillTables() {
-	for i := range 1 << 7 {
-		chooser, global, local, hasTarget := counter(i>>5), counter(i>>3&3), counter(i>>1&3), direction(i&1)
-		taken := local.high()
-		if chooser.high() != 0 {
-			taken = global.high()
-		}
-		f.outcomes[int(chooser)<<11|i&31] = uint32(Conditional) | uint32(taken&hasTarget)<<8 | uint32(local.high())<<16 | uint32(global.high())<<24
-	}
-	for i := range f.trainLocal {
-		conditional, taken, byLocal, byGlobal := i>>2&1 != 0, direction(i>>3&1), direction(i>>4&1), direction(i>>5)
-		f.trainDirection[i], f.trainChooser[i], f.trainLocal[i] = counter(i&3), counter(i&3), counter(i&3)
-		f.trainDirection[i].train(taken)
-		if conditional {
-			f.trainLocal[i].train(taken)
-		}
-		if conditional && byLocal != byGlobal {
-			f.trainChooser[i].train(byLocal ^ taken)
 		}
 	}
 }
@@ -163,12 +136,13 @@ func (f *tournamentForms) predictConditional() {
 	f.Move(madeGlobal, y)
 	f.Move(y, entryOf(f.Coder, f.t.global, y, 0, y))
 	f.LoadAddress(z, native.At(z, 0).Indexed(y, 8))
-	f.Move(z, engine.At(f.Coder, &f.outcomes[0]).Indexed(z, 4))
-	f.Move(madeBytes, z)
+	f.Move(z, engine.At(f.Coder, &f.rules.votes[0]).Indexed(z, 1))
+	f.Move(madeKind, native.Const(Conditional))
+	f.Move(madeVote, z)
 	f.Move(y, f.history())
 
 	// The step is about to branch on this anyway, and then the histories need not wait for the tables.
-	notTaken := f.Branch(native.NoBits, z, native.Const(1<<8))
+	notTaken := f.Branch(native.NoBits, z, native.Const(wentTaken))
 	f.LoadAddress(localHistory, native.At(x, 1).Indexed(x, 1))
 	f.LoadAddress(f.history(), native.At(y, 1).Indexed(y, 1))
 	f.Return()
@@ -207,9 +181,8 @@ func (f *tournamentForms) predictJump(kind Kind) {
 	f.LoadAddress(f.history(), native.At(z, 0).Indexed(y, 2))
 	f.Op(native.Xor, y, z, one)
 	f.Update(native.Add, result, y) // FallThrough for zero
-	f.Op32(native.ShiftLeft, z, z, native.Const(8))
-	f.Op32(native.Or, z, z, native.Const(kind))
-	f.Move(madeBytes, z)
+	f.Move(madeKind, native.Const(kind))
+	f.Op32(native.Mul, madeVote, z, native.Const(wentTaken))
 }
 
 // moveTop leaves the new top in x.
@@ -278,13 +251,7 @@ func (f *tournamentForms) askConfirm(q *confirm, c *engine.Coder) {
 
 // confirm takes the number of younger predictions in argument. It leaves made at the last that it trains on.
 func (f *tournamentForms) confirm() {
-	const lowBits, gather = 0x01010101, 1<<28 | 1<<21 | 1<<14 | 1<<7
 	number, stop := result, argument
-	train := func(at native.Operand, table *[16 << 2]counter) {
-		f.Op32(native.Or, z, at, x)
-		f.Move(z, engine.At(f.Coder, &table[0]).Indexed(z, 1))
-		f.Move(at, z)
-	}
 	f.Move(number, f.oldest())
 	f.Op32(native.Sub, x, f.next(), argument)
 	f.OpWord(native.Sub, y, x, number)
@@ -294,18 +261,19 @@ func (f *tournamentForms) confirm() {
 
 	loop := f.Here()
 	f.find(number)
-	f.Op32(native.And, x, madeBytes, native.Const(lowBits))
-	f.Op32(native.Mul, x, x, native.Const(gather))
-	f.Op32(native.ShiftRight, x, x, native.Const(28))
-	f.Op32(native.ShiftLeft, x, x, native.Const(2))
-	f.LoadAddress(y, entryOf(f.Coder, f.t.global, madeGlobal, 0, y))
-	train(native.At(y, unsafe.Offsetof(globalEntry{}.direction)).As(native.U8), &f.trainDirection)
-	train(native.At(y, unsafe.Offsetof(globalEntry{}.chooser)).As(native.U8), &f.trainChooser)
-	f.LoadAddress(y, entryOf(f.Coder, f.t.local, madeLocal, 0, y))
-	train(native.At(y, 0).As(native.U8), &f.trainLocal)
+	f.Move(x, madeVote)
+	train(f.Coder, f.t.global, madeGlobal, &f.rules.global)
+	train(f.Coder, f.t.local, madeLocal, &f.rules.local)
 	f.Op32(native.Add, number, number, one)
 	f.Aim(f.Branch(native.NotEqual, number, stop), loop)
 	f.Land(none)
+}
+
+// train applies a rule to the counter that a history selects, for the vote in x.
+func train[T ~uint8](c *engine.Coder, table []T, history native.Operand, rule *[1 << 8]T) {
+	c.Op32(native.Or, z, entryOf(c, table, history, 0, y), x)
+	c.Move(z, engine.At(c, &rule[0]).Indexed(z, 1))
+	c.Move(engine.At(c, &table[0]).Indexed(y, 1), z)
 }
 
 // pendingAtLeast leaves unless so many predictions are pending.
@@ -376,10 +344,10 @@ func (f *tournamentForms) correct() {
 	f.Op32(native.Sub, x, f.next(), one)
 	f.find(x)
 	f.Set(z, native.NotEqual, result, native.Const(FallThrough))
-	f.Op32(native.And, x, madeBytes, native.Const(^(1 << 8))) // all four bytes, since a host is slow to read what it wrote in parts
-	f.Op32(native.ShiftLeft, y, z, native.Const(8))
-	f.Op32(native.Or, x, x, y)
-	f.Move(madeBytes, x)
+	f.Op32(native.And, x, madeVote, native.Const(^wentTaken))
+	f.Op32(native.Mul, y, z, native.Const(wentTaken))
+	f.Op32(native.Or, madeVote, x, y)
+	f.Move(x, madeKind)
 	f.Move(y, madeGlobal)
 	f.LoadAddress(f.history(), native.At(z, 0).Indexed(y, 2))
 	f.Move(argument, madePC)

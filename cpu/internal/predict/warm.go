@@ -22,7 +22,8 @@ func (p *Predictor) WarmQuickly(b *Branch, next uint64) {
 		*history, t.history = *history<<1|uint32(taken), t.history<<1|uint32(taken)
 	case p.Bimodal == nil && b.Kind == Indirect|Return:
 		t.moveTop(-1)
-		entry(t.global, uint64(t.history)).direction.train(taken)
+		global := entry(t.global, uint64(t.history))
+		*global = rules.global[uint8(vote(0).went(taken))|uint8(*global)]
 		t.history = t.history<<1 | uint32(taken)
 	default:
 		p.Warm(b.PC, b.Size, b.Kind, b.Target(), next)
@@ -30,9 +31,6 @@ func (p *Predictor) WarmQuickly(b *Branch, next uint64) {
 }
 
 func trainBoth(local *counter, global *globalEntry, taken direction) {
-	if local.high() != global.direction.high() {
-		global.chooser.train(local.high() ^ taken)
-	}
-	global.direction.train(taken)
-	local.train(taken)
+	v := uint8(poll(*global, *local, 0).went(taken))
+	*global, *local = rules.global[v|uint8(*global)], rules.local[v|uint8(*local)]
 }

@@ -27,17 +27,18 @@ func (p *Predictor) CompileWarm(code *native.Code, a, b, c native.Operand) *Warm
 		w.Op(native.Add, b, b, native.Const(native.AddressOf(&t.local[0])))
 		w.Move(c, b)
 		w.globalEntry(taken)
-		w.Op(native.ShiftLeft, a, native.At(b, 0).As(native.U16), native.Const(2))
+		w.Op(native.ShiftLeft, a, native.At(b, 0).As(native.U8), native.Const(2))
 		w.Op(native.Or, a, a, native.At(c, 0).As(native.U8))
-		w.Op(native.ShiftLeft, a, a, native.Const(2))
+		w.Op(native.ShiftLeft, a, a, native.Const(1))
 		w.Op(native.Add, a, a, native.Const(native.AddressOf(&trainedBoth[taken])))
-		w.Move(native.At(b, 0).As(native.U16), native.At(a, unsafe.Offsetof(counters{}.global)).As(native.U16))
+		w.Move(native.At(b, 0).As(native.U8), native.At(a, unsafe.Offsetof(counters{}.global)).As(native.U8))
 		w.Move(native.At(c, 0).As(native.U8), native.At(a, unsafe.Offsetof(counters{}.local)).As(native.U8))
 		w.Return()
 	}
 	w.jumped = w.Here()
 	w.globalEntry(1)
-	w.step(native.At(b, unsafe.Offsetof(globalEntry{}.direction)).As(native.U8), 1)
+	w.Op(native.Add, a, native.At(b, 0).As(native.U8), native.Const(native.AddressOf(&rules.global[wentTaken])))
+	w.Move(native.At(b, 0).As(native.U8), native.At(a, 0).As(native.U8))
 	w.Return()
 	return w
 }
@@ -46,16 +47,14 @@ func (p *Predictor) CompileWarm(code *native.Code, a, b, c native.Operand) *Warm
 type counters struct {
 	global globalEntry
 	local  counter
-	_      uint8
 }
 
 // trainedBoth is trainBoth, by direction and by the bits of the global entry above those of the local counter.
-var trainedBoth = func() (table [2][0x304 << 2]counters) {
+var trainedBoth = func() (table [2][1 << 6]counters) {
 	for i := range 2 << 6 {
-		taken, c := direction(i>>6), counters{global: globalEntry{counter(i >> 2 & 3), counter(i >> 4 & 3)}, local: counter(i & 3)}
-		result := &table[taken][(int(c.global.chooser)<<8|int(c.global.direction))<<2|int(c.local)]
-		trainBoth(&c.local, &c.global, taken)
-		*result = c
+		c := counters{globalEntry(i >> 2 & 15), counter(i & 3)}
+		trainBoth(&c.local, &c.global, direction(i>>6))
+		table[i>>6][i%(1<<6)] = c
 	}
 	return table
 }()
@@ -73,8 +72,7 @@ func (w *WarmCompiler) globalEntry(taken direction) {
 	t := &w.predictor.tournament
 	w.Move(w.a, native.Const(native.AddressOf(&t.history)))
 	w.pushHistory(w.a, taken, len(t.global))
-	w.Move(w.a, native.Const(native.AddressOf(&t.global[0])))
-	w.LoadAddress(w.b, native.At(w.a, 0).Indexed(w.b, uint8(unsafe.Sizeof(globalEntry{}))))
+	w.Op(native.Add, w.b, w.b, native.Const(native.AddressOf(&t.global[0])))
 }
 
 // step trains a counter, which may be untrained. It spoils a and c.
