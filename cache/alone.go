@@ -96,14 +96,22 @@ func (c *Cache) fillAlone(now event.Picoseconds, dirty bool) {
 	m := &c.misses[0]
 	t, at := &m.targets[0], now+c.respondTime
 	c.countMissTime(m.block, at-t.since)
-	l := c.install(now+c.tagTime, m.block)
+	l, above := c.victim(m.block), t.from
+	answersNow := above == nil && t.reply != nil && c.lastAnswer < at && c.evictAlone(now+c.tagTime, at, l)
+	if !answersNow {
+		c.evict(now+c.tagTime, l)
+	}
+	c.replace(l, m.block)
+	c.quietUses++
 	l.ready, l.dirty = now+c.fillTime+c.below.bus.transferTime(c.config.Line), dirty || t.write
-	if l.ready <= now+c.readTime {
+	if l.ready <= c.queue.Now()+c.readTime {
 		c.hint(l)
 	}
 	c.awaited = 0
-	above := t.from
-	if above == nil || t.write || c.blocked { // by its victim's write-back
+	if answersNow {
+		c.lastAnswer = at
+		t.reply.Handle(at, t.token)
+	} else if above == nil || t.write || c.blocked { // by its victim's write-back
 		if c.answer(at, t); c.blocked {
 			c.reviewRoom(now)
 		}
@@ -112,4 +120,33 @@ func (c *Cache) fillAlone(now event.Picoseconds, dirty bool) {
 	} else {
 		above.scheduleLine(at, t.token, false)
 	}
+}
+
+// evictAlone is evict, and goes ahead to a later time. It reports false, having done nothing, if anything else
+// could happen before then, or a write-back would not be over.
+func (c *Cache) evictAlone(ready, until event.Picoseconds, victim *line) bool {
+	if !victim.dirty {
+		if !c.queue.Reach(until) {
+			return false
+		}
+		c.evict(ready, victim)
+		return true
+	}
+	b := c.below.bus
+	next, at := b.cache, max(ready, b.free)
+	if next == nil || !next.idle() || len(b.waiting) > 0 || b.refused || at > until || c.writes+1 >= c.config.WriteBuffers {
+		return false
+	}
+	l := next.find(next.block(c.address(victim.block)))
+	if l == nil || !c.queue.Reach(until) {
+		return false
+	}
+	transfer := b.transferTime(c.config.Line)
+	c.stats.Replacements++
+	c.stats.Writebacks++
+	next.touch(l)
+	next.quietUses++
+	l.dirty, l.ready = true, at+b.requestTime+next.fillTime+max(next.tagTime, transfer)
+	b.occupy(at, transfer)
+	return true
 }

@@ -132,17 +132,22 @@ func (c *Cache) answer(at event.Picoseconds, t *target) {
 // install makes room for block. What it evicts can leave at the given time.
 func (c *Cache) install(at event.Picoseconds, block uint64) *line {
 	l := c.victim(block)
-	if l.block != noBlock {
-		c.stats.Replacements++
-		if next := c.below.bus.cache; l.dirty {
-			c.writeBack(at, l)
-		} else if next != nil {
-			next.noteEviction(c.address(l.block))
-		}
-	}
+	c.evict(at, l)
 	c.replace(l, block)
 	c.quietUses++
 	return l
+}
+
+func (c *Cache) evict(at event.Picoseconds, l *line) {
+	if l.block == noBlock {
+		return
+	}
+	c.stats.Replacements++
+	if next := c.below.bus.cache; l.dirty {
+		c.writeBack(at, l)
+	} else if next != nil {
+		next.noteEviction(c.address(l.block))
+	}
 }
 
 // noteEviction hears that the level above dropped a clean line, which gem5 counts as a use of this level's copy.
