@@ -75,7 +75,7 @@ func (w *warmer) warmOne(inst *engine.Inst, word engine.Word) (*engine.Inst, eng
 // stepsOf yields an instruction's earlier micro-ops, and then itself.
 func stepsOf(inst *engine.Inst) iter.Seq[*engine.Inst] {
 	return func(yield func(*engine.Inst) bool) {
-		for _, step := range inst.Steps {
+		for _, step := range inst.Steps() {
 			if !yield(step) {
 				return
 			}

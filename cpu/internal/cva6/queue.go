@@ -111,8 +111,8 @@ func (p *Pipeline) predictions() int {
 func (p *Pipeline) decode() {
 	p.decoded, p.starved = p.queue[0], engine.Base
 	p.world.LogDecode(p.decoded.row, 1)
-	if first := &p.queue[0]; int(first.steps) < len(first.inst.Steps) {
-		p.decoded = slot{inst: first.inst.Steps[first.steps], row: first.row}
+	if first := &p.queue[0]; int(first.steps) < len(first.inst.Steps()) {
+		p.decoded = slot{inst: first.inst.Steps()[first.steps], row: first.row}
 		first.steps++
 		return
 	}

@@ -5,7 +5,7 @@
 // this branch predicted to go) and the Signals that bring late replies. So from a state that it has been in, it
 // asks the same questions in the same cycles for as long as it gets the same answers.
 //
-// The engine cuts the run into segments, which end where a branch commits. For each state, the memo keeps a tree
+// The engine cuts the run into segments, which mostly end where a branch commits. For each state, the memo keeps a tree
 // of steps: a question, the answer that it had, and what followed. Take this loop, in state S:
 //
 //	loop: ld   a0, 0(a0)

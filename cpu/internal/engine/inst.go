@@ -22,10 +22,18 @@ type Inst struct {
 	id      InstID
 	version uint32 // of the code, when this was last checked
 	charged bool   // it is in program.charged
-	// Steps are the micro-ops of Shape.Before. A pipeline fetches only the instruction, and then issues and commits
-	// each of them ahead of it.
-	Steps []*Inst
 	Site
+	steps []*Inst
+	_     [8]byte // makes four of the host's cache lines, of which a Tick reads only the first
+}
+
+// Steps returns the micro-ops of Shape.Before. A pipeline fetches only the instruction, and then issues and commits
+// each of them ahead of it.
+func (i *Inst) Steps() []*Inst {
+	if i.Before == nil {
+		return nil
+	}
+	return i.steps
 }
 
 // InstID names an Inst in half the space of a pointer. Zero is none.
@@ -161,7 +169,7 @@ func (p *program) addSteps(inst *Inst) {
 		return
 	}
 	for _, shape := range *inst.Before {
-		inst.Steps = append(inst.Steps, p.add(shape, inst.PC))
+		inst.steps = append(inst.steps, p.add(shape, inst.PC))
 	}
 }
 

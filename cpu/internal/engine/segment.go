@@ -2,9 +2,8 @@ package engine
 
 import "github.com/cyclesweep/cyclesweep/event"
 
-// A segment ends where a branch or jump commits, where straight code crosses a multiple of boundaryBytes, and in a
-// cycle that brings signals. Different histories then meet in the same states. It also ends before it has issued
-// segmentInstructions or run segmentCycles.
+// A segment ends where different histories are likely to meet in one state: after a wait, and at the commit of an
+// instruction that endsSegment. It also ends before it has issued segmentInstructions or run segmentCycles.
 const (
 	boundaryBytes       = 128
 	segmentInstructions = 80
@@ -66,14 +65,18 @@ func (s *segment) count(inst *Inst, which counts) {
 	s.costs = append(s.costs, cost{inst: inst.id, counts: which})
 }
 
-func (s *segment) commit(inst *Inst) {
+func (s *segment) commit(inst *Inst, last bool) {
 	if !inst.isStep() {
 		s.count(inst, aCommit)
 	}
 	s.progress = true
-	if inst.Control() || inst.PC/boundaryBytes != inst.End()/boundaryBytes {
-		s.ended = true
-	}
+	s.ended = s.ended || endsSegment(inst, last)
+}
+
+// endsSegment picks a loop's branch, an indirect jump, whose Target is zero, a branch that leaves the pipeline empty,
+// and the end of each stretch of boundaryBytes. More ends would make more states, and fewer would tick more cycles again.
+func endsSegment(inst *Inst, last bool) bool {
+	return inst.Control() && (last || inst.Target <= inst.PC) || inst.PC/boundaryBytes != inst.End()/boundaryBytes
 }
 
 // spend charges one cycle. It joins one of this cycle's costs or else the very last, so an Auditor is told of
@@ -113,6 +116,7 @@ func (e *Engine) runSegment(done func() bool) int16 {
 			signals := Signals(e.wait.Ask(wait{inst.id, cause}))
 			e.elapsed++
 			e.tick(signals)
+			s.ended = true
 		}
 	}
 	e.charge(s.costs, 1)
@@ -127,7 +131,6 @@ func (e *Engine) runSegment(done func() bool) int16 {
 func (e *Engine) tick(signals Signals) (*Inst, Cause) {
 	s := &e.segment
 	s.signals, s.progress, s.polled, s.firstCost = signals, signals != 0, false, len(s.costs)
-	s.ended = s.ended || signals != 0
 	inst, cause := e.pipeline.Tick()
 	s.spend(inst, cause)
 	if e.observer != nil {

@@ -65,12 +65,18 @@ func pack(room []lane, groups [][groupLanes]lane) []lane {
 	used := 0
 	for g := range groups {
 		out, n, mask := (*[2 * groupLanes]lane)(room[used:]), uint32(1), uint32(0)
-		for i, value := range &groups[g] {
+		put := func(value lane) {
 			kept := -uint32(value) >> 31
 			out[n%(2*groupLanes)] = value
-			n, mask = n+kept, mask|kept<<i
+			n, mask = n+kept, 2*mask+kept
 		}
-		out[0], used = lane(mask), used+int(n)
+		for _, four := range (*[groupLanes / 4]uint64)(unsafe.Pointer(&groups[g])) {
+			put(lane(four))
+			put(lane(four >> 16))
+			put(lane(four >> 32))
+			put(lane(four >> 48))
+		}
+		out[0], used = bits.Reverse16(lane(mask)), used+int(n)
 	}
 	return room[:used]
 }
@@ -79,10 +85,11 @@ func pack(room []lane, groups [][groupLanes]lane) []lane {
 func (t *stateTable) unpack(buffer []byte, number uint32) []byte {
 	buffer = buffer[:0]
 	for packed := t.lanes(number); len(packed) > 0; {
-		var group [groupLanes]lane
+		var group [groupLanes / 4]uint64
 		n := 1
 		for mask := packed[0]; mask != 0; mask, n = mask&(mask-1), n+1 {
-			group[bits.TrailingZeros16(mask)%groupLanes] = packed[n]
+			i := bits.TrailingZeros16(mask) % groupLanes
+			group[i/4] |= uint64(packed[n]) << (i % 4 * 16)
 		}
 		buffer, packed = append(buffer, (*[2 * groupLanes]byte)(unsafe.Pointer(&group))[:]...), packed[n:]
 	}

@@ -95,7 +95,7 @@ func (w *World) Issue(inst *Inst) Word {
 // Commit retires the oldest issued instruction.
 func (w *World) Commit(inst *Inst, row Row) {
 	w.inFlight--
-	w.segment.commit(inst)
+	w.segment.commit(inst, w.inFlight == 0)
 	if w.observer != nil {
 		w.leave(inst, row, true)
 	}

@@ -59,8 +59,8 @@ func (p *Pipeline) handOver() (*engine.Inst, engine.Cause) {
 		return inst, engine.FetchMiss
 	case p.arrived*wordBytes < reach || !p.world.MayIssue():
 		return inst, engine.Fetch
-	case int(p.steps) < len(inst.Steps):
-		inst = inst.Steps[p.steps]
+	case int(p.steps) < len(inst.Steps()):
+		inst = inst.Steps()[p.steps]
 		p.steps++
 	default:
 		p.pc, p.steps = inst.End(), 0

@@ -80,9 +80,7 @@ func (p *Pipeline) receiveData(raised engine.Signals) {
 		p.delayHits()
 	}
 	for i := range p.inFlight {
-		if o := &p.inFlight[i]; o.stage != notStarted {
-			p.receiveReplies(&o.access, raised)
-		}
+		p.receiveReplies(&p.inFlight[i].access, raised)
 	}
 	for i := len(p.stores) - 1; i >= 0; i-- {
 		a := &p.stores[i].access
@@ -110,11 +108,16 @@ func (a *access) delayHits() {
 	}
 }
 
+// receiveReplies relies on signal 0 never being raised.
 func (p *Pipeline) receiveReplies(a *access, raised engine.Signals) {
-	for i := range a.timers {
-		if countDown(&a.timers[i]) || a.signals[i] != 0 && raised.Has(a.signals[i]) {
-			a.signals[i], p.active = 0, true
-			p.accesses--
+	replies := bit(a.timers[0] == 1) + bit(a.timers[1] == 1)
+	a.timers = [2]engine.Timer{max(a.timers[0]-1, 0), max(a.timers[1]-1, 0)}
+	for i := 0; raised != 0 && i < len(a.signals); i++ {
+		if raised.Has(a.signals[i]) {
+			a.signals[i] = 0
+			replies++
 		}
 	}
+	p.accesses -= int8(replies)
+	p.active = bit(p.active)|replies != 0
 }

@@ -188,8 +188,8 @@ func (p *Pipeline) decode() {
 		decoded := slot{state: s.state, inst: s.inst, predicted: s.predicted, row: s.row}
 		p.world.LogDecode(s.row, 0)
 		switch {
-		case s.state == live && int(s.steps) < len(s.inst.Steps):
-			decoded.inst, decoded.predicted = s.inst.Steps[s.steps], 0
+		case s.state == live && int(s.steps) < len(s.inst.Steps()):
+			decoded.inst, decoded.predicted = s.inst.Steps()[s.steps], 0
 			s.steps++
 		case s.fences&fenceBefore != 0:
 			decoded.inst, decoded.row, s.fences = fence, 0, s.fences&^fenceBefore

@@ -87,7 +87,7 @@ func New(config Config, width int, world *engine.World, predictor *predict.Predi
 // Tick runs one cycle.
 func (p *Pipeline) Tick() (*engine.Inst, engine.Cause) {
 	for i := range p.inFlight {
-		countDown(&p.inFlight[i].ready)
+		p.inFlight[i].ready -= min(p.inFlight[i].ready, 1)
 	}
 	p.receive()
 	if p.asleep {
@@ -161,6 +161,14 @@ func countDown(timer *engine.Timer) bool {
 	}
 	*timer--
 	return *timer == 0
+}
+
+// bit is for the busiest loops of a Tick, where the host would mispredict a branch.
+func bit(b bool) engine.Timer {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 // remove takes out one element. The queues here are so short that moving the rest is quickest.

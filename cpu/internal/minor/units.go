@@ -125,22 +125,20 @@ func (o *operation) atEnd() bool { return o.left == 0 && o.signal == 0 }
 // advanceUnits moves every unit that is not frozen on by a cycle. A plug-in unit may finish out of order, so there
 // only an older instruction holds one back, and only in the stages by which it issued early.
 func (p *Pipeline) advanceUnits() {
-	var frozen [unitCount]bool
+	var moving [unitCount]engine.Timer // 1 or 0
 	for u := range p.units {
-		if frozen[u] = p.units[u].frozen; !frozen[u] {
-			countDown(&p.units[u].gap)
-		}
+		moving[u] = 1 - bit(p.units[u].frozen)
+		p.units[u].gap -= min(p.units[u].gap, moving[u])
 	}
-	frozen[computePort], frozen[transferPort] = false, false
+	moving[computePort], moving[transferPort] = 1, 1
 	for i := range p.inFlight {
 		o := &p.inFlight[i]
-		held := frozen[o.unit]
+		step, u := moving[o.unit], &p.units[o.unit]
 		if o.unit >= computePort {
-			frozen[o.unit], held = held || o.atEnd(), held && p.early(o.inst) > 0
+			moving[o.unit], step = step&^bit(o.atEnd()), step|bit(p.early(o.inst) <= 0)
 		}
-		if !held && countDown(&o.left) {
-			p.units[o.unit].frozen = true
-		}
+		u.frozen = bit(u.frozen)|step&bit(o.left == 1) != 0
+		o.left -= min(o.left, step)
 	}
 }
 
