@@ -36,6 +36,8 @@ type Assembler interface {
 	Count(counter Operand, by int32, c Condition) Link
 	// Jump always jumps.
 	Jump() Link
+	// Point sets a register to the Address at which the link is aimed.
+	Point(to Operand) Link
 	// JumpTo jumps to the Address that an operand holds.
 	JumpTo(address Operand)
 	// Call jumps to a subroutine. Calls may nest MaxCalls deep.

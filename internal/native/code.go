@@ -134,6 +134,15 @@ func (c *Code) Land(links ...Link) {
 	}
 }
 
+// Follow is Land for a Jump. If that is the very last instruction, and not yet committed, it is taken out.
+func (c *Code) Follow(jump Link) {
+	if s := c.current; int(jump) == s.next() && len(s.staged) >= jumpBytes {
+		s.staged = s.staged[:len(s.staged)-jumpBytes]
+	} else {
+		c.Land(jump)
+	}
+}
+
 // ErrFull is Commit's error when more was written than there was Room for. Reset makes the Code usable again.
 var ErrFull = errors.New("native: the code does not fit")
 

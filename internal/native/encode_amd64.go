@@ -136,7 +136,7 @@ func (x amd64) emitShort(o opcode, r Operand) {
 }
 
 // A Link is the end of its instruction, whose last bytes hold the distance from there.
-const linkBytes = 4
+const linkBytes, jumpBytes = 4, 5
 
 // link ends a jump. Until it is aimed it goes to the next instruction.
 func (x amd64) link() Link {

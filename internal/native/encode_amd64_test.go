@@ -46,6 +46,8 @@ func TestTheDisassemblerReadsWhatWasMeant(t *testing.T) {
 		"test rbx, rbx; cmovl rcx, r8":              func() { c.MoveIf(rcx, r8, Less, rbx, Const(0)) },
 		"cmp dword ptr [rbx], 0x5; jnz .+0x0":       func() { c.Branch(NotEqual, At(rbx, 0).As(U32), Const(5)) },
 		"add dword ptr [rbx], -0x3; jle .+0x0":      func() { c.Count(At(rbx, 0).As(I32), -3, LessOrEqual) },
+		"lea r8, ptr [rip+0x1]; ret":                func() { point := c.Point(r8); c.Return(); c.Land(point) },
+		"jmp .+0x1; ret; ret":                       func() { far := c.Jump(); c.Return(); c.Follow(c.Jump()); c.Follow(far); c.Return() },
 		"jmp qword ptr [rbx+8*rcx]":                 func() { c.JumpTo(At(rbx, 0).Indexed(rcx, 8)) },
 		"call .+0x1; ret":                           func() { call := c.Call(); c.Return(); c.Land(call) },
 	} {

@@ -21,4 +21,4 @@ func newAssembler(*text) Assembler     { return nil }
 func enter(Address, *Registers)        {}
 func aim([]byte, int)                  {}
 
-const linkBytes = 0
+const linkBytes, jumpBytes = 0, 0

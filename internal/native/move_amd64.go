@@ -147,6 +147,12 @@ func (x amd64) Jump() Link {
 	return x.link()
 }
 
+func (x amd64) Point(to Operand) Link {
+	const relative = 5 // to the next instruction
+	x.bytes(0x48|host(to)>>3<<2, 0x8D, host(to)&7<<3|relative)
+	return x.link()
+}
+
 func (x amd64) JumpTo(address Operand) { x.emit(0xFF, 4, x.direct(address, 8, rax)) }
 
 func (x amd64) Call() Link {

@@ -9,17 +9,10 @@ import (
 
 // addNativeForms gives one to each question that a program asks all the time.
 func (ask *questions) addNativeForms(w *engine.World, to *controller.Controller) {
-	ask.conflicts.Native(func(q *conflicts, c *engine.Coder) { to.CompileConflicts(c, c.Word(q.load)) })
-	ask.load.Native(func(q *load, c *engine.Coder) { to.CompileConflicts(c, c.Word(q.word)) }).
-		Then(func(q *load, answer uint64, c *engine.Coder) {
-			if controller.Verdict(answer) == controller.Hit {
-				to.CompileHit(c, c.Word(q.word), q.width)
-			}
-		})
-	ask.queueStore.Native(func(q *queueStore, c *engine.Coder) {
-		to.CompileQueue(c, c.Word(q.word), q.width, q.pc)
-		c.Answer(native.Const(0))
-	})
+	forms := to.NativeForms(w)
+	ask.conflicts.Native(func(q *conflicts, c *engine.Coder) { forms.Conflicts(c.Word(q.load)) })
+	ask.load.Native(func(q *load, c *engine.Coder) { forms.Load(c.Word(q.word), q.width) })
+	ask.queueStore.Native(func(q *queueStore, c *engine.Coder) { forms.Queue(c.Word(q.word), q.width, q.pc) })
 	if store := to.NativeStore(w); store != nil {
 		ask.store.Native(func(_ *none, c *engine.Coder) { store(c) })
 	}

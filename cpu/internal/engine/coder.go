@@ -21,7 +21,6 @@ type Coder struct {
 	world    *World
 	tables   *tables
 	l1i, l1d hit.Port
-	leaving  []native.Link // for Go, with the step unasked
 	question
 }
 
@@ -32,6 +31,7 @@ type question struct {
 	resume   native.Address // where it does, once that is known. The rest of the form is then out of the way
 	answers  []knownExit
 	other    native.Link
+	leaving  []native.Link // for Go to answer
 }
 
 // At returns a number in Go's memory, which must stay alive. The operand holds until the next call to At or to a hit.
@@ -62,10 +62,13 @@ func (c *Coder) Base(word Word) native.Operand {
 	return c.Word(word).Plus(unsafe.Offsetof(isa.Trace{}.Bases) - unsafe.Offsetof(isa.Trace{}.Words))
 }
 
-// Now sets a register to the question's cycle.
-func (c *Coder) Now(to native.Operand) {
-	c.Op(native.Add, to, native.Reg(rLate), native.Const(c.cycle))
-	c.Op(native.Add, to, to, At(c, &c.tables.due))
+// Cycle returns the question's, counted from the start of its segment.
+func (c *Coder) Cycle() native.Operand { return native.Const(c.cycle) }
+
+// AddStart adds that start to a register.
+func (c *Coder) AddStart(to native.Operand) {
+	c.Update(native.Add, to, native.Reg(rLate))
+	c.Update(native.Add, to, At(c, &c.tables.due))
 }
 
 // FetchHit is the L1I's ReadHit, and leaves unless that succeeds. Like the next two, it spoils the last two of Scratch.
@@ -144,4 +147,10 @@ func (c *Coder) Answer(answer native.Operand) {
 	} else {
 		c.Aim(c.Jump(), c.resume)
 	}
+}
+
+// AnswerUnlessNegative follows a subroutine, which cannot leave, and so returns a negative number instead.
+func (c *Coder) AnswerUnlessNegative(answer native.Operand) {
+	c.LeaveIf(native.Less, answer, native.Const(0))
+	c.Answer(answer)
 }

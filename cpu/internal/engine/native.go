@@ -14,12 +14,11 @@ import (
 // the common case of a step. For anything else it leaves, and replay goes on in Go until it comes to another entry.
 
 const (
-	hotEnd       = 64 // visits to the end of a segment before the way there is compiled
-	commitVisits = 8  // times that ends must get hot for a Commit to be worth its cost
+	hotEnd       = 64  // visits to the end of a segment before the way there is compiled
+	warmUp       = 512 // times that ends must get hot before any is, so that a short run makes no code
+	commitVisits = 8   // and then for a Commit to be worth its cost, which grows with the code
 	codeBytes    = 48 << 20
 	pathBytes    = 1 << 18 // more than any one path takes
-	maxEnds      = 1 << 17
-	maxFans      = 1 << 12
 )
 
 // The registers of native code. Those below rFar are scratch.
@@ -37,7 +36,7 @@ const (
 	// And to ask Go:
 	rQuestion = rAnswer // its cycle, above its kind
 	rOperands = 2       // and the next
-	rResume   = 4       // where the answer is taken, from the origin
+	rResume   = 4       // where the answer is taken
 )
 
 // exit says where native code left: the number of a step times exits, plus one of these.
@@ -56,9 +55,6 @@ const (
 // tables are the data of native code.
 type tables struct {
 	due event.Cycles
-	// replays counts for each compiled end. One is -1 unless it is in compiler.counting.
-	replays [maxEnds]int32
-	fans    [maxFans]fan
 	// seam stands in for the trace near the end of its ring, with the words in a straight line.
 	seam isa.Trace
 }
@@ -102,14 +98,16 @@ func (w *World) Close() {
 // visit follows each time that Go has replayed an end hot times more.
 func (c *compiler) visit(s *step) {
 	end := as[segmentEnd](&s.operands)
-	if end.visits = 0; c.hot == math.MaxUint16 || end.next == 0 || c.world.auditor != nil || !c.hasRoom() {
+	if end.visits = 0; c.hot == math.MaxUint16 || end.next == 0 || c.world.auditor != nil {
+		return
+	}
+	if c.waited++; c.Code == nil && c.waited < native.Patience(warmUp) || !c.hasRoom() {
 		return
 	}
 	c.compilePath(c.world.memo.index(s))
 	if !c.staged {
-		return
-	}
-	if c.waited++; c.waited >= native.Patience(commitVisits+len(c.nodes)/256) {
+		c.waited = 0
+	} else if c.waited >= native.Patience(commitVisits+len(c.nodes)/256) {
 		c.commit()
 	}
 }
@@ -122,12 +120,12 @@ func (c *compiler) hasRoom() bool {
 			return false
 		}
 		m := &c.world.machine
-		c.tables = new(tables)
+		c.tables, c.waited = new(tables), 0
 		c.l1i = hit.Port{Cache: m.L1I.Native(), Count: native.Reg(rFetches)}
 		c.l1d = hit.Port{Cache: m.L1D.Native(), Count: native.Reg(rUses)}
 		c.registers[rTables] = native.AddressOf(c.tables)
 	}
-	if c.Room() < pathBytes || len(c.ends) == maxEnds {
+	if c.Room() < pathBytes {
 		c.drop()
 	}
 	if len(c.nodes) == 0 {
@@ -149,7 +147,7 @@ func (c *compiler) commit() {
 		c.world.memo.steps[i].entry = true
 	}
 	for _, way := range c.newWays {
-		*way.slot = way.to
+		*way.start = way.to
 	}
 	c.committedEntries, c.newWays, c.staged, c.waited = len(c.entries), c.newWays[:0], false, 0
 }
@@ -160,14 +158,14 @@ func (c *compiler) drop() {
 	for _, i := range c.entries {
 		c.world.memo.steps[i].entry = false
 	}
-	c.paths = paths{places: c.places[:0], nodes: c.nodes[:0], known: c.known[:0], ends: c.ends[:0], entries: c.entries[:0]}
+	c.paths = paths{places: c.places[:0], nodes: c.nodes[:0], known: c.known[:0], entries: c.entries[:0]}
 }
 
 // handInCounts adds the replays of native code to those that the memo has yet to charge.
 func (c *compiler) handInCounts() {
 	m := &c.world.memo
 	for _, i := range c.counting {
-		end, count := as[segmentEnd](&m.steps[i].operands), c.counter(i)
+		end, count := as[segmentEnd](&m.steps[i].operands), c.count(i)
 		if end.replays == 0 && *count != 0 {
 			m.uncharged = append(m.uncharged, i)
 		}
@@ -187,9 +185,9 @@ func (c *compiler) run(s *step) (last *step, answer uint64, asked bool) {
 	words, room := c.straightWords()
 	credit := uint64(min(w.available-lookahead, room)) // an instruction has at most a word
 	r[rCredit], r[rWords] = credit, words
-	for from := c.places[w.memo.index(s)].entry; ; from = uint32(r[rResume]) {
+	for from := c.origin + native.Address(c.places[w.memo.index(s)].entry); ; from = native.Address(r[rResume]) {
 		c.tables.due, r[rLate], r[rFetches], r[rUses] = m.due, uint64(w.start-m.due), *c.l1i.Uses, *c.l1d.Uses
-		c.Run(c.origin+native.Address(from), r)
+		c.Run(from, r)
 		w.start, *c.l1i.Uses, *c.l1d.Uses = m.due+event.Cycles(r[rLate]), r[rFetches], r[rUses]
 		m.origin, words = m.origin+Word((r[rWords]-words)/wordBytes), r[rWords]
 		if exit(r[rExit])%exits != asking {

@@ -56,7 +56,7 @@ func (q Question[Q]) Native(write func(q *Q, c *Coder)) Question[Q] {
 }
 
 // Then is for a native form that only finds the answer, which is no constant, and changes nothing. What write adds comes
-// after the branch on the answer, when that is known. It may still leave.
+// after the branch on the answer, when that is known.
 func (q Question[Q]) Then(write func(q *Q, answer uint64, c *Coder)) Question[Q] {
 	q.world.compiler.sequels[q.kind] = func(o *operands, answer uint64, c *Coder) { write(as[Q](o), answer, c) }
 	return q

@@ -22,24 +22,64 @@ func atPlace[T ~int64 | ~uint64](n *engine.Coder, table *[places]T, address, spa
 	return engine.At(n, &table[0]).Indexed(spare, 1)
 }
 
-// CompileConflicts answers as Conflicts does.
-func (c *Controller) CompileConflicts(n *engine.Coder, address native.Operand) {
-	n.Move(r0, atPlace(n, &c.stores.youngest, address, r0))
-	n.Op(native.Sub, r0, r0, engine.At(n, &c.stores.oldest))
-	n.MoveIf(r0, zero, native.Less, r0, zero)
-	n.Answer(r0)
+// Forms answer as the methods of the same names do. The longer ones are subroutines, which keeps the code of a big
+// program small.
+type Forms struct {
+	*engine.Coder
+	c      *Controller
+	loads  [wordSize + 1]native.Address // by width
+	queues native.Address
 }
 
-// CompileHit is Load for one that no store holds back. It leaves unless that is a Hit.
-func (c *Controller) CompileHit(n *engine.Coder, access native.Operand, width uint8) {
-	n.Move(r1, access)
-	n.Now(r2)
-	n.Op32(native.ShiftRight, r0, r1, native.Const(bits.TrailingZeros(wordSize)))
-	n.Op32(native.And, r0, r0, one)
-	n.LoadAddress(r0, native.At(r0, 0).Indexed(r2, 2))
-	n.Move(r2, r2.As(native.U8))
-	n.Move(engine.At(n, &c.reads[0]).Indexed(r2, 8), r0)
-	n.ReadHit(r1, width)
+// NativeForms returns the controller's.
+func (c *Controller) NativeForms(w *engine.World) *Forms {
+	f := &Forms{c: c}
+	w.Prelude(func(n *engine.Coder) {
+		f.Coder = n
+		for width := uint8(1); width <= wordSize; width *= 2 {
+			f.loads[width] = f.Subroutine(func() { f.load(width) })
+		}
+		f.queues = f.Subroutine(f.queue)
+	})
+	return f
+}
+
+// conflicts leaves in r0 what is positive if stores hold back a load, and is then their number.
+func (f *Forms) conflicts(address native.Operand) {
+	f.Move(r0, atPlace(f.Coder, &f.c.stores.youngest, address, r0))
+	f.Update(native.Sub, r0, engine.At(f.Coder, &f.c.stores.oldest))
+}
+
+// Conflicts is for the load with an address.
+func (f *Forms) Conflicts(address native.Operand) {
+	f.conflicts(address)
+	f.MoveIf(r0, zero, native.Less, r0, zero)
+	f.Answer(r0)
+}
+
+// Load leaves a miss to Go.
+func (f *Forms) Load(access native.Operand, width uint8) {
+	f.Move(r1, access)
+	f.Move(r2, f.Cycle())
+	f.CallTo(f.loads[width])
+	f.AnswerUnlessNegative(r0)
+}
+
+func (f *Forms) load(width uint8) {
+	f.conflicts(r1)
+	held := f.Branch(native.Greater, r0, zero)
+	f.AddStart(r2)
+	f.Op32(native.ShiftRight, r0, r1, native.Const(bits.TrailingZeros(wordSize)))
+	f.Op32(native.And, r0, r0, one)
+	f.LoadAddress(r0, native.At(r0, 0).Indexed(r2, 2))
+	f.Move(r2, r2.As(native.U8))
+	f.Move(engine.At(f.Coder, &f.c.reads[0]).Indexed(r2, 8), r0)
+	miss := f.L1D().Read(f.Code, r1, width, r4, r5)
+	f.Move(r0, native.Const(Hit))
+	f.Land(held)
+	f.Return()
+	f.Land(miss)
+	f.Move(r0, native.Const(-1))
 }
 
 // storeAt returns the fields of the queued store with a number, by way of a register.
@@ -51,18 +91,27 @@ func (c *Controller) storeAt(n *engine.Coder, number, spare native.Operand) (acc
 	return first.Plus(unsafe.Offsetof(s.access)), first.Plus(unsafe.Offsetof(s.pc)), first.Plus(unsafe.Offsetof(s.width)).As(native.U8)
 }
 
-// CompileQueue is Queue.
-func (c *Controller) CompileQueue(n *engine.Coder, access native.Operand, width uint8, pc uint64) {
-	q := &c.stores
-	n.Move(r1, access)
-	n.Move(r2, engine.At(n, &q.next))
-	itsAccess, itsPC, itsWidth := c.storeAt(n, r2, r0)
-	n.Move(itsAccess, r1)
-	n.Move(itsWidth, native.Const(width))
-	if c.writeBack {
-		n.Move(itsPC, native.Const(pc))
+// Queue keeps the pc only for a write-back cache, since nothing else looks at it.
+func (f *Forms) Queue(access native.Operand, width uint8, pc uint64) {
+	f.Move(r1, access)
+	f.Move(r3, native.Const(width))
+	if f.c.writeBack {
+		f.Move(r4, native.Const(pc))
 	}
-	n.Op(native.Add, r2, r2, one)
-	n.Move(engine.At(n, &q.next), r2)
-	n.Move(atPlace(n, &q.youngest, r1, r1), r2)
+	f.CallTo(f.queues)
+	f.Answer(zero)
+}
+
+func (f *Forms) queue() {
+	q := &f.c.stores
+	f.Move(r2, engine.At(f.Coder, &q.next))
+	access, pc, width := f.c.storeAt(f.Coder, r2, r0)
+	f.Move(access, r1)
+	f.Move(width, r3)
+	if f.c.writeBack {
+		f.Move(pc, r4)
+	}
+	f.Update(native.Add, r2, one)
+	f.Move(engine.At(f.Coder, &q.next), r2)
+	f.Move(atPlace(f.Coder, &q.youngest, r1, r1), r2)
 }

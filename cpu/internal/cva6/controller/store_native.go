@@ -23,10 +23,9 @@ func (c *Controller) NativeStore(w *engine.World) func(*engine.Coder) {
 	f := &bufferForms{c: c, b: &c.buffer, through: through}
 	w.Prelude(f.prelude)
 	return func(n *engine.Coder) {
-		n.Now(now)
+		n.Move(now, n.Cycle())
 		n.CallTo(f.stores)
-		n.LeaveIf(native.Less, r0, zero)
-		n.Answer(r0)
+		n.AnswerUnlessNegative(r0)
 	}
 }
 
@@ -104,6 +103,7 @@ func (f *bufferForms) flight(place native.Operand) (release, entry native.Operan
 // offer is Store. It returns the Wait in r0, or a negative number if that is for Go to find.
 func (f *bufferForms) offer() {
 	c, b, s := f.c, f.b, &f.store
+	f.AddStart(now)
 	f.Move(at(f, &s.now), now)
 	f.Move(r0, at(f, &c.next))
 	f.MoveIf(r0, now, native.Less, now, r0)
