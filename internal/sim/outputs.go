@@ -48,14 +48,14 @@ func newOutputs(b *bench, core *cpu.Core, calls *calls) (o *outputs, err error) 
 	}
 	want := &b.job.Outputs
 	if want.Profile != nil {
-		o.profiler = profile.New(o.hart, o.hart.Trace(), calls.isGo)
+		r := b.regions
+		o.profiler = profile.New(o.hart, o.hart.Trace(), calls.isGo, &r.chosen.samples, &r.window.samples, &r.dumped.samples, &r.meter.whole.samples)
 		var stackOwner isa.Reg
 		if calls.isGo {
 			stackOwner = goroutineRegister
 		}
 		o.hart.Follow(stackOwner, o.turn)
 		core.Audit(o.profiler)
-		r := b.regions
 		r.meter.profiler, r.meter.profiled = o.profiler, []*tally{&r.chosen, &r.window, &r.meter.whole}
 		r.meter.directSamples()
 	}
@@ -80,9 +80,10 @@ func (o *outputs) execute(budget int) riscv.Stop {
 	if o.profiler == nil {
 		return o.runAndLog(budget)
 	}
+	budget = o.profiler.Limit(budget)
 	o.profiler.BeginBatch(o.hart.PC&^1, o.stack())
 	stop := o.runAndLog(budget)
-	if stop.Reason == riscv.CodeChanged {
+	if o.profiler.Ran(stop.Retired); stop.Reason == riscv.CodeChanged {
 		o.profiler.CodeChanged()
 	}
 	return stop

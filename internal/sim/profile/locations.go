@@ -27,10 +27,14 @@ func newLocations() locations {
 
 func (l *locations) get(at place) *location { return l.at(int32(at)) }
 
-func (l *locations) slot(key call) *place {
+func (l *locations) home(key call) int {
 	const goldenRatio = 0x9E3779B97F4A7C15
-	for i := (key.pc + uint64(key.caller)<<24) * goldenRatio >> 32; ; i++ {
-		if slot := &l.index[i&uint64(len(l.index)-1)]; *slot == 0 || l.get(*slot).call() == key {
+	return int((key.pc + uint64(key.caller)<<24) * goldenRatio >> 32 & uint64(len(l.index)-1))
+}
+
+func (l *locations) slot(key call) *place {
+	for i := l.home(key); ; i++ {
+		if slot := &l.index[i&(len(l.index)-1)]; *slot == 0 || l.get(*slot).call() == key {
 			return slot
 		}
 	}

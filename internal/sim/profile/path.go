@@ -10,6 +10,7 @@ type path struct {
 	version   uint32 // of the code
 	changed   bool   // it will be another in the next batch
 	locations locations
+	retraced  int              // of those, which leaves out the ones on wrong paths
 	steps     []step           // zero is none
 	stepAt    map[uint64]int32 // by pc
 
@@ -76,6 +77,9 @@ func (p *path) retrace(list []place, instructions int) []place {
 }
 
 func (p *path) describe(at *location) {
+	if at.step == 0 {
+		p.retraced++
+	}
 	if at.step = p.stepAt[at.pc]; at.step == 0 {
 		at.step, p.steps = int32(len(p.steps)), append(p.steps, step{})
 		p.stepAt[at.pc] = at.step

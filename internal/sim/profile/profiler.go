@@ -14,6 +14,7 @@ import (
 type Profiler struct {
 	stacks
 	path
+	pruning
 	timed     []place // the last few that the core has committed, and then all that it has yet to
 	committed int     // of timed
 	standing  context // of the hart, as far as the core has been told
@@ -25,11 +26,12 @@ type Profiler struct {
 var FastForwarded = elffile.Symbol{Name: "(fast-forwarded)", Address: math.MaxUint64}
 
 // New returns a profiler for a program that has not started. framed says that every function which makes a call
-// has a stack frame, as in Go, whose scheduler abandons calls without unwinding them.
-func New(code isa.Code, trace *isa.Trace, framed bool) *Profiler {
+// has a stack frame, as in Go, whose scheduler abandons calls without unwinding them. all is every Samples that may get costs.
+func New(code isa.Code, trace *isa.Trace, framed bool, all ...*Samples) *Profiler {
 	return &Profiler{
-		stacks: newStacks(framed),
-		path:   path{code: code, trace: trace, version: 1, locations: newLocations(), steps: make([]step, 1), stepAt: map[uint64]int32{}},
+		pruning: pruning{room: mostLocations, common: 256, holders: all},
+		stacks:  newStacks(framed),
+		path:    path{code: code, trace: trace, version: 1, locations: newLocations(), steps: make([]step, 1), stepAt: map[uint64]int32{}},
 	}
 }
 
@@ -61,6 +63,12 @@ const reach = 16
 func (p *Profiler) TimeBatch(instructions int) {
 	forgotten := max(0, p.committed-reach)
 	p.timed, p.committed = p.retrace(slices.Delete(p.timed, 0, forgotten), instructions), p.committed-forgotten
+	within, done := p.start.caller, 0
+	for _, c := range p.changes {
+		p.weights[within] += uint64(c.after - done)
+		within, done = c.context, c.after
+	}
+	p.weights[within] += uint64(instructions - done)
 }
 
 // Commit implements cpu.Auditor.

@@ -7,6 +7,7 @@ import "github.com/cyclesweep/cyclesweep/cpu"
 type Samples struct {
 	first  column[int32] // by location: its list, as a place in counts plus one
 	counts column[count]
+	free   int32 // a list of counts that are not in use
 }
 
 type count struct {
@@ -41,7 +42,24 @@ func (s *Samples) add(at place, what kind, amount uint64) {
 		}
 		link = &c.next
 	}
-	*link = s.counts.append(count{amount: amount, kind: what}) + 1
+	if *link = s.free; *link == 0 {
+		*link = s.counts.append(count{}) + 1
+	}
+	c := s.counts.at(*link - 1)
+	s.free, *c = c.next, count{amount: amount, kind: what}
+}
+
+// move takes each location's costs to another place, which is not a later one.
+func (s *Samples) move(to []place) {
+	for at := range min(s.first.length, int32(len(to))) { // any later place was emptied by an earlier move
+		next := *s.first.at(at)
+		for *s.first.at(at) = 0; next != 0; {
+			c := s.counts.at(next - 1)
+			old := *c
+			c.next, s.free, next = s.free, next, old.next
+			s.add(to[at], old.kind, old.amount)
+		}
+	}
 }
 
 func (s *Samples) of(at place) (amounts [kinds]uint64) {
@@ -72,7 +90,7 @@ const columnChunk = 1 << 12
 func (c *column[T]) at(i int32) *T { return &c.chunks[uint32(i)/columnChunk][uint32(i)%columnChunk] }
 
 func (c *column[T]) append(value T) int32 {
-	if c.length%columnChunk == 0 {
+	if int(c.length) == len(c.chunks)*columnChunk {
 		c.chunks = append(c.chunks, new([columnChunk]T))
 	}
 	*c.at(c.length) = value

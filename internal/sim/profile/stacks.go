@@ -23,6 +23,25 @@ type call struct {
 	pc     uint64
 }
 
+// contextTree is the chains of calls that have been met.
+type contextTree struct {
+	contexts map[call]context
+	// By context:
+	calls   []call
+	entries []uint64 // where the call first went
+	weights []uint64 // instructions that were timed in it
+}
+
+func newContextTree() contextTree {
+	return contextTree{map[call]context{}, make([]call, 1), make([]uint64, 1), make([]uint64, 1)}
+}
+
+func (t *contextTree) add(c call, entry uint64) context {
+	t.contexts[c] = context(len(t.calls))
+	t.calls, t.entries, t.weights = append(t.calls, c), append(t.entries, entry), append(t.weights, 0)
+	return context(len(t.calls) - 1)
+}
+
 // frame is a call that has not returned.
 type frame struct {
 	callee   context
@@ -32,16 +51,15 @@ type frame struct {
 
 // stacks follows calls and returns, with a stack for each owner.
 type stacks struct {
-	framed   bool   // every function that makes a call has a frame
-	calls    []call // by context
-	contexts map[call]context
-	owner    uint64
-	frames   []frame // of that owner
-	others   map[uint64][]frame
+	framed bool // every function that makes a call has a frame
+	contextTree
+	owner  uint64
+	frames []frame // of that owner
+	others map[uint64][]frame
 }
 
 func newStacks(framed bool) stacks {
-	return stacks{framed: framed, calls: make([]call, 1), contexts: map[call]context{}, others: map[uint64][]frame{}}
+	return stacks{framed: framed, contextTree: newContextTree(), others: map[uint64][]frame{}}
 }
 
 func (s *stacks) current() context {
@@ -77,7 +95,7 @@ func (s *stacks) jump(turn isa.Turn, target uint64, height int64) {
 		if len(s.frames) == deepest {
 			s.frames = slices.Delete(s.frames, 0, deepest/2)
 		}
-		s.frames = append(s.frames, frame{s.extend(call{s.current(), turn.PC}), turn.PC + uint64(turn.Size), height})
+		s.frames = append(s.frames, frame{s.extend(call{s.current(), turn.PC}, target), turn.PC + uint64(turn.Size), height})
 	}
 }
 
@@ -90,7 +108,7 @@ func (s *stacks) abandonUpTo(height int64) {
 
 // extend returns the context that a call leads to. A call from a pc that is already in the chain leads back to
 // where that one did, so that recursion cannot make contexts without end.
-func (s *stacks) extend(c call) context {
+func (s *stacks) extend(c call, target uint64) context {
 	callee := s.contexts[c]
 	if callee != 0 {
 		return callee
@@ -99,7 +117,7 @@ func (s *stacks) extend(c call) context {
 		callee = s.calls[callee].caller
 	}
 	if callee == 0 {
-		callee, s.calls = context(len(s.calls)), append(s.calls, c)
+		return s.add(c, target)
 	}
 	s.contexts[c] = callee
 	return callee

@@ -27,7 +27,12 @@ func (p *Profiler) Write(out io.Writer, samples *Samples, name string, program *
 		if l.caller != within {
 			within, stack = l.caller, stack[:1]
 			for c := within; c != 0; c = p.calls[c].caller {
-				stack = append(stack, locate(p.calls[c].pc))
+				switch pc := p.calls[c].pc; {
+				case pc > cutShort:
+					stack = append(stack, locate(cutShort), locate(pc-cutShort))
+				default:
+					stack = append(stack, locate(pc))
+				}
 			}
 		}
 		stack[0] = locate(l.pc)
@@ -62,8 +67,11 @@ func (p *Profiler) inOrder(samples *Samples) []place {
 
 // framesOf names code that has no symbol by its address.
 func framesOf(program *elffile.File, pc uint64) (frames []pprof.Frame) {
-	if pc == FastForwarded.Address {
+	switch pc {
+	case FastForwarded.Address:
 		return []pprof.Frame{{Function: FastForwarded.Name}}
+	case cutShort:
+		return []pprof.Frame{{Function: "(rare calls)"}}
 	}
 	for _, frame := range program.Frames(pc) {
 		frames = append(frames, pprof.Frame{Function: frame.Function, Symbol: frame.Function, File: frame.File, Line: frame.Line})
