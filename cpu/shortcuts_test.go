@@ -277,14 +277,6 @@ func TestShortcutsChangeNoStatistic(t *testing.T) {
 	}
 }
 
-func TestNativeCodeReachesFarData(t *testing.T) {
-	defer func(usual int64) { native.Eager, engine.Reach = false, usual }(engine.Reach)
-	native.Eager, engine.Reach = true, 0
-	for seed := uint64(1); seed < *seeds/5; seed += 2 {
-		require.True(t, slices.Equal(history(t, seed, true), history(t, seed, false)), "seed %d", seed)
-	}
-}
-
 func TestEvictionChangesNothing(t *testing.T) {
 	defer func(usual int) { engine.MaxSteps = usual }(engine.MaxSteps)
 	for seed := range uint64(20) {

@@ -95,6 +95,9 @@ func (w *World) Close() {
 	c.Code, c.hot = nil, math.MaxUint16
 }
 
+// Entries returns the number of steps at which a replay goes into native code.
+func (w *World) Entries() int { return w.compiler.committedEntries }
+
 // visit follows each time that Go has replayed an end hot times more.
 func (c *compiler) visit(s *step) {
 	end := as[segmentEnd](&s.operands)
