@@ -42,7 +42,7 @@ func TestAPointThatCannotBeCheckedFails(t *testing.T) {
 func TestMistakesInLeaksAreRefusedAtTheirLine(t *testing.T) {
 	b := newBench(t, "")
 	for value, message := range map[string]string{
-		"proces":          "near names: process",
+		"procezz":         "near names: process",
 		"a0":              "needs a size",
 		`"a0:16"`:         "only a function has arguments",
 		"{region: aes_e}": "near names: aes_ecb",

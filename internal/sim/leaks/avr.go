@@ -24,6 +24,8 @@ type AVR struct {
 	registers [64]label // as avr.Flow numbers them
 	compared  operands  // by the last instructions that set flags
 	bytes     int       // of which there were so many, joined by the carry
+	// interrupted has the flags' labels as each open interrupt found them. A handler saves SREG whole, which would blur them.
+	interrupted [][8]label
 }
 
 // AttachAVR comes before the program runs. One that marks a secret is followed from its start.
@@ -36,12 +38,12 @@ func (p *Probe) AttachAVR(hart *avr.Hart, program *elffile.File) *AVR {
 
 // The methods of machine. Each argument before the nth is taken to fill one pair of registers.
 
-func (a *AVR) Program() *elffile.File        { return a.program }
-func (a *AVR) PC() uint64                    { return 2 * uint64(a.hart.PC) }
-func (a *AVR) Argument(n int) uint64         { return a.Pointee(a.pair(24 - 2*n)) }
-func (a *AVR) PointerBytes() int             { return 2 }
-func (a *AVR) Pointee(pointer uint64) uint64 { return dataSpace + pointer }
-func (a *AVR) Disassemble(uint64) string     { return "" }
+func (a *AVR) file() *elffile.File           { return a.program }
+func (a *AVR) nextPC() uint64                { return 2 * uint64(a.hart.PC) }
+func (a *AVR) argument(n int) uint64         { return a.pointee(a.pair(24 - 2*n)) }
+func (a *AVR) pointerBytes() int             { return 2 }
+func (a *AVR) pointee(pointer uint64) uint64 { return dataSpace + pointer }
+func (a *AVR) disassemble(uint64) string     { return "" }
 
 func (a *AVR) Read(address uint64, data []byte) error {
 	memory, err := a.memory(address, len(data))
@@ -49,6 +51,7 @@ func (a *AVR) Read(address uint64, data []byte) error {
 	return err
 }
 
+// Fill writes to SRAM or flash.
 func (a *AVR) Fill(address uint64, data []byte) error {
 	memory, err := a.memory(address, len(data))
 	copy(memory, data)
@@ -94,6 +97,10 @@ func (a *AVR) Step(run func()) {
 		p.observe(step{pc, address, touched.address % dataSpace}, operands{from: pointer})
 	}
 	if !ran {
+		const mostNested = 1 << 8
+		if len(retired) == 1 && len(a.interrupted) < mostNested {
+			a.interrupted = append(a.interrupted, [8]label(a.registers[avr.FirstFlag:]))
+		}
 		return
 	}
 	result := a.labelOf(flow.Reads).or(pointer)
@@ -136,13 +143,19 @@ func (a *AVR) followControl(pc uint64, flow *avr.Flow, outcome avr.Kind, given o
 		p.observe(step{pc, branch, to}, given)
 	case avr.Return:
 		p.observe(step{pc, returned, 0}, operands{})
-		p.stack.returned(to)
+		const reti = "\x18\x95"
+		if last := len(a.interrupted) - 1; last >= 0 && string(a.hart.Flash[pc:pc+2]) == reti {
+			copy(a.registers[avr.FirstFlag:], a.interrupted[last][:])
+			a.interrupted = a.interrupted[:last]
+		} else {
+			p.stack.returned(to)
+		}
 	case avr.CallShort, avr.CallLong:
 		if p.observe(step{pc, branch, to}, given); to != after { // that only makes room on the stack
 			p.stack.call(pc, after)
 		}
 	case avr.ALU:
-		switch marked := (extent{a.Pointee(a.pair(z)), a.pair(x)}); string(a.hart.Flash[pc : pc+2]) {
+		switch marked := (extent{a.pointee(a.pair(z)), a.pair(x)}); string(a.hart.Flash[pc : pc+2]) {
 		case avrSecretMarker:
 			p.markSecret(pc, marked)
 		case avrPublicMarker:

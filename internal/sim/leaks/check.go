@@ -200,7 +200,7 @@ func (c *check) note(format string, values ...any) {
 
 func (c *check) report() (*results.LeakCheck, error) {
 	r := &c.result
-	r.Trials, r.Leaks, r.Suspects = c.Trials, c.evidence.sortedLeaks(), c.evidence.suspects(c.own.machine.Program())
+	r.Trials, r.Leaks, r.Suspects = c.Trials, c.evidence.sortedLeaks(), c.evidence.suspects(c.own.machine.file())
 	for _, s := range c.secrets.all {
 		r.Secrets = append(r.Secrets, s.name)
 	}

@@ -100,9 +100,9 @@ func (e *evidence) blame(p *Probe, seen step, earlier sighting) {
 	if _, known := e.leaks[key]; known {
 		return
 	}
-	program := p.machine.Program()
+	program := p.machine.file()
 	e.leaks[key] = results.Leak{
-		Kind: key.kind, LeakSite: siteOf(program, seen.pc, p.stack.callers()), Instruction: p.machine.Disassemble(seen.pc),
+		Kind: key.kind, LeakSite: siteOf(program, seen.pc, p.stack.callers()), Instruction: p.machine.disassemble(seen.pc),
 		Witnesses: [2]results.LeakWitness{witness(program, seen.kind, earlier), witness(program, seen.kind, sighting{seen.value, p.latest})},
 	}
 }

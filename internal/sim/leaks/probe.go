@@ -12,14 +12,14 @@ import (
 
 // machine is what a probe needs of a processor. Addresses are as the program's symbols have them.
 type machine interface {
-	Program() *elffile.File
+	file() *elffile.File
 	Read(address uint64, data []byte) error
 	Fill(address uint64, data []byte) error // even if the program may not write there
-	PC() uint64
-	Argument(n int) (address uint64)
-	PointerBytes() int
-	Pointee(pointer uint64) (address uint64)
-	Disassemble(pc uint64) string
+	nextPC() uint64
+	argument(n int) (address uint64)
+	pointerBytes() int
+	pointee(pointer uint64) (address uint64)
+	disassemble(pc uint64) string
 }
 
 // Probe is attached to one run. It puts a trial's secrets in place, and hears what the instructions do with them.
@@ -73,7 +73,7 @@ func (c *check) newProbe(t *trial) *Probe {
 func (p *Probe) attach(m machine) {
 	p.machine = m
 	for _, s := range p.check.Secrets {
-		if s.variable != "" && !m.Program().LoadsLibraries() {
+		if s.variable != "" && !m.file().LoadsLibraries() {
 			if _, err := p.lookUp(s.variable); err != nil {
 				p.fail("the secret "+s.text, &elffile.UnfitError{Symbol: s.variable, Err: err})
 			}
@@ -172,7 +172,7 @@ func (p *Probe) plant(key secretKey, marked bool, e extent) error {
 // markSecret is the program's own word that some bytes are secret from here on.
 func (p *Probe) markSecret(pc uint64, e extent) {
 	if e.size > 0 {
-		name := "marked at " + placeOf(p.machine.Program(), pc)
+		name := "marked at " + placeOf(p.machine.file(), pc)
 		p.fail("the secret "+name, p.plant(secretKey{name, e.address}, true, e))
 	}
 }
@@ -181,7 +181,7 @@ func (p *Probe) markSecret(pc uint64, e extent) {
 func (p *Probe) markPublic(pc uint64, e extent) {
 	value, err := p.read(e)
 	if err != nil {
-		p.fail("the result made public at "+placeOf(p.machine.Program(), pc), err)
+		p.fail("the result made public at "+placeOf(p.machine.file(), pc), err)
 		return
 	}
 	if own, times := p.check.own.publics[pc], len(p.publics[pc]); p != p.check.own {

@@ -43,12 +43,12 @@ func (p *Probe) AttachRISCV(hart *riscv.Hart, memory *riscv.Memory, core *cpu.Co
 
 // The rest of machine.
 
-func (r *RISCV) Program() *elffile.File        { return r.program }
-func (r *RISCV) PC() uint64                    { return r.hart.PC }
-func (r *RISCV) Argument(n int) uint64         { return r.value(&r.hart.X, isa.Reg(riscv.A0+n)) }
-func (r *RISCV) PointerBytes() int             { return r.hart.Extensions().XLEN() / 8 }
-func (r *RISCV) Pointee(pointer uint64) uint64 { return pointer }
-func (r *RISCV) Disassemble(pc uint64) string  { return r.hart.Disassemble(pc) }
+func (r *RISCV) file() *elffile.File           { return r.program }
+func (r *RISCV) nextPC() uint64                { return r.hart.PC }
+func (r *RISCV) argument(n int) uint64         { return r.value(&r.hart.X, isa.Reg(riscv.A0+n)) }
+func (r *RISCV) pointerBytes() int             { return r.hart.Extensions().XLEN() / 8 }
+func (r *RISCV) pointee(pointer uint64) uint64 { return pointer }
+func (r *RISCV) disassemble(pc uint64) string  { return r.hart.Disassemble(pc) }
 
 func (r *RISCV) value(of *[32]uint64, register isa.Reg) uint64 {
 	if int(register) >= len(of) || register == 0 {

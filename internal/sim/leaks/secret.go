@@ -79,7 +79,7 @@ type extent struct{ address, size uint64 }
 
 func (p *Probe) lookUp(variable string) (found []elffile.Symbol, err error) {
 	if p.variables[variable] == nil {
-		p.variables[variable], err = p.machine.Program().Variables(variable)
+		p.variables[variable], err = p.machine.file().Variables(variable)
 	}
 	return p.variables[variable], err
 }
@@ -88,8 +88,8 @@ func (p *Probe) lookUp(variable string) (found []elffile.Symbol, err error) {
 func (p *Probe) locate(s Secret) ([]extent, error) {
 	m, found := p.machine, []extent{{s.address, 0}}
 	if s.IsArgument() {
-		found[0].address = m.Argument(s.argument)
-		if in, _ := m.Program().Symbols.At(m.PC()); strings.Contains(in.Name, ".constprop") || strings.Contains(in.Name, ".isra") {
+		found[0].address = m.argument(s.argument)
+		if in, _ := m.file().Symbols.At(m.nextPC()); strings.Contains(in.Name, ".constprop") || strings.Contains(in.Name, ".isra") {
 			p.check.movedArguments = fmt.Sprintf("The region is %s, a copy from which the compiler may have dropped arguments, "+
 				"so %s may not be what the source says: mark the function __attribute__((noipa)).", in.Name, s.text)
 		}
@@ -106,10 +106,10 @@ func (p *Probe) locate(s Secret) ([]extent, error) {
 	for i, e := range found {
 		for _, offset := range s.pointers {
 			var pointer [8]byte
-			if err := m.Read(e.address+offset, pointer[:m.PointerBytes()]); err != nil {
+			if err := m.Read(e.address+offset, pointer[:m.pointerBytes()]); err != nil {
 				return nil, fmt.Errorf("there is no pointer to follow: %w", err)
 			}
-			e = extent{m.Pointee(binary.LittleEndian.Uint64(pointer[:])), 0}
+			e = extent{m.pointee(binary.LittleEndian.Uint64(pointer[:])), 0}
 		}
 		switch {
 		case e.size > 0 && s.offset+max(s.size, 1) > e.size:

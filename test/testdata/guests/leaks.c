@@ -3,6 +3,8 @@
 #include <stdint.h>
 
 #ifdef __AVR__
+#include <avr/interrupt.h>
+
 #include "cyclesweep_avr.h"
 #else
 #include "cyclesweep.h"
@@ -121,6 +123,22 @@ REGION(overwritten) {
     sink = table[copy];
 }
 
+#ifdef __AVR__
+ISR(TIMER0_OVF_vect) { table[0]++; }
+
+// After the runs part, the interrupts come at other instructions.
+REGION(interrupted) {
+    TCCR0 = TIMSK = 1;
+    sei();
+    if (key.bytes[0] & 1) public_work(3); // branch
+    for (uint16_t i = 0; i < 400; i++) {
+        __asm__ volatile("bst %0, 0" :: "r"(key.bytes[1])); // one flag is secret, and no branch tests it
+        if (wrong_guess[i % 16] & 1) sink = 0;
+    }
+    cli();
+}
+#endif
+
 #ifndef __AVR__ // which divides in software
 REGION(square_and_multiply) {
     uint32_t result = 1, base = 17, modulus = q, exponent = key.words[0];
@@ -179,6 +197,8 @@ int main(void) {
         square_and_multiply(), secret_dividend(), secret_divisor(), divisor_that_is_seldom_zero(), divisor_that_is_never_zero();
         quotient_of_one_length(), multiplication();
     }
+#else
+    interrupted();
 #endif
     by_argument(3, wrong_guess), reads_nothing();
 #ifdef MARKED
