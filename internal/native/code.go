@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"unsafe"
 )
 
@@ -26,7 +25,7 @@ const (
 // Code is a bounded stretch of executable memory, and the Assembler that writes to it. One goroutine uses it at a time.
 //
 // No page is ever writable and executable at once. What is written and aimed waits in Go's memory until Commit, which
-// costs two system calls for each run of pages that changes: about 10 µs. So compile in batches, and keep what
+// costs two system calls and empties the host's TLB. So compile in batches, and keep what
 // changes often in data, for JumpTo.
 type Code struct {
 	Assembler
@@ -40,13 +39,12 @@ type text struct {
 	sections [2]section
 	current  *section
 	patches  []patch
-	pages    []int // scratch
 }
 
 type section struct {
-	end       int // in memory
-	committed int // likewise; staged follows it
-	staged    []byte
+	start, end int // in memory
+	committed  int // likewise; staged follows it
+	staged     []byte
 }
 
 // patch is a committed Link that has been aimed anew.
@@ -61,11 +59,20 @@ func New(size int) *Code {
 	if !supported() {
 		return nil
 	}
-	memory, err := reserve((size + 2*pageSize - 1) &^ (2*pageSize - 1))
+	half := size / 2
+	memory, err := reserve(2 * (half + hugePage))
 	if err != nil {
 		return nil
 	}
 	c := &Code{text: text{memory: memory}}
+	// Fetching from a big program's code would often miss the host's TLB, so all but the start has huge pages.
+	const smallPages = 256 << 10
+	for i := range c.sections {
+		s, first := &c.sections[i], i*(half+hugePage)
+		s.start = first + int(-(c.start()+Address(first+smallPages))%hugePage)
+		s.end = s.start + half
+		preferHuge(wholeHugePages(memory[s.start:s.end:s.end]))
+	}
 	c.Assembler = newAssembler(&c.text)
 	c.cleanup = runtime.AddCleanup(c, release, memory)
 	c.Reset()
@@ -83,10 +90,9 @@ func (c *Code) Free() {
 
 // Reset forgets all instructions, so that every Address and Link is void.
 func (c *Code) Reset() {
-	half := len(c.memory) / 2
 	for i := range c.sections {
 		s := &c.sections[i]
-		s.committed, s.end, s.staged = i*half, (i+1)*half, s.staged[:0]
+		s.committed, s.staged = s.start, s.staged[:0]
 	}
 	c.current, c.patches = &c.sections[Hot], c.patches[:0]
 }
@@ -152,8 +158,7 @@ func (c *Code) Commit() error {
 	if c.Room() < 0 {
 		return ErrFull
 	}
-	pages := c.changedPages()
-	if err := c.protect(pages, writable); err != nil {
+	if err := c.protect(writable); err != nil {
 		return err
 	}
 	for i := range c.sections {
@@ -165,36 +170,12 @@ func (c *Code) Commit() error {
 		aim(c.memory[:p.link], p.target-int(p.link))
 	}
 	c.patches = c.patches[:0]
-	return c.protect(pages, executable)
+	return c.protect(executable)
 }
 
-// changedPages returns the numbers of the pages that Commit writes to, in order.
-func (c *Code) changedPages() []int {
-	pages := c.pages[:0]
-	for _, s := range c.sections {
-		for page := s.committed / pageSize; len(s.staged) > 0 && page*pageSize < s.next(); page++ {
-			pages = append(pages, page)
-		}
-	}
-	for _, p := range c.patches {
-		pages = append(pages, (int(p.link)-linkBytes)/pageSize, (int(p.link)-1)/pageSize)
-	}
-	slices.Sort(pages)
-	c.pages = pages
-	return pages
-}
-
-func (c *Code) protect(pages []int, how protection) error {
-	const bridged = 64 // pages in between that cost less than another call
-	for len(pages) > 0 {
-		n := 1
-		for n < len(pages) && pages[n]-pages[n-1] <= bridged {
-			n++
-		}
-		if err := protect(c.memory[pages[0]*pageSize:(pages[n-1]+1)*pageSize], how); err != nil {
-			return fmt.Errorf("native: %w", err)
-		}
-		pages = pages[n:]
+func (c *Code) protect(how protection) error {
+	if err := protect(c.memory, how); err != nil {
+		return fmt.Errorf("native: %w", err)
 	}
 	return nil
 }

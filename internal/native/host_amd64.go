@@ -7,8 +7,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const pageSize = 4096
-
 // supported asks for x86-64-v3, which processors have had since about 2013.
 func supported() bool {
 	return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasFMA && cpu.X86.HasPOPCNT

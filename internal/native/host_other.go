@@ -8,8 +8,6 @@ import "errors"
 
 func supported() bool { return false }
 
-const pageSize = 4096
-
 type protection bool
 
 const writable, executable protection = true, false
@@ -21,4 +19,4 @@ func newAssembler(*text) Assembler     { return nil }
 func enter(Address, *Registers)        {}
 func aim([]byte, int)                  {}
 
-const linkBytes, jumpBytes = 0, 0
+const jumpBytes = 0

@@ -241,7 +241,7 @@ func TestNoMemoryIsWritableAndExecutable(t *testing.T) {
 	c.Free()
 	after, err := os.ReadFile("/proc/self/maps")
 	require.NoError(t, err)
-	assert.Equal(t, strings.Count(string(maps), " r-xp ")-1, strings.Count(string(after), " r-xp "), "Free unmaps it")
+	assert.Greater(t, strings.Count(string(maps), " r-xp "), strings.Count(string(after), " r-xp "), "Free unmaps it")
 }
 
 func TestTheCollectorAndTheProfilerLeaveRegistersAlone(t *testing.T) {
