@@ -4,6 +4,8 @@ import "github.com/cyclesweep/cyclesweep/event"
 
 // CopyContents gives these caches the lines, and the prefetchers' strides, that others of the same Config hold.
 // It takes no time and moves no counter.
+//
+// Deprecated: it is for the simulator.
 func (h *Hierarchy) CopyContents(from *Hierarchy) {
 	h.L1I.copyContents(from.L1I)
 	h.L1D.copyContents(from.L1D)

@@ -89,6 +89,8 @@ func (c *Cache) giveUp(now event.Picoseconds, l *line, clean, drop bool) event.P
 
 // Manage cleans, flushes or invalidates the L1D's line at an address, as a cbo instruction does, and returns when
 // the cache is done. A line that must be written back is Refused while every write buffer is taken.
+//
+// Deprecated: it is for the simulator.
 func (h *Hierarchy) Manage(now event.Picoseconds, operation isa.BlockOperation, address uint64) (event.Picoseconds, Outcome) {
 	c, clean, drop := h.L1D, operation != isa.InvalidateBlock, operation != isa.CleanBlock
 	if c.passes(address) {
@@ -109,6 +111,8 @@ func (h *Hierarchy) Manage(now event.Picoseconds, operation isa.BlockOperation, 
 
 // Incoherent reports whether DMA that was Unsnooped has passed a dirty line by, and whether it has overwritten a
 // line that the L1D held and that Manage has not dropped since.
+//
+// Deprecated: it is for the simulator.
 func (h *Hierarchy) Incoherent() (dirty, outdated bool) {
 	return h.dma.metDirty, len(h.dma.outdated) > 0
 }

@@ -21,6 +21,8 @@ type Region struct {
 func (r Region) Holds(address uint64) bool { return address-uint64(r.Base) < uint64(r.Size) }
 
 // ValidateMap checks that regions neither overlap nor share a line with what the caches hold. Its errors begin with a region's name.
+//
+// Deprecated: it is for the loader.
 func (c Config) ValidateMap(regions map[string]Region) error {
 	line, names := max(c.L1I.Line, c.L1D.Line, absentLine), slices.Sorted(maps.Keys(regions))
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(regions[a].Base, regions[b].Base) })
@@ -72,6 +74,8 @@ func (c *Cache) regionOf(address uint64) *Region {
 
 // FixedLatency returns the cycles that an access takes, if nothing else in the machine can change them: in a Region,
 // or with only a wire to a memory of fixed latency. A core with a port of its own there need not call Access.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) FixedLatency(address uint64) (event.Cycles, bool) {
 	if r := c.regionOf(address); r != nil {
 		return max(r.Latency, c.ReadLatency()), true
@@ -83,6 +87,8 @@ func (c *Cache) FixedLatency(address uint64) (event.Cycles, bool) {
 }
 
 // FlatLatency is FixedLatency, if that is the same at every address.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) FlatLatency() (event.Cycles, bool) {
 	cycles, fixed := c.FixedLatency(0)
 	return cycles, fixed && len(c.regions) == 0

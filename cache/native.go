@@ -10,6 +10,8 @@ import (
 )
 
 // Native lets package cpu compile ReadHit and WriteHit, and warm with them.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Access].
 func (c *Cache) Native() hit.Cache {
 	return hit.Cache{
 		Hints: native.AddressOf(&c.hints), NoHints: native.AddressOf(noHints()), Uses: &c.uses, Quiet: &c.quietUses, Blocked: &c.blocked,

@@ -106,6 +106,8 @@ func (c *Cache) countUse(askedIn uint64) {
 
 // EndInterval follows each reading of the counters that begins or ends a measurement, so that none of them has more
 // useful prefetches than prefetches.
+//
+// Deprecated: it is for the simulator.
 func (h *Hierarchy) EndInterval() {
 	for _, c := range []*Cache{h.L1I, h.L1D, h.L2} {
 		if c != nil && c.prefetcher != nil {

@@ -5,6 +5,8 @@ package cache
 func (c *Cache) Warm(address uint64, write bool) { c.WarmFrom(0, address, write) }
 
 // WarmFrom is Warm for the instruction at pc, whose stride the prefetchers follow. What they expect arrives at once.
+//
+// Deprecated: it is for the bundled cores. Use [Cache.Warm].
 func (c *Cache) WarmFrom(pc, address uint64, write bool) {
 	l := c.findLikely(c.block(address))
 	if l != nil {

@@ -37,6 +37,8 @@ func (c Config) Validate() error {
 
 // OperandLatency returns the latency of a standard instruction that left a word in the trace, if on this core it may
 // depend on the operands.
+//
+// Deprecated: it is for the leak check.
 func (c Config) OperandLatency(in *isa.Shape, word uint64) (cycles event.Cycles, depends bool) {
 	switch {
 	case c.Pipeline == "cva6" && (in.Class == isa.IntDiv || in.Class == isa.FloatDiv || in.Class == isa.FloatSqrt):

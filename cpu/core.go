@@ -1,5 +1,5 @@
 // Package cpu keeps time in the core. It follows what a hart has retired through a model of a pipeline,
-// and never computes a value.
+// and never computes a value. Only [Config], which is a part of every machine, is for use outside the simulator.
 package cpu
 
 import (
@@ -14,6 +14,9 @@ import (
 	"github.com/cyclesweep/cyclesweep/event"
 )
 
+// What a Core shares with its driver.
+//
+// Deprecated: it is for the simulator.
 type (
 	// Wiring is what a core is connected to.
 	Wiring = engine.Wiring
@@ -30,6 +33,8 @@ type (
 )
 
 // The causes that are named outside the pipelines, and the number of causes.
+//
+// Deprecated: it is for the simulator.
 const (
 	Base          = engine.Base
 	UnitCompute   = engine.UnitCompute
@@ -41,10 +46,14 @@ const (
 )
 
 // ErrOutOfTime is what a Core panics with before its time would overflow.
+//
+// Deprecated: it is for the simulator.
 var ErrOutOfTime = engine.ErrOutOfTime
 
 // Core times one RISC-V hart. Its driver runs a batch on the hart and calls Advance. Whenever the hart has
 // stopped for more than the end of a batch, the driver calls Drain, deals with the stop, and calls Resume.
+//
+// Deprecated: it is for the simulator. Use cyclesweep.Run.
 type Core struct {
 	config    Config
 	engine    *engine.Engine
@@ -54,6 +63,8 @@ type Core struct {
 }
 
 // New returns a core that is about to fetch from entry.
+//
+// Deprecated: it is for the simulator. Use cyclesweep.Run.
 func New(config Config, wiring Wiring, entry uint64) (*Core, error) {
 	var pipeline engine.Pipeline
 	predictor := predict.New(cmp.Or(config.Predictor, predict.Unused))

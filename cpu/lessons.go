@@ -93,4 +93,6 @@ func (l *Lessons) Keep(c *Core, program string) {
 }
 
 // HasLookedAt reports whether the core's timing depends on the code in a range of addresses.
+//
+// Deprecated: it is for the simulator's own sweeps.
 func (c *Core) HasLookedAt(start, end uint64) bool { return c.engine.HasLookedAt(start, end) }

@@ -93,6 +93,8 @@ func (q *Queue) RunNext() bool {
 
 // RunAhead is RunNext for a caller that will do nothing up to a time, unless an event tells it something. A handler
 // may then Reach ahead.
+//
+// Deprecated: it is for the bundled cores. Use [Queue.RunNext].
 func (q *Queue) RunAhead(until Picoseconds) bool {
 	q.horizon = until
 	ran := q.RunNext()
@@ -102,6 +104,8 @@ func (q *Queue) RunAhead(until Picoseconds) bool {
 
 // Reach spares a handler an event whose scheduling would be its last act. If nothing else can happen up to that time,
 // Reach moves Now there and reports true, and the handler goes straight on with the event's work.
+//
+// Deprecated: it is for the bundled caches. Use [Queue.Schedule].
 func (q *Queue) Reach(at Picoseconds) bool {
 	if at >= min(q.horizon, q.Next()) {
 		return false

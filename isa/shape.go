@@ -1,5 +1,6 @@
 // Package isa holds what behaviour hands to timing: the shape of each instruction, and a trace of what a
 // shape cannot tell. Its folders decode and execute one architecture each. Nothing here counts a cycle.
+// Only [Bytes] and [Address], the types of some keys, are for use outside the simulator.
 package isa
 
 // Bytes is a size.
@@ -16,9 +17,13 @@ const (
 )
 
 // Class groups the instructions that a pipeline treats alike.
+//
+// Deprecated: it is for the simulator.
 type Class uint8
 
 // The classes. Those from Load to Unit each leave one word in the Trace.
+//
+// Deprecated: it is for the simulator.
 const (
 	Illegal Class = iota // not an instruction, or not fetchable: met only on a wrong path
 	IntALU
@@ -58,12 +63,18 @@ func (c Class) Traced() bool { return c >= Load }
 
 // Reg names a register for a scoreboard: 1 to 31 are integer and 32 to 63 floating point.
 // Zero is no register, or the one that is wired to zero.
+//
+// Deprecated: it is for the simulator.
 type Reg uint8
 
 // Flags are the traits that an instruction's class leaves open.
+//
+// Deprecated: it is for the simulator.
 type Flags uint16
 
 // The traits.
+//
+// Deprecated: it is for the simulator.
 const (
 	Call         Flags = 1 << iota // a jump that pushes the return stack
 	Return                         // a jump that pops it
@@ -83,6 +94,8 @@ const (
 )
 
 // Shape is all that timing may know of an instruction before it runs.
+//
+// Deprecated: it is for the simulator.
 type Shape struct {
 	Target  uint64 // of a Branch or a Jump
 	Offset  int16  // that a Load adds to its first source; for a CSR instruction, the register's number
@@ -100,12 +113,18 @@ type Shape struct {
 }
 
 // UsualEarly has a unit take its sources as early as the core's own instructions do.
+//
+// Deprecated: it is for the simulator.
 const UsualEarly = -1
 
 // BlockOperation is what a cbo instruction asks the caches to do with the block of its access. Zero is nothing.
+//
+// Deprecated: it is for the simulator.
 type BlockOperation uint8
 
 // The operations.
+//
+// Deprecated: it is for the simulator.
 const (
 	ZeroBlock BlockOperation = iota + 1 // each step is a true store of one register
 	CleanBlock
@@ -114,10 +133,14 @@ const (
 )
 
 // ByZero is added to the word of an IntDiv whose divisor is zero, on RV32.
+//
+// Deprecated: it is for the simulator.
 const ByZero = 1 << 7
 
 // Code shows timing the program, wrong paths included. No method faults or changes what the program does.
 // What it has said holds until the hart reports that the code has changed.
+//
+// Deprecated: it is for the simulator.
 type Code interface {
 	// Shape decodes the instruction at pc. Where there is none, the class is Illegal and the size is still set.
 	Shape(pc uint64) Shape

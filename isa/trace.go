@@ -1,14 +1,20 @@
 package isa
 
 // TraceWords is the size of a Trace's ring.
+//
+// Deprecated: it is for the simulator.
 const TraceWords = 1 << 13
 
 // MaxBatch is the most instructions that a hart may retire between two calls to the timing model.
 // The rest of the ring keeps the words of instructions that are still in the pipeline.
+//
+// Deprecated: it is for the simulator.
 const MaxBatch = TraceWords / 2
 
 // Trace is a ring with one word for each retired instruction of a Traced class, in program order.
 // With the Code and a starting pc, it is enough to follow the program.
+//
+// Deprecated: it is for the simulator.
 type Trace struct {
 	Words   [TraceWords]uint64
 	Bases   [TraceWords]Base // beside the word of each conditional branch and CSR instruction
@@ -17,6 +23,8 @@ type Trace struct {
 }
 
 // Sampler lets a timing model see a few register values, which it otherwise never does.
+//
+// Deprecated: it is for the simulator.
 type Sampler interface {
 	// Sample chooses two registers for the conditional branch or CSR instruction at pc. A branch leaves the first
 	// in the trace if it falls through, and else the second. A CSR instruction leaves both.
@@ -25,9 +33,13 @@ type Sampler interface {
 }
 
 // Base is a sampled register, and its value before the instruction that sampled it.
+//
+// Deprecated: it is for the simulator.
 type Base uint64
 
 // NewBase drops the top byte of the value, which no address has.
+//
+// Deprecated: it is for the simulator.
 func NewBase(register Reg, value uint64) Base { return Base(value<<8 | uint64(register)) }
 
 // Register is zero if none was sampled.
@@ -37,6 +49,8 @@ func (b Base) Register() Reg { return Reg(b) }
 func (b Base) Value() uint64 { return uint64(b) >> 8 }
 
 // PhysicalBits is the width of a physical address, and PageBits that of an offset within a page.
+//
+// Deprecated: it is for the simulator.
 const (
 	PhysicalBits = 38
 	PageBits     = 12
@@ -44,6 +58,8 @@ const (
 
 // Access is the trace word of a load, store or atomic: its physical address and, above that and only if
 // it crosses into another page, the number of that page's frame.
+//
+// Deprecated: it is for the simulator.
 type Access uint64
 
 // Address returns the physical address of the first byte.
@@ -59,6 +75,8 @@ func (a Access) At(offset uint64) uint64 {
 }
 
 // Turn is a point at which the call stack may have changed: a jump, or else a change of stack, whose Size is zero.
+//
+// Deprecated: it is for the simulator.
 type Turn struct {
 	Retired int // instructions of the batch, up to and including this one
 	PC      uint64

@@ -65,6 +65,8 @@ type State struct {
 	Size isa.Bytes // what a thread switch moves
 	Cost Transfer  // of moving it, besides the cache accesses
 	// Unpriced says that the machine gives no Cost, so the run ends if a second thread uses the unit.
+	//
+	// Deprecated: it is for the units made from C or Verilog.
 	Unpriced bool
 	// Save copies the state, and returns a function that puts the copy back.
 	Save func() (restore func())

@@ -1,4 +1,6 @@
 // Package atmega times an ATmega128: the cycles of each instruction, its interrupts, timers, EEPROM and UART0.
+//
+// Deprecated: it is for the simulator. Use cyclesweep.Run.
 package atmega
 
 import (

@@ -1,4 +1,6 @@
 // Package avr executes the instructions of the ATmega128's core. It knows nothing of time or of peripherals.
+//
+// Deprecated: it is for the simulator. Use cyclesweep.Run.
 package avr
 
 import (

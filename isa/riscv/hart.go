@@ -1,5 +1,7 @@
 // Package riscv executes RV32 and RV64 programs, with the bit-manipulation and scalar cryptography extensions and
 // a machine's custom instructions. A Hart computes values and writes an isa.Trace; it never counts a cycle.
+//
+// Deprecated: it is for the simulator. Use cyclesweep.Run.
 package riscv
 
 import (

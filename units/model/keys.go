@@ -1,5 +1,6 @@
 // Package model is the unit that a machine makes from C or Verilog, with the key `model`. docs/units.md is the guide.
-// It is for the loader of machines: a Go program needs only configs.LoadMachine.
+//
+// Deprecated: it is for the loader. Use configs.LoadMachine.
 package model
 
 import (
