@@ -22,7 +22,7 @@ const (
 	Cold
 )
 
-// Code is a bounded stretch of executable memory, and the Assembler that writes to it. One goroutine uses it at a time.
+// Code is a bounded range of executable memory, and the Assembler that writes to it. One goroutine uses it at a time.
 //
 // No page is ever writable and executable at once. What is written and aimed waits in Go's memory until Commit, which
 // costs two system calls and empties the host's TLB. So compile in batches, and keep what

@@ -9,7 +9,7 @@ import (
 // When the end of a segment gets hot, the path that leads there from its state is compiled, as far as it has not been.
 // So the first path through a tree, which is likely to be the commonest, is straight code, and later ones hang off it.
 //
-// The code comes in stretches. One begins with an entry, which checks that no event is due before its last step. It
+// The code comes in blocks. One begins with an entry, which checks that no event is due before its last step. It
 // runs to the end of the segment, to a question that only Go can answer, or to a cycle that brings signals.
 
 // paths says what has been compiled.
@@ -23,7 +23,7 @@ type paths struct {
 	counts  []*[countsAtOnce]int32 // of replays, for each end. One is -1 unless it is in compiler.counting
 	ends    uint32
 	path    []hop
-	horizon int16 // the last cycle of the stretch being compiled
+	horizon int16 // the last cycle of the block being compiled
 
 	entries          []uint32 // the steps at which Go may enter
 	committedEntries int
@@ -34,7 +34,7 @@ type paths struct {
 const countsAtOnce = 1024
 
 type place struct {
-	entry uint32 // from the origin, if a stretch begins here
+	entry uint32 // from the origin, if a block begins here
 	node  uint32
 }
 
@@ -81,7 +81,7 @@ func (c *compiler) compilePath(end uint32) {
 			c.join(i)
 		}
 		if !running || !checked {
-			c.beginStretch(i)
+			c.beginBlock(i)
 		}
 		running, checked = c.compileStep(h), c.hasForm(h)
 	}
@@ -104,8 +104,8 @@ func (c *compiler) join(i int) {
 	}
 }
 
-// beginStretch writes the entry to a hop of the path.
-func (c *compiler) beginStretch(first int) {
+// beginBlock writes the entry to a hop of the path.
+func (c *compiler) beginBlock(first int) {
 	i, last := c.path[first].step, first
 	for last+1 < len(c.path) && c.path[last+1].asked && c.hasForm(c.path[last]) {
 		last++
@@ -115,7 +115,7 @@ func (c *compiler) beginStretch(first int) {
 	c.leaveBy(i, unasked, c.ifDue())
 }
 
-// ifDue jumps if an event comes before the stretch is over.
+// ifDue jumps if an event comes before the block is over.
 func (c *compiler) ifDue() native.Link {
 	return c.Branch(native.GreaterOrEqual, native.Reg(rLate), native.Const(-c.horizon))
 }
@@ -211,7 +211,7 @@ func (c *compiler) count(end uint32) *int32 {
 	return &c.counts[number/countsAtOnce][number%countsAtOnce]
 }
 
-// goTo jumps to a step, by way of Go until a stretch begins there.
+// goTo jumps to a step, by way of Go until a block begins there.
 func (c *compiler) goTo(i uint32) {
 	link := c.Jump()
 	if entry := c.places[i].entry; entry != 0 {
