@@ -104,7 +104,7 @@ func (c *Cache) fillAlone(now event.Picoseconds, dirty bool) {
 	c.replace(l, m.block)
 	c.quietUses++
 	l.ready, l.dirty = now+c.fillTime+c.below.bus.transferTime(c.config.Line), dirty || t.write
-	if l.ready <= c.queue.Now()+c.readTime {
+	if above == nil && l.ready <= c.queue.Now()+c.readTime {
 		c.hint(l)
 	}
 	c.awaited = 0

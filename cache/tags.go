@@ -18,6 +18,7 @@ type line struct {
 	index      uint32            // in tags.lines
 	dirty      bool
 	prefetched bool // and not yet wanted
+	hinted     bool // it has ever been, which a line of the L2 seldom is
 }
 
 const hintSlots = hit.Slots
@@ -113,10 +114,10 @@ func (t *tags) touch(l *line) {
 	l.used = t.uses
 }
 
-func (t *tags) hint(l *line) { t.hints[l.block%hintSlots] = l }
+func (t *tags) hint(l *line) { t.hints[l.block%hintSlots], l.hinted = l, true }
 
 func (t *tags) forgetHint(l *line) {
-	if slot := &t.hints[l.block%hintSlots]; *slot == l {
+	if slot := &t.hints[l.block%hintSlots]; l.hinted && *slot == l {
 		*slot = &t.none
 	}
 }

@@ -1,5 +1,7 @@
 package device
 
+import "math/bits"
+
 // BurstBytes is what one RD or WR moves: eight beats on a 64-bit channel.
 const BurstBytes = 64
 
@@ -22,8 +24,12 @@ type Layout struct {
 func (l *Layout) Place(address uint64) Place {
 	rest := address / BurstBytes
 	take := func(count uint64) int32 {
-		digit := rest % count
-		rest /= count
+		digit := rest & (count - 1)
+		if count&(count-1) == 0 {
+			rest >>= bits.TrailingZeros64(count) % 64
+		} else {
+			digit, rest = rest%count, rest/count
+		}
 		return int32(digit)
 	}
 	if l.BanksFirst {
