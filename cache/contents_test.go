@@ -133,6 +133,7 @@ func runAnyMachine(t *testing.T, seed uint64, plain bool) (r *rig, onData uint64
 				level.WritePolicy, level.Prefetcher, level.MSHRs, level.Targets = WriteBack, nil, 2, 2
 			}
 		}
+		c.L2Bus.Width = pick[isa.Bytes](random, 4, 32) // a narrow one is still busy with a write-back when the next miss comes
 		c.L2, c.L2Bus, c.MemoryBus = pick(random, c.L2, c.L2, nil), pick(random, c.L2Bus, nil), pick(random, c.MemoryBus, nil)
 	})
 	var address uint64
