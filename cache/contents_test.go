@@ -138,7 +138,7 @@ func runAnyMachine(t *testing.T, seed uint64, plain bool) (r *rig, onData uint64
 	})
 	var address uint64
 	for range 600 {
-		address = pick(random, address, address+64, 8*random.Uint64N(1024), 8*random.Uint64N(1<<20))
+		address = pick(random, address, address+64, address^512, 8*random.Uint64N(1024), 8*random.Uint64N(1<<20))
 		to := pick[Port](random, r.L1I, r.L1D, r.L1D, r.L1D, r.DMA)
 		request := Request{Address: address, Size: 8, Write: to != r.L1I && random.IntN(2) == 0}
 		if r.offer(to, request); to == r.L1D {
@@ -147,7 +147,11 @@ func runAnyMachine(t *testing.T, seed uint64, plain bool) (r *rig, onData uint64
 		if random.IntN(20) == 0 {
 			r.L1D.Warm(address, true)
 		}
-		r.wait(pick(random, 0, 1, 30, event.Cycles(random.IntN(200))))
+		if random.IntN(3) == 0 {
+			r.awaitAnswer()
+		} else {
+			r.wait(pick(random, 0, 1, 30, event.Cycles(random.IntN(200))))
+		}
 	}
 	r.wait(1_000_000)
 	return r, onData

@@ -93,6 +93,15 @@ func (r *rig) wait(n event.Cycles) {
 	r.queue.RunUntil(r.clock.Time(r.now))
 }
 
+// awaitAnswer waits as a stalled core does, until the very cycle in which the last access is answered.
+func (r *rig) awaitAnswer() {
+	answer := &r.answers[len(r.answers)-1]
+	for *answer == 0 {
+		require.True(r.t, r.queue.RunAhead(event.Never), "an access was never answered")
+	}
+	r.wait(max(0, *answer-r.now))
+}
+
 // offer offers an access, and again after each refusal.
 func (r *rig) offer(to Port, request Request) {
 	request.Reply, request.Token, request.Size = r, uint64(len(r.answers)), max(request.Size, 1)

@@ -57,11 +57,16 @@ func TestRefreshGoesOnWhileIdleAndCostsNoEvent(t *testing.T) {
 // A watched controller books every refresh, and an unwatched one skips those of an idle stretch.
 func TestSkippingIdleRefreshesChangesNothing(t *testing.T) {
 	rapid.Check(t, func(draw *rapid.T) {
-		plain, skipping := newRig(t, Default()), newRig(t, Default())
+		config := Default()
+		// At the shorter interval, a refresh that starts late makes the next ones late too.
+		interval := rapid.SampledFrom([]event.Picoseconds{7800 * ns, 276 * ns}).Draw(draw, "tREFI")
+		config.Timing.REFI = &interval
+		period := int64(newController(config, nil, 0).period)
+		plain, skipping := newRig(t, config), newRig(t, config)
 		skipping.channel.Watch = nil
 		var at event.Picoseconds
 		for range 40 {
-			at += event.Picoseconds(rapid.Int64Range(0, 5).Draw(draw, "periods")*7786250 + rapid.Int64Range(0, 400_000).Draw(draw, "gap"))
+			at += event.Picoseconds(rapid.Int64Range(0, 5).Draw(draw, "periods")*period + rapid.Int64Range(0, 400_000).Draw(draw, "gap"))
 			request := read(rapid.Uint64Range(0, 1).Draw(draw, "rank"), 0, rapid.Uint64Range(0, 1).Draw(draw, "row"), 0)
 			plain.send(at, request)
 			skipping.send(at, request)
