@@ -26,6 +26,7 @@ const benchName = "tested"
 
 // Bench is one unit on an ideal 1 GHz core. That offers an instruction every cycle, in order, and waits for
 // nothing but the unit: not even for a register that an earlier instruction writes.
+// A device gets each instruction straight into its queue, as a coprocessor with background DMA does.
 type Bench struct {
 	set          *attach.Set
 	instructions []units.Instruction
@@ -45,6 +46,7 @@ func NewBench(unit units.Unit) (*Bench, error) {
 	if err != nil {
 		return nil, err
 	}
+	set.BypassRegisters()
 	b := &Bench{
 		set: set, instructions: set.Instructions(benchName), opcode: unit.Settings().Opcode,
 		memory: riscv.NewMemory(riscv.MemoryOptions{Physical: isa.MiB, Limit: isa.MiB}),

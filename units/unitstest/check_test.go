@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/cyclesweep/cyclesweep/event"
 	"github.com/cyclesweep/cyclesweep/units"
@@ -85,6 +86,31 @@ func TestCheckFindsEachFlaw(t *testing.T) {
 	} {
 		assert.ErrorContains(t, unitstest.Check(newAccumulator(flaw)), want, flaw)
 	}
+}
+
+func TestADeviceIsTestedAsTheCoprocessorBehindItsRegisters(t *testing.T) {
+	placed := func(flaw string, placement units.Placement) *accumulator {
+		a := newAccumulator(flaw)
+		a.Placement, a.BackgroundDMA = placement, placement == units.AsCoprocessor
+		a.Coprocessor = units.Coprocessor{Clock: 500e6, Queue: 2, Crossing: 3, DMALines: 1}
+		a.Device = units.Device{Address: 0x40000000, Latency: 10}
+		return a
+	}
+	twice := func(placement units.Placement) (last *unitstest.Result) {
+		b, err := unitstest.NewBench(placed("", placement))
+		require.NoError(t, err)
+		require.True(t, b.Store(unitstest.MemoryBase, []byte{20}))
+		for range 2 {
+			last, err = b.Run("acc", units.Call{Rs1: unitstest.MemoryBase})
+			require.NoError(t, err)
+		}
+		b.Drain()
+		return last
+	}
+	assert.EqualValues(t, 42, twice(units.AsDevice).Rd)
+	assert.Equal(t, twice(units.AsCoprocessor), twice(units.AsDevice))
+	assert.NoError(t, unitstest.Check(placed("", units.AsDevice)))
+	assert.ErrorContains(t, unitstest.Check(placed("undeclared state", units.AsDevice)), "one thread changed")
 }
 
 func TestCheckReadsTheKeys(t *testing.T) {

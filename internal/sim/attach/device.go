@@ -66,6 +66,14 @@ func newDevice(s *Set, u *unit, xlen int) *Device {
 // Devices returns the units that are on the bus, by name.
 func (s *Set) Devices() []*Device { return s.devices }
 
+// BypassRegisters has each device take instructions straight into its queue, for a test that has no program to drive it.
+func (s *Set) BypassRegisters() {
+	for _, u := range s.units {
+		u.device = nil
+	}
+	s.devices = nil
+}
+
 // CheckDevices refuses a machine that has a device over another, or over memory that it names.
 func CheckDevices(machine map[string]units.Unit, regions map[string]cache.Region) error {
 	taken := map[string]cache.Region{}
