@@ -152,8 +152,12 @@ func (p *processor) missesTiming(unit string, delay event.Picoseconds) bool {
 	needed := clock.Cycle(delay)
 	if needed > given {
 		nanoseconds := func(t event.Picoseconds) float64 { return float64(t) / float64(event.Nanosecond) }
-		p.bench.warn(fmt.Sprintf("units.%s does not meet timing: its delay of %g ns needs %d cycles of %g ns, and it is given %d; raise its latency, or slow its clock",
-			unit, nanoseconds(delay), needed, nanoseconds(clock.Period), given))
+		fix := "raise its latency"
+		if circuit, ok := p.bench.job.Machine.Units[unit].(interface{ Clocked() bool }); ok && circuit.Clocked() {
+			fix = "cut its longest path with a register"
+		}
+		p.bench.warn(fmt.Sprintf("units.%s does not meet timing: its delay of %g ns needs %d cycles of %g ns, and it is given %d; %s, or slow its clock",
+			unit, nanoseconds(delay), needed, nanoseconds(clock.Period), given, fix))
 	}
 	return needed > given
 }

@@ -20,13 +20,16 @@ type unit struct {
 	datapath, state units.Resource
 }
 
+// Clocked reports whether the unit is a clocked module, which has no latency key.
+func (u *config) Clocked() bool { return u.design != nil && u.design.measured }
+
 // Build describes the unit.
 func (u *config) Build(h *units.Hardware) {
 	if u.design == nil {
 		panic("a model that its machine disabled has not been read: enable it with a setting, when the machine is loaded")
 	}
 	b := &unit{config: u, datapath: h.Resource("datapath")}
-	if u.design.measured { // its critical path runs from one clock edge to the next
+	if u.Clocked() { // its critical path runs from one clock edge to the next
 		h.PathCycles = 1
 	}
 	if size := u.design.stateSize; size > 0 {

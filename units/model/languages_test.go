@@ -139,6 +139,17 @@ func TestGoCAndVerilogGiveTheSameValuesAndCyclesOnEveryPreset(t *testing.T) {
 	}
 }
 
+func TestTheWarningOfMissedTimingNamesAFixThatTheModuleHas(t *testing.T) {
+	testenv.Tool(t, "yosys")
+	fixes := map[string]string{"combinational": "given 5; raise its latency", "clocked": "given 1; cut its longest path"}
+	for _, twin := range twins {
+		d := newDesk(t, "mine.v", twin.verilog)
+		machine := d.machine(fmt.Sprintf("model: mine.v, physical: {delay: 9ns, source: a guess}, instructions: {mix: {encoding: %s, %s}}", mixEncoding, twin.keys))
+		record, _ := run(t, machine, d.guest(machine, mixingGuest, bareGCC, "-nostdlib", "-mno-relax"))
+		assert.Contains(t, fmt.Sprint(record.Warnings), fixes[twin.name])
+	}
+}
+
 // asconGuests builds the example's guests, and returns a function that reads one.
 func asconGuests(t *testing.T, flags ...string) func(name string) []byte {
 	d := newDesk(t)
