@@ -137,10 +137,14 @@ func parseScatter(layout string, sources uint32) []bitMove {
 	return moves
 }
 
+// compressedBucket joins the quadrant and funct3.
+func compressedBucket(word uint32) uint32 { return word&3 | word>>13&7<<2 }
+
 func (t *table) expand(word uint32) Instruction {
 	var i Instruction
-	for n := range t.compressed {
-		if c := &t.compressed[n]; c.matches(word) {
+	rows := t.compressed[compressedBucket(word)]
+	for n := range rows {
+		if c := &rows[n]; c.matches(word) {
 			i = c.template
 			i.Rd += compressedRegister(word, c.rd)
 			i.Rs1 += compressedRegister(word, c.rs1)

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/cyclesweep/cyclesweep/isa"
 )
@@ -39,31 +38,6 @@ func Size(first uint16) uint8 {
 // Decode decodes the instruction in the low bits of a word, for a machine with the given extensions. With an
 // error, which says why it is illegal, the Op is Illegal but the instruction can still be printed.
 func Decode(word uint32, machine Extensions) (Instruction, error) {
-	if Size(uint16(word)) == 2 {
-		word &= 0xffff
-	}
-	slot := &recent[(word*0x9e3779b1+uint32(machine)*0x85ebca6b)>>(32-recentBits)]
-	known := slot.Load()
-	if known == nil || known.Word != word || known.machine != machine {
-		known = &decoded{machine: machine}
-		known.Instruction, known.err = decode(word, machine)
-		slot.Store(known)
-	}
-	return known.Instruction, known.err
-}
-
-// recent spares the tables: the hart, its sampler and the timing model all decode a word, in every run of a sweep.
-var recent [1 << recentBits]atomic.Pointer[decoded]
-
-const recentBits = 15
-
-type decoded struct {
-	Instruction
-	machine Extensions
-	err     error
-}
-
-func decode(word uint32, machine Extensions) (Instruction, error) {
 	i := lookUp(word, machine)
 	if i.definition == nil {
 		i.Op = Illegal

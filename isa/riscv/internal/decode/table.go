@@ -69,7 +69,7 @@ func operandNames(syntax string) []string {
 
 // Definitions is every 32-bit instruction of RV64, in the order of matching.
 var Definitions = define(slices.Concat(
-	markers, base, multiply, inFormat(atomicRows, "w", "10"), inFormat(atomicRows, "d", "11"),
+	markers, base, multiply, inFormat(atomic, "w", "10"), inFormat(atomic, "d", "11"),
 	floatMoves, floatResize, inFormat(floatArithmetic, "s", "00"), inFormat(floatArithmetic, "d", "01"),
 	bitManipulation, cryptography, cacheBlock, privileged,
 ))
@@ -116,7 +116,7 @@ func bucket(word uint32) uint32 { return word>>2&31 | word>>12&7<<5 }
 type table struct {
 	definitions []*Definition
 	buckets     [256][]*Definition
-	compressed  []compressed
+	compressed  [32][]compressed // by compressedBucket
 }
 
 var rv64, rv32 = newTable(Definitions, 64), newTable(Definitions32, 32)
@@ -139,7 +139,12 @@ func newTable(definitions []*Definition, xlen int) *table {
 	}
 	for _, r := range compressedRows {
 		if r.xlen == 0 || r.xlen == xlen {
-			t.compressed = append(t.compressed, t.compile(r))
+			c := t.compile(r)
+			for b := range uint32(len(t.compressed)) {
+				if (b^compressedBucket(c.Match))&compressedBucket(c.Mask) == 0 {
+					t.compressed[b] = append(t.compressed[b], c)
+				}
+			}
 		}
 	}
 	return t

@@ -99,8 +99,8 @@ var multiply = []row{
 	{REMU, "remuw", "0000001 ttttt sssss 111 ddddd 0111011", "rd, rs1, rs2", isa.IntDiv, M},
 }
 
-// atomicRows holds the rows of both widths: see inFormat.
-var atomicRows = []row{
+// atomic holds the rows of both widths: see inFormat.
+var atomic = []row{
 	{LR, "lr.%", "00010 aa 00000 sssss 0%% ddddd 0101111", "rd, (rs1)", isa.Atomic, A | Zalrsc},
 	{SC, "sc.%", "00011 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zalrsc},
 	{AMOSWAP, "amoswap.%", "00001 aa ttttt sssss 0%% ddddd 0101111", "rd, rs2, (rs1)", isa.Atomic, A | Zaamo},
