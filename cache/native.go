@@ -16,8 +16,12 @@ func (c *Cache) Native() hit.Cache {
 	return hit.Cache{
 		Hints: native.AddressOf(&c.hints), NoHints: native.AddressOf(noHints()), Uses: &c.uses, Quiet: &c.quietUses, Blocked: &c.blocked,
 		Block: unsafe.Offsetof(c.none.block), Used: unsafe.Offsetof(c.none.used), Dirty: unsafe.Offsetof(c.none.dirty),
-		LineBits: c.shift, WritesNeverHit: c.writeThrough, Through: c.through(),
+		LineBits: c.shift, WritesNeverHit: c.writeThrough, Through: c.through(), Prefetches: c.prefetches(),
 	}
+}
+
+func (c *Cache) prefetches() bool {
+	return c != nil && (c.prefetcher != nil || c.below.bus.cache.prefetches())
 }
 
 // countingMemory is one that does nothing for a write but count it, and answer after its latency.

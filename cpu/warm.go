@@ -21,7 +21,7 @@ func (c *Core) Warm(n int) {
 	}
 	left := n
 	if !m.Plain {
-		pc, word, left = c.warmer.warmStretches(pc, word, n)
+		pc, word, left = c.warmer.warmBlocks(pc, word, n)
 	}
 	inst := e.At(pc)
 	for range left {
@@ -37,7 +37,7 @@ type warmer struct {
 	machine   *engine.Machine
 	predictor *predict.Predictor
 	line      uint64 // the last one fetched, or noLine
-	stretches
+	basicBlocks
 }
 
 const noLine = 1

@@ -11,7 +11,7 @@ import (
 )
 
 // What warming has left shows in the timed runs between.
-func TestWarmingInStretchesChangesNoStatistic(t *testing.T) {
+func TestWarmingInBasicBlocksChangesNoStatistic(t *testing.T) {
 	native.Eager = true
 	defer func() { native.Eager = false }()
 	statistics := func(seed uint64, plain bool) (all []string) {

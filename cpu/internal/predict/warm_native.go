@@ -6,41 +6,113 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/native"
 )
 
-// WarmCompiler writes Warm as native code, for a Settled predictor.
+// MaxLoggedJumps is the most jumps that native code may pass between Enter and Leave.
+const MaxLoggedJumps = 1 << 12
+
+// WarmCompiler writes Warm as native code, for a Settled predictor. That code only logs the jumps that train tables of
+// their own, which nothing else depends on, and Leave trains those.
 type WarmCompiler struct {
 	*native.Code
 	predictor *Predictor
-	a, b, c   native.Operand    // registers that it may spoil
-	train     [2]native.Address // subroutines, by direction, for the local history that a points to
-	jumped    native.Address    // the subroutine for a jump
+
+	a, b, c native.Operand // registers that it may spoil
+	history native.Operand // the global one
+	targets native.Operand // the address of the target buffer
+	logged  native.Operand // that of the next loggedJump
+
+	// Subroutines.
+	train            [2]native.Address // by direction, for the local history that a points to
+	jumped, returned native.Address
+	called           native.Address // with the return address in c
+
+	log [MaxLoggedJumps]loggedJump
 }
 
-// CompileWarm writes the subroutines that all branches share.
-func (p *Predictor) CompileWarm(code *native.Code, a, b, c native.Operand) *WarmCompiler {
-	w, t := &WarmCompiler{Code: code, predictor: p, a: a, b: b, c: c}, &p.tournament
+type loggedJump struct {
+	pc, next uint64
+	buffered target // what the target buffer held for its pc
+	history  uint32
+	size     uint8
+	kind     Kind
+}
+
+// CompileWarm writes the subroutines that all branches share. It takes six registers, from the first.
+func (p *Predictor) CompileWarm(code *native.Code, first int) *WarmCompiler {
+	a, b, c, t := native.Reg(first), native.Reg(first+1), native.Reg(first+2), &p.tournament
+	w := &WarmCompiler{
+		Code: code, predictor: p, a: a, b: b, c: c,
+		history: native.Reg(first + 3), targets: native.Reg(first + 4), logged: native.Reg(first + 5),
+	}
 	if p.Bimodal != nil {
 		return w
 	}
 	for taken := range direction(2) {
 		w.train[taken] = w.Here()
-		w.pushHistory(a, taken, len(t.local))
-		w.Op(native.Add, b, b, native.Const(native.AddressOf(&t.local[0])))
-		w.Move(c, b)
+		local := native.At(a, 0).As(native.U32)
+		w.Move(c, local)
+		w.LoadAddress(local, native.At(c, int(taken)).Indexed(c, 1))
+		w.Op32(native.And, c, c, native.Const(len(t.local)-1))
+		w.Op(native.Add, c, c, native.Const(native.AddressOf(&t.local[0])))
 		w.globalEntry(taken)
-		w.Op(native.ShiftLeft, a, native.At(b, 0).As(native.U8), native.Const(2))
-		w.Op(native.Or, a, a, native.At(c, 0).As(native.U8))
+		w.Op(native.ShiftLeft, a, byteAt(b), native.Const(2))
+		w.Op(native.Or, a, a, byteAt(c))
 		w.Op(native.ShiftLeft, a, a, native.Const(1))
 		w.Op(native.Add, a, a, native.Const(native.AddressOf(&trainedBoth[taken])))
-		w.Move(native.At(b, 0).As(native.U8), native.At(a, unsafe.Offsetof(counters{}.global)).As(native.U8))
-		w.Move(native.At(c, 0).As(native.U8), native.At(a, unsafe.Offsetof(counters{}.local)).As(native.U8))
+		w.Move(byteAt(b), byteAt(a).Plus(unsafe.Offsetof(counters{}.global)))
+		w.Move(byteAt(c), byteAt(a).Plus(unsafe.Offsetof(counters{}.local)))
 		w.Return()
 	}
+	w.called = w.Here()
+	w.moveTop(1, len(t.stack), 0)
+	w.Move(a, native.Const(native.AddressOf(&t.stack[0])))
+	w.Move(native.At(a, 0).Indexed(b, 8), c)
+	w.trainJump()
+	w.returned = w.Here()
+	w.moveTop(-1, -1, len(t.stack)-1)
 	w.jumped = w.Here()
-	w.globalEntry(1)
-	w.Op(native.Add, a, native.At(b, 0).As(native.U8), native.Const(native.AddressOf(&rules.global[wentTaken])))
-	w.Move(native.At(b, 0).As(native.U8), native.At(a, 0).As(native.U8))
-	w.Return()
+	w.trainJump()
 	return w
+}
+
+// Enter fills its registers before a Run, which may be resumed.
+func (w *WarmCompiler) Enter(r *native.Registers) {
+	r[w.logged.Number()] = native.AddressOf(&w.log)
+	if t := &w.predictor.tournament; w.predictor.Bimodal == nil {
+		r[w.history.Number()], r[w.targets.Number()] = uint64(t.history), native.AddressOf(&t.targets[0])
+	}
+}
+
+// Leave follows the Run, before anything else uses the predictor.
+func (w *WarmCompiler) Leave(r *native.Registers) {
+	p := w.predictor
+	jumps := w.log[:uintptr(r[w.logged.Number()]-native.AddressOf(&w.log))/unsafe.Sizeof(w.log[0])]
+	if p.Bimodal != nil {
+		counted := p.Stats
+		for i := range jumps {
+			j := &jumps[i]
+			p.Bimodal.Jump(j.pc, j.size, j.kind, j.next)
+			p.Bimodal.retarget(j.pc, j.kind, j.next)
+		}
+		p.Stats = counted
+		return
+	}
+	p.tournament.history = uint32(r[w.history.Number()])
+	for i := range jumps {
+		p.tournament.warmIndirect(&jumps[i])
+	}
+}
+
+// warmIndirect is what Warm does to the table of indirect targets.
+func (t *tournament) warmIndirect(j *loggedJump) {
+	made := prediction{pc: j.pc, global: j.history}
+	known := t.indirect.find(&made)
+	if known == 0 && j.buffered.tag == t.targetTag(j.pc) {
+		known = j.buffered.address
+	}
+	if known == 0 || known != j.next {
+		t.indirect.learn(&made, j.next)
+	}
+	t.indirect.push(j.next)
 }
 
 // counters are those that one branch trains.
@@ -59,62 +131,100 @@ var trainedBoth = func() (table [2][1 << 6]counters) {
 	return table
 }()
 
-// pushHistory adds to the history at an address, and leaves in b the index that it gave into so many entries.
-func (w *WarmCompiler) pushHistory(address native.Operand, taken direction, entries int) {
-	history := native.At(address, 0).As(native.U32)
-	w.Move(w.b, history)
-	w.LoadAddress(history, native.At(w.b, int(taken)).Indexed(w.b, 1))
-	w.Op32(native.And, w.b, w.b, native.Const(entries-1))
-}
+func byteAt(address native.Operand) native.Operand { return native.At(address, 0).As(native.U8) }
 
 // globalEntry adds to the global history, and leaves in b the address of the entry that it chose.
 func (w *WarmCompiler) globalEntry(taken direction) {
 	t := &w.predictor.tournament
-	w.Move(w.a, native.Const(native.AddressOf(&t.history)))
-	w.pushHistory(w.a, taken, len(t.global))
+	w.Op32(native.And, w.b, w.history, native.Const(len(t.global)-1))
+	w.LoadAddress(w.history, native.At(w.history, int(taken)).Indexed(w.history, 1))
 	w.Op(native.Add, w.b, w.b, native.Const(native.AddressOf(&t.global[0])))
 }
 
-// step trains a counter, which may be untrained. It spoils a and c.
-func (w *WarmCompiler) step(counter native.Operand, up direction) {
-	w.Op32(native.And, w.c, counter, native.Const(3))
-	w.Move(w.a, native.Const(native.AddressOf(&trained[up<<2])))
-	w.Move(counter, native.At(w.a, 0).Indexed(w.c, 1).As(native.U8))
+// trainJump ends a subroutine.
+func (w *WarmCompiler) trainJump() {
+	w.globalEntry(1)
+	w.Op(native.Add, w.a, byteAt(w.b), native.Const(native.AddressOf(&rules.global[wentTaken])))
+	w.Move(byteAt(w.b), byteAt(w.a))
+	w.Return()
 }
 
-// Handles reports whether Warm can be compiled for a branch.
-func (w *WarmCompiler) Handles(b *Branch) bool {
-	return b.Kind&(Indirect|Return) == 0 && b.Offset != int32(b.Size) && (w.predictor.Bimodal == nil || b.Kind&Call == 0)
+// moveTop leaves the new top of the return stack in b.
+func (w *WarmCompiler) moveTop(by, beyond, wrapped int) {
+	top := native.At(w.a, 0)
+	w.Move(w.a, native.Const(native.AddressOf(&w.predictor.tournament.top)))
+	w.Op(native.Add, w.b, top, native.Const(by))
+	w.MoveIf(w.b, native.Const(wrapped), native.Equal, w.b, native.Const(beyond))
+	w.Move(top, w.b)
 }
 
-// Warm is for a branch that goes to its target, or else falls through.
-func (w *WarmCompiler) Warm(b *Branch, toTarget bool) {
-	t, taken := &w.predictor.tournament, bit(toTarget)
+// buffered returns the fields of a branch's entry in the target buffer.
+func (w *WarmCompiler) buffered(b *Branch) (address, tag native.Operand) {
+	targets := w.predictor.tournament.targets
+	e := native.At(w.targets, native.AddressOf(entry(targets, b.PC>>2))-native.AddressOf(&targets[0]))
+	return e.Plus(unsafe.Offsetof(target{}.address)), e.Plus(unsafe.Offsetof(target{}.tag))
+}
+
+func (w *WarmCompiler) bufferTarget(b *Branch) {
+	address, tag := w.buffered(b)
+	w.Move(address, native.Const(b.Target()))
+	w.Move(tag, native.Const(w.predictor.tournament.targetTag(b.PC)))
+}
+
+// Branch is Warm for a conditional branch whose target is not where it ends.
+func (w *WarmCompiler) Branch(b *Branch, taken bool) {
 	if bimodal := w.predictor.Bimodal; bimodal != nil {
-		if b.Kind == Conditional {
-			w.Move(w.b, native.Const(native.AddressOf(entry(bimodal.counters, b.PC>>1))))
-			w.step(native.At(w.b, 0).As(native.U8), taken)
+		counter := byteAt(w.b)
+		w.Move(w.b, native.Const(native.AddressOf(entry(bimodal.counters, b.PC>>1))))
+		w.Op32(native.And, w.c, counter, native.Const(3)) // it may be untrained
+		w.Move(w.a, native.Const(native.AddressOf(&trained[bit(taken)<<2])))
+		w.Move(counter, byteAt(w.a).Indexed(w.c, 1))
+		return
+	}
+	if taken {
+		w.bufferTarget(b)
+	}
+	w.Move(w.a, native.Const(native.AddressOf(entry(w.predictor.tournament.localHistories, b.PC>>2))))
+	w.Aim(w.Call(), w.train[bit(taken)])
+}
+
+// Jump is Warm for a jump to a pc that is not where it ends.
+func (w *WarmCompiler) Jump(b *Branch, next native.Operand) {
+	switch {
+	case w.predictor.Bimodal != nil:
+		if b.Kind != 0 {
+			w.logJump(b, next)
 		}
 		return
+	case b.Kind&Indirect == 0:
+		w.bufferTarget(b)
+	case b.Kind&Return == 0:
+		w.logJump(b, next)
 	}
-	if toTarget {
-		w.Move(w.a, native.Const(native.AddressOf(entry(t.targets, b.PC>>2))))
-		w.Move(native.At(w.a, unsafe.Offsetof(target{}.address)), native.Const(b.Target()))
-		w.Move(native.At(w.a, unsafe.Offsetof(target{}.tag)), native.Const(t.targetTag(b.PC)))
+	switch {
+	case b.Kind&Call != 0:
+		w.Move(w.c, native.Const(b.PC+uint64(b.Size)))
+		w.Aim(w.Call(), w.called)
+	case b.Kind&Return != 0:
+		w.Aim(w.Call(), w.returned)
+	default:
+		w.Aim(w.Call(), w.jumped)
 	}
-	if b.Kind == Conditional {
-		w.Move(w.a, native.Const(native.AddressOf(entry(t.localHistories, b.PC>>2))))
-		w.Aim(w.Call(), w.train[taken])
-		return
+}
+
+func (w *WarmCompiler) logJump(b *Branch, next native.Operand) {
+	var j loggedJump
+	w.Move(native.At(w.logged, unsafe.Offsetof(j.pc)), native.Const(b.PC))
+	w.Move(native.At(w.logged, unsafe.Offsetof(j.next)), next)
+	if w.predictor.Bimodal != nil {
+		w.Move(byteAt(w.logged).Plus(unsafe.Offsetof(j.size)), native.Const(b.Size))
+		w.Move(byteAt(w.logged).Plus(unsafe.Offsetof(j.kind)), native.Const(b.Kind))
+	} else {
+		address, tag := w.buffered(b)
+		buffered := native.At(w.logged, unsafe.Offsetof(j.buffered))
+		w.Move(buffered.Plus(unsafe.Offsetof(j.buffered.address)), address)
+		w.Move(buffered.Plus(unsafe.Offsetof(j.buffered.tag)), tag)
+		w.Move(native.At(w.logged, unsafe.Offsetof(j.history)).As(native.U32), w.history)
 	}
-	if b.Kind&Call != 0 {
-		top := native.At(w.a, 0)
-		w.Move(w.a, native.Const(native.AddressOf(&t.top)))
-		w.Op(native.Add, w.b, top, native.Const(1))
-		w.MoveIf(w.b, native.Const(0), native.Equal, w.b, native.Const(len(t.stack)))
-		w.Move(top, w.b)
-		w.Move(w.a, native.Const(native.AddressOf(&t.stack[0])))
-		w.Move(native.At(w.a, 0).Indexed(w.b, 8), native.Const(b.PC+uint64(b.Size)))
-	}
-	w.Aim(w.Call(), w.jumped)
+	w.Op(native.Add, w.logged, w.logged, native.Const(unsafe.Sizeof(j)))
 }

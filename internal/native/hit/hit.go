@@ -16,6 +16,7 @@ type Cache struct {
 	Dirty          uintptr
 	LineBits       uint8
 	WritesNeverHit bool
+	Prefetches     bool     // it, or a cache below it
 	Through        *Through // or nil
 }
 
@@ -62,14 +63,17 @@ func (p *Port) Read(c *native.Code, address native.Operand, size uint8, line, bl
 		c.Move(block, address)
 		address = block
 	}
+	if size == 1 {
+		c.Op(native.ShiftRight, block, address, native.Const(p.LineBits))
+		c.Op32(native.And, line, block, native.Const(Slots-1))
+		c.Move(line, native.At(p.Table, p.Offset).Indexed(line, 8))
+		return p.use(c, line, block)
+	}
 	c.Op32(native.ShiftRight, line, address, native.Const(p.LineBits))
 	c.Op32(native.And, line, line, native.Const(Slots-1))
 	c.Move(line, native.At(p.Table, p.Offset).Indexed(line, 8))
-	if size > 1 { // the last byte's block, so that an access which crosses a line does not hit
-		c.Op(native.Add, block, address, native.Const(size-1))
-		address = block
-	}
-	c.Op(native.ShiftRight, block, address, native.Const(p.LineBits))
+	c.Op(native.Add, block, address, native.Const(size-1)) // the last byte's, so that an access which crosses a line does not hit
+	c.Op(native.ShiftRight, block, block, native.Const(p.LineBits))
 	return p.use(c, line, block)
 }
 
