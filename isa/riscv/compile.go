@@ -19,11 +19,13 @@ const (
 	rGuests // the rest hold the guest's registers from firstKept on; the others stay in the Hart
 
 	// On leaving:
-	rExit   = rWindow // the number of the exit, or else zero and
+	rExit   = rWindow // the number of the exit, or else zero or unknownTargetExit, and
 	rNextPC = rScratch
 
 	firstKept = A0 - 1 // s1 and a0 to a5, which compilers use most, since compressed instructions can name them
 )
+
+const unknownTargetExit = 1
 
 var (
 	scratch, window = native.Reg(rScratch), native.Reg(rWindow)
@@ -69,7 +71,18 @@ func (b *block) begin(h *Hart) {
 	b.leave = b.Here()
 	b.Move(native.Reg(rExit), zero)
 	b.Return()
+	b.compiler.tables.jumps.Reset(b.Code, native.Reg(rNextPC), b.Here())
+	b.Move(native.Reg(rExit), native.Const(unknownTargetExit))
+	b.Return()
 	b.In(native.Hot)
+}
+
+// addTarget lets indirect jumps reach an entry. If that is not yet compiled, it must be next.
+func (b *block) addTarget(e *entry) {
+	b.compiler.tables.jumps.Add(e.pc)
+	if e.isTarget, e.commit = true, b.compiler.commits+1; e.address != 0 {
+		b.Aim(b.Jump(), e.address)
+	}
 }
 
 // compileEntry compiles as much of a block as has been seen to run, unless that is too little to be worth entering.
@@ -86,6 +99,9 @@ func (b *block) compileEntry(e *entry, from *op) {
 	}
 	if len(ops) == 0 {
 		return
+	}
+	if e.pc == b.compiler.unknownTarget {
+		b.addTarget(e)
 	}
 	e.address, e.commit, e.length = b.Here(), b.compiler.commits+1, uint8(len(ops))
 	b.Land(e.waiting...)
@@ -268,7 +284,7 @@ func (b *block) jump(p *op) {
 }
 
 func (b *block) jumpIndirectly(p *op) {
-	pc, slot := native.Reg(rNextPC), window
+	pc := native.Reg(rNextPC)
 	add := b.Op
 	if b.hart.isRV32() {
 		add = b.Op32
@@ -279,9 +295,5 @@ func (b *block) jumpIndirectly(p *op) {
 	b.Move(b.word(), pc)
 	b.words++
 	b.settle(0)
-	b.Op32(native.And, slot, pc, native.Const(2*(jumpSlots-1)))
-	b.Op32(native.ShiftLeft, slot, slot, native.Const(3)) // a jumpSlot for every two bytes
-	b.Op(native.Add, slot, slot, native.Const(native.AddressOf(&b.compiler.tables.jumps)))
-	b.Aim(b.Branch(native.NotEqual, pc, native.At(slot, unsafe.Offsetof(jumpSlot{}.pc))), b.leave)
-	b.JumpTo(native.At(slot, unsafe.Offsetof(jumpSlot{}.address)))
+	b.compiler.tables.jumps.Jump(window)
 }

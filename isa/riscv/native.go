@@ -26,8 +26,8 @@ const (
 	// blockBytes is more than the longest block takes in either section.
 	blockBytes = 256 * maxBlock
 	// shortBatch is how many instructions Run must have retired to return early, rather than split a compiled block.
-	shortBatch = isa.MaxBatch / 2
-	jumpSlots  = 1 << 13
+	shortBatch    = isa.MaxBatch / 2
+	recentEntries = 1 << 13
 )
 
 // compiler is the state of native code for one hart.
@@ -38,34 +38,32 @@ type compiler struct {
 	// held is kept from the fast loop's budget while blocks are compiled, so that it returns at every jump.
 	held int
 
-	code    *native.Code
-	commits int
-	waited  int // visits to what the next commit brings
-	entries map[uint64]*entry
-	tables  *entryTables
-	exits   []exit // from 1
-	block   block  // the one being compiled
+	code          *native.Code
+	commits       int
+	waited        int // visits to what the next commit brings
+	entries       map[uint64]*entry
+	tables        *entryTables
+	exits         []exit // past unknownTargetExit
+	unknownTarget uint64 // the last pc that an indirect jump did not find in the table
+
+	block block // the one being compiled
 }
 
 // entry is a place at which the hart has started to run a block.
 type entry struct {
-	pc      uint64
-	address native.Address // once it is compiled
-	commit  int            // after which it may run
-	waiting []native.Link  // jumps that go here by way of Go
-	visits  uint16
-	length  uint8 // the furthest that a visit has run, and then what is compiled
+	pc       uint64
+	address  native.Address // once it is compiled
+	commit   int            // after which it may run
+	waiting  []native.Link  // jumps that go here by way of Go
+	isTarget bool           // of the jump table
+	visits   uint16
+	length   uint8 // the furthest that a visit has run, and then what is compiled
 }
 
-// entryTables are direct mapped, in front of compiler.entries.
+// entryTables are in front of compiler.entries.
 type entryTables struct {
-	recent [jumpSlots]*entry
-	jumps  [jumpSlots]jumpSlot // for indirect jumps in native code
-}
-
-type jumpSlot struct {
-	pc      uint64
-	address native.Address
+	recent [recentEntries]*entry
+	jumps  native.JumpTable
 }
 
 // UseNative has Run compile hot blocks to the host's machine code, where it can. No result changes.
@@ -96,15 +94,13 @@ func (c *compiler) start(h *Hart) {
 	}
 	c.code.Reset()
 	clear(c.entries)
-	for i := range jumpSlots {
-		c.tables.recent[i], c.tables.jumps[i].pc = nil, 1 // no instruction is at an odd address
-	}
-	c.exits, c.waited, c.held = append(c.exits[:0], exit{}), 0, 1<<40
+	clear(c.tables.recent[:])
+	c.exits, c.waited, c.held = append(c.exits[:0], exit{}, exit{}), 0, 1<<40
 	c.block.begin(h)
 }
 
 func (c *compiler) entry(pc uint64) *entry {
-	slot := &c.tables.recent[pc/2%jumpSlots]
+	slot := &c.tables.recent[pc/2%recentEntries]
 	if e := *slot; e != nil && e.pc == pc {
 		return e
 	}
@@ -136,13 +132,16 @@ func (h *Hart) dispatch(from *op, budget int) (*op, int) {
 		return next, remaining
 	case e.commit > c.commits:
 		c.wait()
+	case e.pc == c.unknownTarget && !e.isTarget:
+		if c.hasRoom() {
+			c.block.addTarget(e)
+		}
 	case int(e.length) > budget && h.budget-budget >= shortBatch:
 		h.budget -= budget
 		return nil, 0
 	default:
 		// An instruction leaves at most a word, so native code never gets to the end of the trace's ring.
 		if credit := min(budget, int(isa.TraceWords-h.trace.Written%isa.TraceWords)); int(e.length) <= credit {
-			c.tables.jumps[e.pc/2%jumpSlots] = jumpSlot{e.pc, e.address}
 			return h.runNative(e, budget-credit, credit)
 		}
 	}
@@ -163,7 +162,7 @@ func (c *compiler) wait() {
 		return
 	}
 	c.waited = 0
-	if c.commits++; c.code.Commit() != nil {
+	if c.commits++; c.tables.jumps.Commit() != nil {
 		c.wanted, c.held = false, 0
 	}
 }
@@ -180,8 +179,10 @@ func (h *Hart) runNative(e *entry, reserve, credit int) (*op, int) {
 	copy(x[firstKept:], r[rGuests:])
 	h.trace.Written += (r[rTrace] - words) / uint64(unsafe.Sizeof(h.trace.Words[0]))
 	remaining := reserve + int(r[rCredit])
-	if r[rExit] == 0 {
-		h.PC = r[rNextPC]
+	if r[rExit] <= unknownTargetExit {
+		if h.PC = r[rNextPC]; r[rExit] == unknownTargetExit {
+			c.unknownTarget = h.PC
+		}
 		return nil, remaining
 	}
 
