@@ -121,6 +121,7 @@ func runAnyMachine(t *testing.T, seed uint64, plain bool) (r *rig, onData uint64
 	ddr3 := dram.Default()
 	ddr3.Controller.ReadQueue, ddr3.Controller.WriteQueue = pick(random, 2, 32), pick(random, 4, 64)
 	ddr3.Controller.PagePolicy = pick(random, "open_adaptive", "close", "close_adaptive")
+	ddr3.Timing.REFI = pick(random, nil, new(600*event.Nanosecond))
 	memory := pick(random, ddr3, ddr3, dram.Config{Model: dram.Fixed, Latency: 5, BusWidth: 8})
 	r = newRigWith(t, event.Queue{Plain: plain}, memory, func(c *Config) {
 		randomLevel(random, &c.L1I, 512, 16, 64)
@@ -158,7 +159,7 @@ func runAnyMachine(t *testing.T, seed uint64, plain bool) (r *rig, onData uint64
 }
 
 func TestTheShortcutForALoneMissChangesNothing(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(800) {
 		quick, _ := runAnyMachine(t, seed, false)
 		plain, _ := runAnyMachine(t, seed, true)
 		require.Equal(t, plain.answers, quick.answers, "seed %d", seed)
