@@ -21,5 +21,7 @@
 // with the answers that it already has, to the end of the segment. That records the second row, so the next miss
 // replays too.
 //
+// Where the host allows, the paths that are replayed most become native code: see native.go.
+//
 // With Wiring.Plain nothing is recorded, replayed or jumped over. Tests hold the two ways to the same results.
 package engine

@@ -123,6 +123,7 @@ func (e *Engine) unpin() {
 
 func (e *Engine) chargeReplays() {
 	e.compiler.handInCounts()
+	e.waits.charge(&e.program)
 	e.memo.chargeReplays(&e.program)
 }
 

@@ -141,15 +141,3 @@ func (q *offer) answer(m *Machine, now event.Cycles) uint64 {
 func (w *World) Offer(done, retry Signal) Cause {
 	return Cause(w.offer.Ask(offer{w.nextWord, done, retry}))
 }
-
-// wait is the engine's own question. It moves the segment later, so that its next cycle is one that brings signals.
-type wait struct {
-	inst  InstID // that is charged
-	cause Cause
-}
-
-func (q *wait) answer(w *World, now event.Cycles) uint64 {
-	w.waited = w.machine.awaitSignals(now) - now - 1
-	w.pass(w.byID[q.inst], q.cause, w.waited)
-	return uint64(w.machine.takeSignals())
-}

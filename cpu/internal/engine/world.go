@@ -44,6 +44,7 @@ type World struct {
 	asking   operands
 	offer    Question[offer]
 	wait     Question[wait]
+	waits    waits
 	watchers
 
 	defined   kind

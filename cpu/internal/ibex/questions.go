@@ -4,6 +4,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/cache"
 	"github.com/cyclesweep/cyclesweep/cpu/internal/engine"
 	"github.com/cyclesweep/cyclesweep/event"
+	"github.com/cyclesweep/cyclesweep/internal/native"
 	"github.com/cyclesweep/cyclesweep/isa"
 )
 
@@ -41,7 +42,7 @@ func connect(w *engine.World) memory {
 	p := &ports{Machine: w.Machine()}
 	m := memory{
 		l1i: p.L1I, fetchWord: engine.DefineLookup(w, engine.FetchLookup, p, answerFetch),
-		dataWord: engine.Define(w, p, (*dataWord).answer), spills: engine.Define(w, p, (*spills).answer),
+		dataWord: engine.Define(w, p, (*dataWord).answer), spills: engine.Define(w, p, (*spills).answer).Native((*spills).compile),
 		byZero: engine.Define(w, p, answerByZero), wasTaken: engine.Define(w, p, answerWasTaken),
 	}
 	if cycles, flat := p.L1D.FlatLatency(); flat && answer(cycles) <= longestCounted {
@@ -134,6 +135,13 @@ type spills struct {
 
 func (q *spills) answer(p *ports, _ event.Cycles) uint64 {
 	return (p.Word(q.word)%wordBytes + uint64(q.width-1)%wordBytes) / wordBytes
+}
+
+func (q *spills) compile(c *engine.Coder) {
+	offset := engine.Scratch[0]
+	c.Op32(native.And, offset, c.Word(q.word), native.Const(wordBytes-1))
+	c.AnswerIf(native.AboveOrEqual, offset, native.Const(wordBytes-(q.width-1)%wordBytes), 1)
+	c.Answer(native.Const(0))
 }
 
 func (m *memory) wordsTouched(inst *engine.Inst, word engine.Word) uint8 {
