@@ -61,3 +61,17 @@ func TestAClockRoundsItsPeriodAndWaitsForItsNextEdge(t *testing.T) {
 	assert.Equal(t, Cycles(3), clock.Cycle(999))
 	assert.Equal(t, Picoseconds(1332), clock.Edge(1000))
 }
+
+func TestReachStopsShortOfTheNextEventAndOfTheHorizon(t *testing.T) {
+	for _, c := range []struct {
+		next, horizon, to Picoseconds
+		reached           bool
+	}{{10, 20, 9, true}, {10, 20, 10, false}, {20, 10, 9, true}, {20, 10, 10, false}} {
+		var queue Queue
+		queue.Schedule(1, CachePriority, handlerFunc(func(Picoseconds, uint64) { assert.Equal(t, c.reached, queue.Reach(c.to), c) }), 0)
+		queue.Schedule(c.next, CachePriority, nil, 0)
+		assert.True(t, queue.RunAhead(c.horizon))
+		assert.Equal(t, c.reached, queue.Now() == c.to, c)
+		assert.False(t, queue.Reach(queue.Now()), "outside RunAhead")
+	}
+}
