@@ -36,7 +36,7 @@ func TestALessonFromAnotherMachineChangesNoStatistic(t *testing.T) {
 			if _, err := configs.LoadMachine(preset, others...); err != nil {
 				continue
 			}
-			var lessons cpu.Lessons //nolint:staticcheck // it is deprecated for others
+			var lessons cpu.Lessons
 			teacher, pupil := build(others), build(settings)
 			if !strings.Contains(fmt.Sprint(settings), "map.code") { // whose frames are pinned
 				teacher.moved = 5 << isa.PageBits
@@ -52,7 +52,7 @@ func TestALessonFromAnotherMachineChangesNoStatistic(t *testing.T) {
 }
 
 func TestALessonAboutOtherCodeIsRefused(t *testing.T) {
-	var lessons cpu.Lessons //nolint:staticcheck // it is deprecated for others
+	var lessons cpu.Lessons
 	teacher := newRig(t, "minor", nil, []inst{op(isa.IntALU, 5, 5), jump(textStart)}, false)
 	teacher.run(1000)
 	lessons.Keep(teacher.Core, "")

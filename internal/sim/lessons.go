@@ -14,7 +14,7 @@ import (
 // Series runs jobs that share what their cores work out. Each record is the one that Run gives.
 // The zero value is ready, and many goroutines may share it.
 type Series struct {
-	lessons cpu.Lessons //nolint:staticcheck // it is deprecated for others
+	lessons cpu.Lessons
 	solo    sync.Map    // the programs that have met ErrRunAgain
 }
 
