@@ -76,8 +76,8 @@ func (x amd64) emit(o opcode, reg uint8, rm Operand) {
 
 // emitVEX is emit for an instruction that names a third register.
 func (x amd64) emitVEX(o opcode, reg, third uint8, rm Operand) {
-	b := append(x.current.staged, 0xC4, ^extension(reg, rm)<<5|o.opcodeMap(), o.w()<<7|^third&15<<3|o.prefix(), byte(o))
-	x.current.staged = appendModRM(b, reg, rm)
+	x.bytes(0xC4, ^extension(reg, rm)<<5|o.opcodeMap(), o.w()<<7|^third&15<<3|o.prefix(), byte(o))
+	x.current.staged = appendModRM(x.current.staged, reg, rm)
 }
 
 func appendModRM(b []byte, reg uint8, rm Operand) []byte {

@@ -11,7 +11,7 @@ var floatOpcodes = [...]opcode{
 }
 
 func (x amd64) Float(op FloatOp, format Format, to, a, b, c Operand) {
-	const load, store, clear = 0x10, 0x11, map0F | 0x57
+	const load, store, xor = 0x10, 0x11, map0F | 0x57
 	scalar, other, size := prefixF3|map0F, prefixF2|map0F, opcode(0)
 	if format == Double {
 		scalar, other, size = other, scalar, wide
@@ -29,10 +29,10 @@ func (x amd64) Float(op FloatOp, format Format, to, a, b, c Operand) {
 		x.emit(scalar|load, xmm1, b)
 		x.emitVEX(prefix66|map0F38|size|floatOpcodes[op], xmm0, xmm1, c)
 	case op == FloatFromOther:
-		x.emit(clear, xmm0, rax)
+		x.emit(xor, xmm0, rax)
 		x.emit(other|0x5A, xmm0, a)
 	case op == FloatFromInt:
-		x.emit(clear, xmm0, rax)
+		x.emit(xor, xmm0, rax)
 		x.emit(scalar|wide|0x2A, xmm0, x.direct(a, 8, rax))
 	case op == FloatToInt:
 		x.emit(scalar|wide|0x2C, host(result), a)
