@@ -22,7 +22,7 @@ type machine interface {
 	disassemble(pc uint64) string
 }
 
-// Probe is attached to one run. It puts a trial's secrets in place, and hears what the instructions do with them.
+// Probe is attached to one run. It puts a trial's secrets in place, and is told what the instructions do with them.
 type Probe struct {
 	check        *check
 	number       int

@@ -15,9 +15,9 @@ type RISCV struct {
 	core    *cpu.Config
 	program *elffile.File
 
-	stretches map[uint64][]decoded // by their first pc
-	recent    [1 << 10][]decoded
-	before    [32]uint64 // the registers, as the latest began
+	blocks map[uint64][]decoded // by their first pc
+	recent [1 << 10][]decoded
+	before [32]uint64 // the registers, as the latest began
 
 	pc        uint64 // of the latest instruction
 	deferred  bool   // it is a device's, or depends on the time in some other way
@@ -36,7 +36,7 @@ type threadState struct {
 // AttachRISCV comes before the program runs.
 func (p *Probe) AttachRISCV(hart *riscv.Hart, memory *riscv.Memory, core *cpu.Config, program *elffile.File) *RISCV {
 	r := &RISCV{Memory: memory, probe: p, hart: hart, core: core, program: program, parked: map[uint64]threadState{}}
-	r.stretches = map[uint64][]decoded{}
+	r.blocks = map[uint64][]decoded{}
 	p.attach(r)
 	return r
 }
@@ -69,16 +69,16 @@ func (r *RISCV) BeginBatch(thread uint64, untimed bool) {
 	}
 }
 
-// Step stands in for the hart's Run. It runs a stretch at a time, and follows each once it has retired.
+// Step stands in for the hart's Run. It runs a block at a time, and follows each once it has retired.
 func (r *RISCV) Step(budget int) riscv.Stop {
 	for retired := 0; ; {
-		stretch, word := r.stretchAt(r.hart.PC), r.hart.Trace().Written
+		block, word := r.blockAt(r.hart.PC), r.hart.Trace().Written
 		r.pc, r.before = r.hart.PC, r.hart.X
-		if first := &stretch[0]; first.Class == isa.Unit {
+		if first := &block[0]; first.Class == isa.Unit {
 			r.giveToUnit(first.Sources)
 		}
-		stop := r.hart.Run(min(budget-retired, len(stretch)))
-		r.followStretch(stretch, word, &stop)
+		stop := r.hart.Run(min(budget-retired, len(block)))
+		r.followBlock(block, word, &stop)
 		if retired += stop.Retired; retired == budget || stop.Reason != riscv.Budget || stop.Steps > 0 {
 			stop.Retired = retired
 			return stop
@@ -86,10 +86,10 @@ func (r *RISCV) Step(budget int) riscv.Stop {
 	}
 }
 
-// followStretch is given the place in the trace of the stretch's first word.
-func (r *RISCV) followStretch(stretch []decoded, word uint64, stop *riscv.Stop) {
+// followBlock is given the place in the trace of the block's first word.
+func (r *RISCV) followBlock(block []decoded, word uint64, stop *riscv.Stop) {
 	for i := range stop.Retired {
-		in := &stretch[i]
+		in := &block[i]
 		if r.pc = in.pc; !r.untimed {
 			r.probe.timed++
 		}
@@ -104,7 +104,7 @@ func (r *RISCV) followStretch(stretch []decoded, word uint64, stop *riscv.Stop) 
 		}
 	}
 	r.probe.steps += uint64(stop.Retired)
-	switch next := &stretch[min(stop.Retired, len(stretch)-1)]; {
+	switch next := &block[min(stop.Retired, len(block)-1)]; {
 	case stop.Reason == riscv.Faulted && next.accessesMemory():
 		r.pc = next.pc
 		r.observe(address, stop.Fault.Address, operands{from: r.registers[next.Sources[0]]})
@@ -113,7 +113,7 @@ func (r *RISCV) followStretch(stretch []decoded, word uint64, stop *riscv.Stop) 
 	case stop.Reason == riscv.Deferred || stop.Reason == riscv.ReadCycle || stop.Reason == riscv.ReadTime:
 		r.probe.history.readTime()
 	case stop.Reason == riscv.CodeChanged:
-		clear(r.stretches)
+		clear(r.blocks)
 		clear(r.recent[:])
 	}
 }

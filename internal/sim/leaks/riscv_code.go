@@ -44,37 +44,37 @@ func (r *RISCV) decode(pc uint64) decoded {
 	return d
 }
 
-// stretchAt returns instructions that can be followed after they have all run: the base of each access is as it was
-// before the first, and only the last may jump. Anything rarer has a stretch to itself.
-func (r *RISCV) stretchAt(pc uint64) []decoded {
+// blockAt returns instructions that can be followed after they have all run: the base of each access is as it was
+// before the first, and only the last may jump. Anything rarer has a block to itself.
+func (r *RISCV) blockAt(pc uint64) []decoded {
 	recent := &r.recent[pc/2%uint64(len(r.recent))]
 	if *recent != nil && (*recent)[0].pc == pc {
 		return *recent
 	}
-	if *recent = r.stretches[pc]; *recent == nil {
-		*recent = r.decodeStretch(pc)
-		r.stretches[pc] = *recent
+	if *recent = r.blocks[pc]; *recent == nil {
+		*recent = r.decodeBlock(pc)
+		r.blocks[pc] = *recent
 	}
 	return *recent
 }
 
-func (r *RISCV) decodeStretch(pc uint64) (stretch []decoded) {
+func (r *RISCV) decodeBlock(pc uint64) (block []decoded) {
 	const longest = 256
-	for written := uint64(0); len(stretch) < longest; {
+	for written := uint64(0); len(block) < longest; {
 		in := r.decode(pc)
 		goesOn := in.plain || in.accessesMemory() && in.Before == nil && written>>in.Sources[0]&1 == 0
 		jumps := (in.Class == isa.Branch || in.Class == isa.Jump || in.Class == isa.JumpIndirect) && in.Before == nil
-		if goesOn || jumps || stretch == nil {
-			stretch = append(stretch, in)
+		if goesOn || jumps || block == nil {
+			block = append(block, in)
 		}
 		// Looking into a page that has not run would give it a frame too soon.
 		const pageSize = 1 << isa.PageBits
-		if pc += uint64(in.Size); !goesOn || (pc+2)/pageSize != stretch[0].pc/pageSize {
+		if pc += uint64(in.Size); !goesOn || (pc+2)/pageSize != block[0].pc/pageSize {
 			break
 		}
 		written |= 1 << in.Results[0]
 	}
-	return stretch
+	return block
 }
 
 // taken is for a branch to the very next instruction, whose next pc does not tell.
