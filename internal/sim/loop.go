@@ -19,6 +19,7 @@ func (p *processor) execute(instructions uint64, deadline event.Cycles) riscv.St
 	if p.probed != nil {
 		p.beginProbedBatch()
 	}
+	p.hart.NeedTrace(p.traceDetail())
 	stop := p.outputs.execute(int(budget))
 	p.retired += uint64(stop.Retired)
 	p.spend(stop.Retired, stop.Steps)
@@ -71,6 +72,17 @@ func (p *processor) setAlarm(deadline event.Cycles) (due bool) {
 		p.core.Drain()
 	}
 	return left <= 0
+}
+
+// traceDetail says how much of the next batch's trace will be read.
+func (p *processor) traceDetail() riscv.TraceDetail {
+	switch outside := p.bench.job.fastForward(); {
+	case outside == FastForwardOff || p.bench.regions.Measuring() || p.outputs.profiler != nil || p.outputs.step != nil:
+		return riscv.WholeTrace
+	case outside == FastForwardWarm && p.learns():
+		return riscv.WordsOnly
+	}
+	return riscv.NoWords
 }
 
 // spend gives a batch its time.

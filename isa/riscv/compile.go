@@ -19,7 +19,7 @@ const (
 	rGuests // the rest hold the guest's registers from firstKept on; the others stay in the Hart
 
 	// On leaving:
-	rExit   = rWindow // the number of the exit, or else zero or unknownTargetExit, and
+	rExit   = rWindow // the number of the exit, or else zero, unknownTargetExit or the complement of a block that lacks credit, and
 	rNextPC = rScratch
 
 	firstKept = A0 - 1 // s1 and a0 to a5, which compilers use most, since compressed instructions can name them
@@ -106,12 +106,14 @@ func (b *block) compileEntry(e *entry, from *op) {
 	e.address, e.commit, e.length = b.Here(), b.compiler.commits+1, uint8(len(ops))
 	b.Land(e.waiting...)
 	e.waiting = nil
-	b.Op(native.Sub, credit, credit, native.Const(len(ops)))
-	short := b.Branch(native.Less, credit, zero)
+	short := b.Count(credit, -int32(len(ops)), native.Less)
 	b.In(native.Cold)
 	b.Land(short)
 	b.Op(native.Add, credit, credit, native.Const(len(ops)))
-	b.leaveFor(e.pc)
+	b.Move(native.Reg(rNextPC), native.Const(e.pc))
+	b.Aim(b.Point(native.Reg(rExit)), e.address)
+	b.Op(native.Xor, native.Reg(rExit), native.Reg(rExit), native.Const(-1))
+	b.Return()
 	b.In(native.Hot)
 	b.compile(ops, 0, false)
 }
@@ -162,6 +164,8 @@ func (b *block) compilerFor(p *op) func(*block, *op) {
 		return (*block).jump
 	case code == decode.JALR && !followed:
 		return (*block).jumpIndirectly
+	case code >= decode.LR && code <= decode.AMOOR:
+		return (*block).atomic
 	case code >= decode.DIV && code <= decode.REMU:
 		return (*block).divide
 	case isFloat(code) || code >= opQuickFADD:
@@ -185,6 +189,13 @@ func register(r uint8) native.Operand {
 
 // word returns the present op's word of the trace. It counts only once b.words has passed it.
 func (b *block) word() native.Operand { return native.At(trace, 8*b.words) }
+
+// record writes that word, if anything will read it.
+func (b *block) record(value native.Operand) {
+	if b.compiler.detail >= WordsOnly {
+		b.Move(b.word(), value)
+	}
+}
 
 // newExit returns the address of a new way out.
 func (b *block) newExit(e exit) native.Address {
@@ -258,8 +269,8 @@ func (b *block) takeBranch(p *op) {
 }
 
 func (b *block) recordBranch(next uint64, sampled uint8) {
-	b.Move(b.word(), native.Const(next))
-	if b.hart.trace.Sampler != nil { // as isa.NewBase
+	b.record(native.Const(next))
+	if b.hart.trace.Sampler != nil && b.compiler.detail == WholeTrace { // as isa.NewBase
 		base := native.At(trace, 8*uintptr(b.words)+unsafe.Offsetof(isa.Trace{}.Bases)-unsafe.Offsetof(isa.Trace{}.Words))
 		if sampled == 0 {
 			b.Move(base, zero)
@@ -292,7 +303,7 @@ func (b *block) jumpIndirectly(p *op) {
 	add(native.Add, pc, register(p.rs1), native.Const(p.imm))
 	b.Op(native.And, pc, pc, native.Const(^1))
 	b.link(p)
-	b.Move(b.word(), pc)
+	b.record(pc)
 	b.words++
 	b.settle(0)
 	b.compiler.tables.jumps.Jump(window)

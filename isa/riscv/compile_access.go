@@ -30,8 +30,8 @@ var accessTypes = [...]native.Type{
 func (b *block) access(p *op) {
 	g, offset := &b.group, int64(p.imm)
 	if g.left == 0 {
-		b.openGroup(p)
-	} else {
+		b.openGroup(p, b.findGroup(p))
+	} else if b.compiler.detail >= WordsOnly {
 		b.Op(native.Add, b.word(), g.first, native.Const(offset-g.offset))
 	}
 	g.left--
@@ -78,9 +78,9 @@ func (b *block) findGroup(first *op) span {
 }
 
 // openGroup checks a group as the fast loop checks an access. What may be stored to may be loaded from.
-func (b *block) openGroup(first *op) {
+func (b *block) openGroup(first *op, s span) {
 	const size, count = unsafe.Sizeof(memory.Window{}), uintptr(len(memory.Windows{}))
-	s, half := b.findGroup(first), unsafe.Offsetof(memory.TLB{}.Loads)
+	half := unsafe.Offsetof(memory.TLB{}.Loads)
 	if s.stores {
 		half = unsafe.Offsetof(memory.TLB{}.Stores)
 	}
@@ -95,7 +95,7 @@ func (b *block) openGroup(first *op) {
 	b.Op32(native.And, window, window, native.Const((count-1)*size))
 	b.Op(native.Sub, scratch, scratch, field(unsafe.Offsetof(memory.Window{}.Start)))
 
-	e := exit{op: first}
+	e := exit{op: &b.ops[0]}
 	e.links[0] = b.Branch(native.AboveOrEqual, scratch, field(fits).As(native.U16))
 	if highest > s.lowest {
 		e.links[1] = b.Branch(native.Below, scratch, native.Const(highest-s.lowest))
@@ -114,7 +114,9 @@ func (b *block) openGroup(first *op) {
 	if b.group.offset != highest {
 		b.Op(native.Add, scratch, scratch, native.Const(b.group.offset-highest))
 	}
-	b.Op(native.Add, b.word(), scratch, field(unsafe.Offsetof(memory.Window{}.Physical)))
+	if b.compiler.detail >= WordsOnly {
+		b.Op(native.Add, b.word(), scratch, field(unsafe.Offsetof(memory.Window{}.Physical)))
+	}
 	b.Move(window, field(unsafe.Offsetof(memory.Window{}.Host)))
 	b.Op(native.Add, window, window, scratch)
 }

@@ -136,6 +136,9 @@ func (h *Hart) Run(budget int) Stop {
 	compiling := h.compiler.wake(h)
 	remaining := budget
 	var next *op // nil if it has to be looked up
+	if compiling {
+		next, remaining = h.resumeNative(budget)
+	}
 	for remaining > 0 && h.stop.Reason == Budget {
 		switch {
 		case next == nil:

@@ -34,7 +34,9 @@ const (
 type compiler struct {
 	wanted  bool
 	when    thresholds
-	retired int // since the code last changed
+	detail  TraceDetail // that native code writes
+	limited bool        // by NeedTrace
+	retired int         // since the code last changed
 	// held is kept from the fast loop's budget while blocks are compiled, so that it returns at every jump.
 	held int
 
@@ -46,7 +48,8 @@ type compiler struct {
 	exits         []exit // past unknownTargetExit
 	unknownTarget uint64 // the last pc that an indirect jump did not find in the table
 
-	block block // the one being compiled
+	paused jumpTarget // the block that last lacked credit, where the next Run probably starts
+	block  block      // the one being compiled
 }
 
 // entry is a place at which the hart has started to run a block.
@@ -60,6 +63,11 @@ type entry struct {
 	length   uint8 // the furthest that a visit has run, and then what is compiled
 }
 
+type jumpTarget struct {
+	pc      uint64
+	address native.Address
+}
+
 // entryTables are in front of compiler.entries.
 type entryTables struct {
 	recent [recentEntries]*entry
@@ -70,7 +78,26 @@ type entryTables struct {
 // Turning it off again frees the code.
 func (h *Hart) UseNative(on bool) {
 	h.compiler.code.Free()
-	h.compiler = compiler{wanted: on, when: worthwhile()}
+	h.compiler = compiler{wanted: on, when: worthwhile(), detail: WholeTrace}
+}
+
+// TraceDetail is how much of a trace is read. Its words are counted in any case.
+type TraceDetail uint8
+
+// The levels of detail, each of which includes those before it.
+const (
+	NoWords   TraceDetail = iota
+	WordsOnly             // without their Bases
+	WholeTrace
+)
+
+// NeedTrace lets native code leave out of the trace what the next Runs do not need. It compiles anew for more detail
+// than it has ever been asked for, and never goes back to less. Until the first call it leaves out nothing.
+func (h *Hart) NeedTrace(detail TraceDetail) {
+	if c := &h.compiler; !c.limited || detail > c.detail {
+		c.detail, c.limited = detail, true
+		c.forget()
+	}
 }
 
 // forget drops all that was compiled.
@@ -94,6 +121,7 @@ func (c *compiler) start(h *Hart) {
 	}
 	c.code.Reset()
 	clear(c.entries)
+	c.paused = jumpTarget{}
 	clear(c.tables.recent[:])
 	c.exits, c.waited, c.held = append(c.exits[:0], exit{}, exit{}), 0, 1<<40
 	c.block.begin(h)
@@ -140,12 +168,24 @@ func (h *Hart) dispatch(from *op, budget int) (*op, int) {
 		h.budget -= budget
 		return nil, 0
 	default:
-		// An instruction leaves at most a word, so native code never gets to the end of the trace's ring.
-		if credit := min(budget, int(isa.TraceWords-h.trace.Written%isa.TraceWords)); int(e.length) <= credit {
-			return h.runNative(e, budget-credit, credit)
+		if int(e.length) <= h.credit(budget) {
+			return h.runNative(e.address, budget)
 		}
 	}
 	return h.advance(from, budget, budget == h.budget)
+}
+
+// credit keeps native code from the end of the trace's ring: an instruction leaves at most a word.
+func (h *Hart) credit(budget int) int {
+	return min(budget, int(isa.TraceWords-h.trace.Written%isa.TraceWords))
+}
+
+// resumeNative starts a Run where the last one paused, if it can, which spares looking that up.
+func (h *Hart) resumeNative(budget int) (*op, int) {
+	if paused := h.compiler.paused; paused.address != 0 && paused.pc == h.PC {
+		return h.runNative(paused.address, budget)
+	}
+	return nil, budget
 }
 
 // hasRoom starts again from nothing if another block might not fit.
@@ -167,18 +207,30 @@ func (c *compiler) wait() {
 	}
 }
 
-// runNative runs from an entry for at most credit instructions, of a budget that has some more in reserve.
-func (h *Hart) runNative(e *entry, reserve, credit int) (*op, int) {
+// runNative is advance, from a compiled block.
+func (h *Hart) runNative(from native.Address, remaining int) (*op, int) {
 	c, x := &h.compiler, &h.X
-	words := native.AddressOf(&h.trace.Words[h.trace.Written%isa.TraceWords])
-	r := native.Registers{
-		rHart: native.AddressOf(h), rTLB: native.AddressOf(h.memory.TLB), rTrace: words, rCredit: uint64(credit),
-	}
+	r := native.Registers{rHart: native.AddressOf(h), rTLB: native.AddressOf(h.memory.TLB)}
 	copy(r[rGuests:], x[firstKept:])
-	c.code.Run(e.address, &r)
+	for credit := h.credit(remaining); ; {
+		words := native.AddressOf(&h.trace.Words[h.trace.Written%isa.TraceWords])
+		r[rTrace], r[rCredit] = words, uint64(credit)
+		c.code.Run(from, &r)
+		h.trace.Written += (r[rTrace] - words) / uint64(unsafe.Sizeof(h.trace.Words[0]))
+		remaining -= credit - int(r[rCredit])
+		// Most instructions leave no word, so there may be more credit now.
+		if from, credit = native.Address(^r[rExit]), h.credit(remaining); int64(r[rExit]) >= 0 || credit <= int(r[rCredit]) {
+			break
+		}
+	}
 	copy(x[firstKept:], r[rGuests:])
-	h.trace.Written += (r[rTrace] - words) / uint64(unsafe.Sizeof(h.trace.Words[0]))
-	remaining := reserve + int(r[rCredit])
+	if int64(r[rExit]) < 0 {
+		h.PC, c.paused = r[rNextPC], jumpTarget{r[rNextPC], from}
+		if remaining == int(r[rCredit]) && h.budget-remaining >= shortBatch {
+			h.budget, remaining = h.budget-remaining, 0
+		}
+		return nil, remaining
+	}
 	if r[rExit] <= unknownTargetExit {
 		if h.PC = r[rNextPC]; r[rExit] == unknownTargetExit {
 			c.unknownTarget = h.PC

@@ -108,6 +108,15 @@ func tangle(random *rand.Rand, length int) (words []uint32) {
 		switch kind := random.IntN(100); {
 		case kind < 25:
 			words = append(words, iType(0x03, []uint32{0, 1, 2, 4, 5}[random.IntN(5)], register(), base, near))
+		case kind < 30: // amoadd, amoswap, amoxor, amoor or amoand, or else an lr and then an sc that may be elsewhere
+			atomic := func(function, address, operand uint32) uint32 {
+				return iType(0x2f, 2+random.Uint32N(8)/7, register(), address, int32(function<<7|operand))
+			}
+			if random.IntN(2) == 0 {
+				words = append(words, atomic([]uint32{0, 1, 4, 8, 12}[random.IntN(5)], base, register()))
+			} else {
+				words = append(words, atomic(2, base, zero), atomic(3, []uint32{base, base, sp}[random.IntN(3)], register()))
+			}
 		case kind < 45:
 			words = append(words, sType(random.Uint32N(3), register(), base, near))
 		case kind < 65:
@@ -159,6 +168,22 @@ func TestNativeCodeFollowsATangleAsTheFastLoopDoes(t *testing.T) {
 		}
 		require.Equal(t, -1, w.firstDifference(dataAddress, 2*riscv.PageSize), "seed %d", seed)
 		require.True(t, slices.Equal(w.turns[0], w.turns[1]), "seed %d", seed)
+	}
+}
+
+func TestNativeCodeWritesTheTraceAgainOnceItIsNeeded(t *testing.T) {
+	for _, less := range []riscv.TraceDetail{riscv.NoWords, riscv.WordsOnly} {
+		w := newTwins(t, 2, 32<<20, func() *guest { return loadELF(t, testenv.Program(t, "quicksort")) })
+		w.compiled.NeedTrace(less)
+		for range 10 {
+			w.plain.Run(w.compiled.Run(isa.MaxBatch).Retired)
+		}
+		require.True(t, w.plain.trace.Bases != w.compiled.trace.Bases, "nothing was left out")
+		require.Equal(t, less == riscv.WordsOnly, w.plain.trace.Words == w.compiled.trace.Words)
+		w.compiled.NeedTrace(riscv.WholeTrace)
+		w.both(func(g *guest) { clear(g.trace.Bases[:]) })
+		for w.run(isa.MaxBatch).Reason != riscv.Ecall {
+		}
 	}
 }
 
