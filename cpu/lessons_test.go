@@ -53,8 +53,8 @@ func TestALessonFromAnotherMachineChangesNoStatistic(t *testing.T) {
 
 func TestALessonAboutOtherCodeIsRefused(t *testing.T) {
 	var lessons cpu.Lessons
-	teacher := newRig(t, "minor", nil, []inst{op(isa.IntALU, 5, 5), jump(textStart)}, false)
+	teacher := newRig(t, "minor", nil, []inst{op(isa.IntALU, 5, 5), jumpToStart()}, false)
 	teacher.run(1000)
 	lessons.Keep(teacher.Core, "")
-	assert.False(t, lessons.Give(newRig(t, "minor", nil, []inst{op(isa.IntMul, 5, 5), jump(textStart)}, false).Core, ""))
+	assert.False(t, lessons.Give(newRig(t, "minor", nil, []inst{op(isa.IntMul, 5, 5), jumpToStart()}, false).Core, ""))
 }

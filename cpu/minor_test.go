@@ -16,7 +16,7 @@ import (
 func perPass(t *testing.T, body []inst, settings ...string) float64 {
 	t.Helper()
 	const passes = 120
-	loop := append(slices.Clone(body), jump(textStart))
+	loop := append(slices.Clone(body), jumpToStart())
 	r := newRig(t, "minor", settings, loop, false)
 	r.run(passes * len(loop))
 	once := r.run(passes * len(loop))
@@ -143,7 +143,7 @@ func TestStoresPerCycleBoundsABurst(t *testing.T) {
 
 func TestADrainJustBeforeAFenceLeavesTheClockRunning(t *testing.T) {
 	// The front fills up during the divide and comes to rest, and a fence has no unit to keep the clock going.
-	program := slices.Concat([]inst{op(isa.IntDiv, 5), op(isa.Fence, 0)}, times(100, op(isa.IntALU, 6)), []inst{jump(textStart)})
+	program := slices.Concat([]inst{op(isa.IntDiv, 5), op(isa.Fence, 0)}, times(100, op(isa.IntALU, 6)), []inst{jumpToStart()})
 	r := newRig(t, "minor", []string{minorKey("divide.latency", 1000)}, program, false)
 	r.run(1)
 	assert.EqualValues(t, 2, r.run(1), "it issues, and then commits")

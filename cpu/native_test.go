@@ -37,7 +37,7 @@ func busyLoop(random *rand.Rand) []inst {
 			in.word = func(uint64) uint64 { return pick(random, addresses...) }
 		}
 	}
-	program[len(program)-1] = jump(textStart)
+	program[len(program)-1] = jumpToStart()
 	program[len(program)-1].Flags = pick(random, 0, isa.Call)
 	return program
 }
@@ -52,7 +52,7 @@ func straightBranches(*rand.Rand) (program []inst) {
 		branch.word = func(uint64) uint64 { return next }
 		program = append(program, branch)
 	}
-	return append(program, jump(textStart))
+	return append(program, jumpToStart())
 }
 
 // crampedMachine has tables so small that their entries are shared and their queues fill.

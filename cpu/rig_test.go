@@ -131,8 +131,8 @@ func access(class isa.Class, address uint64, result isa.Reg, sources ...isa.Reg)
 	return in
 }
 
-func jump(target uint64) inst {
+func jumpToStart() inst {
 	in := op(isa.Jump, 0)
-	in.Target = target
+	in.Target = textStart
 	return in
 }

@@ -142,7 +142,8 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 			[]string{"memory.model=fixed", "memory.latency=1"}, []string{"memory.model=fixed", "memory.latency=400"},
 			[]string{"memory.model=ddr3", "memory.controller.read_queue=2", "memory.controller.write_queue=2"})...)
 	}
-	if preset == "minor" {
+	switch preset {
+	case "minor":
 		set("core.width", "1")
 		set("l1d.tag_latency", "1", "5")
 		set("l1i.data_latency", "1", "4")
@@ -158,13 +159,13 @@ func randomMachine(random *rand.Rand) (preset string, settings []string) {
 		set("core.minor.address.latency", "4")
 		set("core.minor.crypto.latency", "1", "7")
 		set("core.minor.float_div.latency", "300")
-	} else if preset != "cva6" {
+	case "ibex", "ibex-maxperf":
 		set("core.ibex.writeback_stage", "true", "false")
 		set("core.ibex.branch_target_alu", "true", "false")
 		set("l1i.data_latency", "1", "40")
 		set("l1d.tag_latency", "1", "40")
 		settings = append(settings, pick(random, nil, []string{"l1i=none", "l1d=none"}, []string{"l1i=none", "l1d=none", "l2=none"})...)
-	} else {
+	case "cva6":
 		set("l1d.tag_latency", "2", "5")
 		set("l1d.response_latency", "0", "3")
 		set("l1i.data_latency", "3")
@@ -291,7 +292,7 @@ func TestNothingAllocatesInASteadyLoop(t *testing.T) {
 			address := uint64(0)
 			stream := access(isa.Load, 0, 5)
 			stream.word = func(uint64) uint64 { address += 8; return dataStart + address%(1<<17) }
-			r := newRig(t, preset, nil, []inst{stream, op(isa.IntMul, 6, 5), access(isa.Store, dataStart, 0, 6), jump(textStart)}, plain)
+			r := newRig(t, preset, nil, []inst{stream, op(isa.IntMul, 6, 5), access(isa.Store, dataStart, 0, 6), jumpToStart()}, plain)
 			r.run(300_000)
 			assert.Zero(t, testing.AllocsPerRun(20, func() { r.retire(isa.MaxBatch); r.Advance(isa.MaxBatch) }), "%s, plain %v", preset, plain)
 		}

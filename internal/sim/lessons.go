@@ -15,7 +15,7 @@ import (
 // The zero value is ready, and many goroutines may share it.
 type Series struct {
 	lessons cpu.Lessons
-	solo    sync.Map    // the programs that have met ErrRunAgain
+	solo    sync.Map // the programs that have met ErrRunAgain
 }
 
 // ErrRunAgain ends a run whose code was edited, by a system call, in a way that a lesson may hide.
