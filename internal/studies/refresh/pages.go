@@ -101,6 +101,7 @@ func readRows(text string, labels map[string]string) []row {
 			}
 		case header == nil:
 			header = cells
+		case strings.Trim(line, "|-: \r\n") == "": // the rule under it
 		default:
 			r := row{"section": section, "caches": caches}
 			for i, cell := range slices.Backward(cells[:min(len(cells), len(header))]) {
