@@ -37,7 +37,7 @@ const (
 
 const (
 	longestBlock = 64
-	recentBlocks = 1 << 14
+	recentBlocks = 1 << 16
 )
 
 type basicBlocks struct {

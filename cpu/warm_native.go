@@ -166,8 +166,8 @@ func (w *warmer) compile(b *basicBlock) {
 	if b.jumpedTo {
 		c.addTarget(b)
 	}
+	c.FollowAll(c.waiting[b.pc])
 	b.code, b.commit = c.Here(), c.commits+1
-	c.Land(c.waiting[b.pc]...)
 	delete(c.waiting, b.pc)
 
 	refusals := []native.Link{c.Count(native.Reg(rCredit), -int32(b.instructions), native.Less)}

@@ -149,6 +149,14 @@ func (c *Code) Follow(jump Link) {
 	}
 }
 
+// FollowAll is Land for Jumps, and Follow for the last of them.
+func (c *Code) FollowAll(jumps []Link) {
+	if last := len(jumps) - 1; last >= 0 {
+		c.Follow(jumps[last])
+		c.Land(jumps[:last]...)
+	}
+}
+
 // ErrFull is Commit's error when more was written than there was Room for. Reset makes the Code usable again.
 var ErrFull = errors.New("native: the code does not fit")
 

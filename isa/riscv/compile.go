@@ -103,8 +103,8 @@ func (b *block) compileEntry(e *entry, from *op) {
 	if e.pc == b.compiler.unknownTarget {
 		b.addTarget(e)
 	}
+	b.FollowAll(e.waiting)
 	e.address, e.commit, e.length = b.Here(), b.compiler.commits+1, uint8(len(ops))
-	b.Land(e.waiting...)
 	e.waiting = nil
 	short := b.Count(credit, -int32(len(ops)), native.Less)
 	b.In(native.Cold)
