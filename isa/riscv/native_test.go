@@ -67,6 +67,12 @@ func (w *twins) run(budget int) riscv.Stop {
 	return got
 }
 
+func (w *twins) runToEcall() {
+	for stop := riscv.Budget; stop != riscv.Ecall; {
+		stop = w.run(isa.MaxBatch).Reason
+	}
+}
+
 // firstDifference returns the offset of the first byte that differs in a stretch of memory, or -1.
 func (w *twins) firstDifference(address uint64, size int) int {
 	got, want := make([]byte, size), make([]byte, size)
@@ -88,8 +94,7 @@ func TestNativeCodeDoesEachInstructionAsTheFastLoopDoes(t *testing.T) {
 		w := newTwins(t, 1, 32<<20, func() *guest { return newGuest(p.extensions, nil).withELF(t, path) })
 		for range 4 { // the first compiles it, and the next the exits that it takes
 			w.both(func(g *guest) { g.PC = p.start })
-			for w.run(isa.MaxBatch).Reason != riscv.Ecall {
-			}
+			w.runToEcall()
 			if at := w.firstDifference(outputAddress, 8*len(p.outputs)); at >= 0 {
 				t.Fatal(p.outputs[at/8](), "differs")
 			}
@@ -182,16 +187,14 @@ func TestNativeCodeWritesTheTraceAgainOnceItIsNeeded(t *testing.T) {
 		require.Equal(t, less == riscv.WordsOnly, w.plain.trace.Words == w.compiled.trace.Words)
 		w.compiled.NeedTrace(riscv.WholeTrace)
 		w.both(func(g *guest) { clear(g.trace.Bases[:]) })
-		for w.run(isa.MaxBatch).Reason != riscv.Ecall {
-		}
+		w.runToEcall()
 	}
 }
 
 func TestNativeCodeRunsTheKernelsAsTheFastLoopDoes(t *testing.T) {
 	for _, name := range []string{"quicksort", "call_indirect", "sha3_unrolled", "decimal", "divide", "large_code"} {
 		w := newTwins(t, 2, 32<<20, func() *guest { return loadELF(t, testenv.Program(t, name)) })
-		for w.run(isa.MaxBatch).Reason != riscv.Ecall {
-		}
+		w.runToEcall()
 		require.Positive(t, w.compiled.CompiledBlocks(), name)
 	}
 }
