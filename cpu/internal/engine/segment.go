@@ -74,7 +74,7 @@ func (s *segment) commit(inst *Inst, last bool) {
 }
 
 // endsSegment picks a loop's branch, an indirect jump, whose Target is zero, a branch that leaves the pipeline empty,
-// and the end of each stretch of boundaryBytes. More ends would make more states, and fewer would tick more cycles again.
+// and the last instruction in each boundaryBytes. More ends would make more states, and fewer would tick more cycles again.
 func endsSegment(inst *Inst, last bool) bool {
 	return inst.Control() && (last || inst.Target <= inst.PC) || inst.PC/boundaryBytes != inst.End()/boundaryBytes
 }

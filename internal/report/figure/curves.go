@@ -9,7 +9,7 @@ import (
 	"github.com/cyclesweep/cyclesweep/internal/report/doc"
 )
 
-// curve draws an unbroken stretch of a series.
+// curve draws an unbroken part of a series.
 func (p *plot) curve(s doc.Series, points []doc.Point) {
 	const mostMarkers, markerHeight = 40, 3
 	ink := penOf(s)
@@ -37,20 +37,20 @@ func (p *plot) curve(s doc.Series, points []doc.Point) {
 	}
 }
 
-// stretches splits a series at the points that cannot be drawn.
-func stretches(points []doc.Point) [][]doc.Point {
-	var stretches [][]doc.Point
+// unbrokenParts splits a series at the points that cannot be drawn.
+func unbrokenParts(points []doc.Point) [][]doc.Point {
+	var parts [][]doc.Point
 	from := 0
 	for i := range len(points) + 1 {
 		if i < len(points) && finite(points[i].X) && finite(points[i].Y) {
 			continue
 		}
 		if i > from {
-			stretches = append(stretches, points[from:i])
+			parts = append(parts, points[from:i])
 		}
 		from = i + 1
 	}
-	return stretches
+	return parts
 }
 
 // styled returns the panels with only the series that have points, and one series of each name for the legend.
@@ -64,7 +64,7 @@ func styled(given []doc.Panel) (panels []doc.Panel, named []doc.Series) {
 			if !slices.Contains(names, s.Name) {
 				names = append(names, s.Name)
 			}
-			if s.Colour = cmp.Or(s.Colour, 1+slices.Index(names, s.Name)); len(stretches(s.Points)) == 0 {
+			if s.Colour = cmp.Or(s.Colour, 1+slices.Index(names, s.Name)); len(unbrokenParts(s.Points)) == 0 {
 				continue
 			}
 			panel.Series = append(panel.Series, s)
@@ -112,7 +112,7 @@ func curveScales(chart doc.Multiples) (x, y *scale) {
 	}
 	var xs, ys []float64
 	for _, s := range series {
-		for _, p := range slices.Concat(stretches(s.Points)...) {
+		for _, p := range slices.Concat(unbrokenParts(s.Points)...) {
 			xs, ys = append(xs, p.X), append(ys, p.Y)
 			if p.Low < p.High {
 				ys = append(ys, p.High)

@@ -44,8 +44,8 @@ func (d *Drawing) multiples(chart doc.Multiples) {
 			p.x.from, p.x.to, p.y.from, p.y.to = from+inset, from+width-inset, bottom, top+2
 			p.frame(c == 0, len(plots)+columns >= len(chart.Panels))
 			for _, s := range panel.Series {
-				for _, stretch := range stretches(s.Points) {
-					p.curve(s, stretch)
+				for _, part := range unbrokenParts(s.Points) {
+					p.curve(s, part)
 				}
 			}
 			plots = append(plots, p)

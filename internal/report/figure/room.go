@@ -64,7 +64,7 @@ func (p *plot) labelLevel(level doc.Tick, c colour) bool {
 // labelPoints names each point as near to it as there is room, with a line to one that is far. Without room it stays unnamed.
 func (p *plot) labelPoints(series []doc.Series) {
 	for _, s := range series {
-		for _, v := range slices.Concat(stretches(s.Points)...) {
+		for _, v := range slices.Concat(unbrokenParts(s.Points)...) {
 			if v.Label != "" {
 				p.labelPoint(v.Label, p.place(v))
 			}
