@@ -215,6 +215,7 @@ func TestShortcutsAreExactWithUnits(t *testing.T) {
 func TestAUnitsInstructionsDoNotAllocate(t *testing.T) {
 	for _, placement := range []string{"core", "coprocessor"} {
 		job := bundledJob(t, "aes-engine", "minor", "units.aeskey.placement="+placement)
+		job.NoNative = true // a longer run compiles more paths, which does allocate
 		allocations := func(keys int) float64 {
 			return testing.AllocsPerRun(1, func() { succeed(t, job, "--keys", fmt.Sprint(keys), "--blocks", "1") })
 		}

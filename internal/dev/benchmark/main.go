@@ -49,19 +49,19 @@ func benchmark(o options) error {
 	defer os.RemoveAll(folder)
 	b := &bench{options: o, folder: folder}
 	b.build()
-	kernels, real := b.kernels(), b.realPrograms()
+	kernels, realPrograms := b.kernels(), b.realPrograms()
 	wanted := func(programs []program) []program {
 		return slices.DeleteFunc(slices.Clone(programs), func(p program) bool { return !o.only.MatchString(p.name) })
 	}
 	b.speed("Kernel", wanted(kernels), wide)
 	b.speed("RV32 kernel", wanted(b.kernels32()), narrow)
-	b.speed("Real program", wanted(real), wide)
+	b.speed("Real program", wanted(realPrograms), wide)
 	b.speed("Hard case", b.hardCases(), wide)
 	if o.gem5 != "" {
 		b.besideGem5(wanted(kernels))
 	}
 	if o.only.MatchString("exact") {
-		b.exact(real)
+		b.exact(realPrograms)
 	}
 	b.cases()
 	return b.err

@@ -135,11 +135,12 @@ const stackInUse, stackDisabled, stackDisarms = 1, 2, -1 << 31
 
 func (t *thread) describeStack(sp uint64) signalStack {
 	stack := signalStack{Address: t.stack.Address, Size: t.stack.Size}
-	if stack.Size == 0 {
+	switch {
+	case stack.Size == 0:
 		stack.Flags = stackDisabled
-	} else if t.stackDisarms {
+	case t.stackDisarms:
 		stack.Flags = stackDisarms
-	} else if sp-stack.Address-1 < stack.Size {
+	case sp-stack.Address-1 < stack.Size:
 		stack.Flags = stackInUse
 	}
 	return stack
