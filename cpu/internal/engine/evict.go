@@ -10,10 +10,22 @@ import (
 
 const gone = math.MaxUint32 // in place of a new number
 
+// eviction keeps its tables from one to the next. The collector seldom runs in a heap that holds a full memo.
+type eviction struct {
+	starts, back, numbers []uint32
+	kept                  []bool
+}
+
+// zeros returns a table of so many.
+func zeros[T any](table *[]T, n int) []T {
+	*table = extend((*table)[:0], n, MaxSteps/stepsPerRun)
+	return *table
+}
+
 // evict makes room. It changes the numbers of steps and states, and all replays must have been charged.
 func (m *memo) evict() {
 	starts, kept := m.chooseRuns()
-	numbers := make([]uint32, len(m.states))
+	numbers := zeros(&m.eviction.numbers, len(m.states))
 	for i := range numbers {
 		numbers[i] = gone
 	}
@@ -41,7 +53,7 @@ func (m *memo) evict() {
 
 // chooseRuns returns where each run starts, and one more, and which to keep. A run has the number of its outcome.
 func (m *memo) chooseRuns() (starts []uint32, kept []bool) {
-	starts = make([]uint32, 1, len(m.outcomes)+1)
+	starts = zeros(&m.eviction.starts, len(m.outcomes)+1)[:1]
 	starts[0] = 1
 	var stepsByHeat [33]int
 	for i := 1; i < len(m.steps); i++ {
@@ -55,7 +67,7 @@ func (m *memo) chooseRuns() (starts []uint32, kept []bool) {
 	for room := len(m.steps) * 3 / 5; coldest > 1 && stepsByHeat[coldest-1] <= room; coldest-- {
 		room -= stepsByHeat[coldest-1]
 	}
-	kept = make([]bool, len(m.outcomes))
+	kept = zeros(&m.eviction.kept, len(m.outcomes))
 	for run := len(kept) - 1; run >= 0; run-- { // a run comes after the one that it branches from
 		kept[run] = kept[run] || bits.Len32(m.outcomes[run].heat) >= coldest
 		if start := &m.steps[starts[run]]; kept[run] && start.kind != rootStep {
@@ -81,7 +93,7 @@ func (m *memo) moveRuns(starts []uint32, kept []bool, stateNumbers []uint32) {
 	}
 	steps, outcomes, costs := m.steps, m.outcomes, m.costs
 	m.steps, m.outcomes, m.costs = steps[:1], outcomes[:0], costs[:0]
-	back := make([]uint32, len(kept)) // how far each run has moved
+	back := zeros(&m.eviction.back, len(kept)) // how far each run has moved
 	for run, o := range outcomes {
 		if !kept[run] {
 			continue

@@ -74,6 +74,7 @@ type memo struct {
 	outcomes  []outcome
 	costs     []cost
 	uncharged []uint32 // the ends that have replays
+	eviction  eviction
 }
 
 func newMemo() memo { return memo{steps: make([]step, 1)} }

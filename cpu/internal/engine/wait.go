@@ -20,34 +20,26 @@ func (q *wait) answer(w *World, now event.Cycles) uint64 {
 	return uint64(w.machine.takeSignals())
 }
 
-// waits holds the cycles of recent waits until somebody asks. In a big program an instruction's own account is
-// seldom in the host's cache.
+// waits holds the cycles of recent waits. In a big program an instruction's account is seldom in the host's cache,
+// and the host can wait for many of them at once.
 type waits struct {
-	slots [1 << 11]struct {
+	recent [256]struct {
 		wait
 		cycles event.Cycles
 	}
-	used []InstID // the first in each slot
+	n int
 }
 
 func (t *waits) add(p *program, q wait, cycles event.Cycles) {
-	slot := &t.slots[int(q.inst)%len(t.slots)]
-	if slot.wait != q {
-		if slot.inst == 0 {
-			t.used = append(t.used, q.inst)
-		} else {
-			p.site(p.byID[slot.inst]).Cycles[slot.cause] += slot.cycles
-		}
-		slot.wait, slot.cycles = q, 0
+	t.recent[t.n].wait, t.recent[t.n].cycles = q, cycles
+	if t.n++; t.n == len(t.recent) {
+		t.charge(p)
 	}
-	slot.cycles += cycles
 }
 
 func (t *waits) charge(p *program) {
-	for _, inst := range t.used {
-		slot := &t.slots[int(inst)%len(t.slots)]
-		p.site(p.byID[slot.inst]).Cycles[slot.cause] += slot.cycles
-		slot.wait = wait{}
+	for _, w := range t.recent[:t.n] {
+		p.site(p.byID[w.inst]).Cycles[w.cause] += w.cycles
 	}
-	t.used = t.used[:0]
+	t.n = 0
 }
