@@ -215,11 +215,10 @@ func TestShortcutsAreExactWithUnits(t *testing.T) {
 func TestAUnitsInstructionsDoNotAllocate(t *testing.T) {
 	for _, placement := range []string{"core", "coprocessor"} {
 		job := bundledJob(t, "aes-engine", "minor", "units.aeskey.placement="+placement)
-		job.NoNative = true // a longer run compiles more paths, which does allocate
 		allocations := func(keys int) float64 {
 			return testing.AllocsPerRun(1, func() { succeed(t, job, "--keys", fmt.Sprint(keys), "--blocks", "1") })
 		}
-		const moreKeys = 4000 // of six instructions each
-		assert.Less(t, allocations(3000+moreKeys)-allocations(3000), moreKeys/4.0, placement)
+		const moreKeys = 4000 // of six instructions each, so one that allocated would add as many; printing adds a quarter
+		assert.Less(t, allocations(3000+moreKeys)-allocations(3000), moreKeys/2.0, placement)
 	}
 }
