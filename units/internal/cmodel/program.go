@@ -91,18 +91,18 @@ func (p *Program) Function(name string, instructions []string) (f Function, err 
 	}
 	f.address = p.file.Symbols[i].Address
 	seen, pointers := map[uint64]bool{}, false
-	for todo := []uint64{f.address}; len(todo) > 0; todo = todo[1:] {
-		if seen[todo[0]] {
+	for unvisited := []uint64{f.address}; len(unvisited) > 0; unvisited = unvisited[1:] {
+		if seen[unvisited[0]] {
 			continue
 		}
-		seen[todo[0]] = true
-		t := p.traits[todo[0]]
-		f.Memory, f.Works, todo = f.Memory || t.memory, f.Works || t.works, append(todo, t.callees...)
+		seen[unvisited[0]] = true
+		t := p.traits[unvisited[0]]
+		f.Memory, f.Works, unvisited = f.Memory || t.memory, f.Works || t.works, append(unvisited, t.callees...)
 		if t.indirect && !pointers {
 			pointers = true
 			for _, symbol := range p.file.Symbols {
 				if !slices.Contains(instructions, symbol.Name) {
-					todo = append(todo, symbol.Address)
+					unvisited = append(unvisited, symbol.Address)
 				}
 			}
 		}
